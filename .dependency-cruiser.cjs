@@ -1,0 +1,35 @@
+/** The direction of imports, as docs/architecture.md describes it. */
+const features = 'scheduler|retention|engine|alerts';
+const adapters = 'storage|conductor|locks|http';
+const outer = 'config|wiring|cli';
+
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
+
+module.exports = {
+  forbidden: [
+    forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('cron-is-pure', { path: '^src/cron/' }, { path: '^src/', pathNot: '^src/(cron/|errors\\.ts)' }),
+    forbid('cron-does-no-io', { path: '^src/cron/' }, { dependencyTypes: ['core'] }),
+    forbid(
+      'shared-modules-know-no-feature',
+      { path: '^src/(wire/|[^/]+\\.ts$)', pathNot: '^src/(app|index)\\.ts$' },
+      { path: `^src/(${features}|${adapters}|${outer})/` },
+    ),
+    forbid(
+      'features-stand-alone',
+      { path: `^src/(${features})/` },
+      { path: `^src/(${features}|${adapters}|${outer})/`, pathNot: '^src/($1/|locks/lock\\.ts)' },
+    ),
+    forbid(
+      'adapters-stand-alone',
+      { path: `^src/(${adapters})/` },
+      { path: `^src/(${adapters}|${outer})/`, pathNot: '^src/($1/|locks/lock\\.ts)' },
+    ),
+    forbid(
+      'commands-are-clients',
+      { path: '^src/cli/', pathNot: '^src/cli/(commands/)?(serve|db)' },
+      { path: `^src/((${features}|storage|locks|http|wiring)/|app\\.ts)` },
+    ),
+  ],
+  options: { tsPreCompilationDeps: true, doNotFollow: { path: 'node_modules' } },
+};

@@ -1,0 +1,29 @@
+/** Every setting, in groups. A feature receives its group and never sees a key. */
+
+import { conductorKeys } from './keys/conductor.js';
+import { databaseKeys } from './keys/database.js';
+import { engineKeys } from './keys/engine.js';
+import { redisKeys } from './keys/redis.js';
+import { retentionKeys } from './keys/retention.js';
+import { schedulerKeys } from './keys/scheduler.js';
+import { serverKeys } from './keys/server.js';
+import type { Setting, ValuesOf } from './setting.js';
+
+export const settingGroups = {
+  server: serverKeys,
+  database: databaseKeys,
+  redis: redisKeys,
+  conductor: conductorKeys,
+  scheduler: schedulerKeys,
+  retention: retentionKeys,
+  engine: engineKeys,
+} satisfies Record<string, Record<string, Setting<unknown>>>;
+
+export type Settings = { [Group in keyof typeof settingGroups]: ValuesOf<(typeof settingGroups)[Group]> };
+
+/** The defaults, with `given` values by their keys. */
+export function settingsFrom(given: Record<string, string | number | boolean> = {}): Settings {
+  const valuesOf = (group: Record<string, Setting<unknown>>): object =>
+    Object.fromEntries(Object.entries(group).map(([name, { key, parse }]) => [name, parse(given[key]?.toString())]));
+  return Object.fromEntries(Object.entries(settingGroups).map(([name, group]) => [name, valuesOf(group)])) as Settings;
+}

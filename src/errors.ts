@@ -1,0 +1,58 @@
+/** The faults that a user can act on. Anything else that is thrown is a bug or an outage. */
+
+export interface FieldProblem {
+  path: string;
+  message: string;
+}
+
+/** A refusal whose message is meant for the caller; `status` is its HTTP status. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export class InvalidInput extends Refusal {
+  constructor(readonly problems: readonly FieldProblem[]) {
+    super(400, problems.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join('; '));
+  }
+
+  static at(path: string, message: string): InvalidInput {
+    return new InvalidInput([{ path, message }]);
+  }
+}
+
+export class NotFound extends Refusal {
+  constructor(message: string) {
+    super(404, message);
+  }
+}
+
+export class Conflict extends Refusal {
+  constructor(message: string) {
+    super(409, message);
+  }
+}
+
+/** Something that Downbeat depends on does not answer; the same call may succeed later. */
+export class Unavailable extends Refusal {
+  constructor(message: string) {
+    super(503, message);
+  }
+}
+
+/** Stops start-up with a one-line explanation and no stack trace. */
+export class StartupError extends Error {}
+
+export function messageOf(error: unknown): string {
+  if (error instanceof AggregateError && !error.message) return error.errors.map(messageOf).join('; ');
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` that Node, SQLite and PostgreSQL put on their errors. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}

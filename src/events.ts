@@ -1,0 +1,24 @@
+/** What the features announce. Metrics and alerts listen; a listener must be quick and must not throw. */
+
+import { EventEmitter } from 'node:events';
+import type { SkipReason, SlotOrigin } from './wire/slots.js';
+
+interface OfSchedule {
+  orgId: string;
+  scheduleName: string;
+}
+
+export interface EventMap {
+  /** `lateness` counts from the slot plus its jitter. */
+  slotStarted: [{ origin: SlotOrigin; lateness: number }];
+  slotFailed: [OfSchedule & { executionId: string; scheduledTime: number; reason: string }];
+  /** `count` is absent when the slots were too many to count. */
+  slotsSkipped: [OfSchedule & { reason: SkipReason; firstSlot: number; lastSlot: number; count?: number }];
+  schedulePausedItself: [OfSchedule & { reason: string }];
+  workflowsDeleted: [{ count: number; by: 'cleaner' | 'request' }];
+  passEnded: [{ id: string; state: string; succeeded: boolean; dryRun: boolean; error?: string }];
+  /** `operation` comes from a small fixed set; `status` is absent when no reply came. */
+  conductorCalled: [{ operation: string; status?: number; duration: number }];
+}
+
+export class Events extends EventEmitter<EventMap> {}

@@ -1,0 +1,14 @@
+/** Parts report on themselves here, and the health routes read the sum. */
+
+export interface HealthReport {
+  healthy: boolean;
+  /** Set when only a restart is likely to help. It fails liveness as well as readiness. */
+  stuck?: boolean;
+  message?: string;
+  details?: Record<string, string | number | boolean | undefined>;
+}
+
+export interface HealthCheck {
+  readonly name: string;
+  health(): HealthReport | Promise<HealthReport>;
+}

@@ -1,0 +1,45 @@
+/** What a file of routes works with. One zod schema gives a route its validation, its types and its OpenAPI entry. */
+
+import type {
+  FastifyBaseLogger,
+  FastifyInstance,
+  RawReplyDefaultExpression,
+  RawRequestDefaultExpression,
+  RawServerDefault,
+} from 'fastify';
+import type { ZodType } from 'zod';
+import { z } from 'zod';
+
+interface SchemaTypes {
+  readonly schema: unknown;
+  readonly validator: this['schema'] extends ZodType ? z.output<this['schema']> : unknown;
+  readonly serializer: this['schema'] extends ZodType ? z.output<this['schema']> : unknown;
+}
+
+export type Api = FastifyInstance<
+  RawServerDefault,
+  RawRequestDefaultExpression,
+  RawReplyDefaultExpression,
+  FastifyBaseLogger,
+  SchemaTypes
+>;
+
+/** Registers routes by their full paths. */
+export type Routes = (api: Api) => void;
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** The key id of the caller; empty when credentials are off. */
+    actor: string;
+  }
+  interface FastifyContextConfig {
+    /** The body reaches the route as text, whatever its content type says. */
+    textBody?: boolean;
+  }
+}
+
+/** The schema of a reply with no body. */
+export const emptyReply = z.undefined().describe('Done');
+
+/** The schema of an unquoted `text/plain` reply. */
+export const textReply = { description: 'Plain text', content: { 'text/plain': { schema: z.string() } } };

@@ -1,0 +1,41 @@
+/** The `Sql` operations in SQLite's dialect. */
+
+import { type Kysely, sql } from 'kysely';
+import { cell, conflictClause, quoted } from '../bulk-statements.js';
+import type { Sql } from '../database.js';
+import type { Tables } from '../tables/index.js';
+import type { SqliteConnection } from './driver.js';
+
+export function sqliteSql(query: Kysely<Tables>, connection: SqliteConnection, notify: Sql['notify']): Sql {
+  const runForEach = async (text: string, columns: readonly string[], rows: readonly object[]): Promise<number> => {
+    const run = async (): Promise<number> => {
+      const statement = connection.prepare(text);
+      let changes = 0;
+      for (const row of rows) changes += statement.run(...columns.map((column) => cell(row, column))).changes;
+      return changes;
+    };
+    return query.isTransaction ? run() : query.transaction().execute(run);
+  };
+
+  return {
+    dialect: 'sqlite',
+    query,
+    notify,
+    async insertMany(table, rows, onConflict) {
+      if (!rows[0]) return 0;
+      const columns = Object.keys(rows[0]);
+      const values = `(${columns.map(quoted)}) VALUES (${columns.map(() => '?')})`;
+      return runForEach(`INSERT INTO ${table} ${values} ${conflictClause(columns, onConflict)}`, columns, rows);
+    },
+    async updateMany(table, keys, rows) {
+      if (!rows[0]) return 0;
+      const changed = Object.keys(rows[0]).filter((column) => !keys.some((key) => key === column));
+      const equals = (column: string): string => `${quoted(column)} = ?`;
+      const text = `UPDATE ${table} SET ${changed.map(equals)} WHERE ${keys.map(equals).join(' AND ')}`;
+      return runForEach(text, [...changed, ...keys], rows);
+    },
+    oneOf: (column, values) => sql`${sql.ref(column)} IN (SELECT value FROM json_each(${JSON.stringify(values)}))`,
+    locking: (select) => select,
+    serializeOn: async () => {},
+  };
+}

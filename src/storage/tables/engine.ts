@@ -1,0 +1,1 @@
+export type EngineTables = Record<never, never>;

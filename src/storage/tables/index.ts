@@ -1,0 +1,11 @@
+/** Every table, as the stores see it. */
+
+import type { EngineTables } from './engine.js';
+import type { MetadataTables } from './metadata.js';
+import type { RetentionTables } from './retention.js';
+import type { SchedulerTables } from './scheduler.js';
+
+export interface Tables extends SchedulerTables, EngineTables, MetadataTables, RetentionTables {
+  /** Small facts about the installation, such as its format version. */
+  downbeat_fact: { name: string; value: string };
+}

@@ -1,0 +1,1 @@
+export type MetadataTables = Record<never, never>;

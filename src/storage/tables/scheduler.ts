@@ -1,0 +1,1 @@
+export type SchedulerTables = Record<never, never>;

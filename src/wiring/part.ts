@@ -1,0 +1,31 @@
+/** What each feature's wiring is given, and what it hands back to app.ts. */
+
+import type { Clock } from '../clock.js';
+import type { Settings } from '../config/settings.js';
+import type { Events } from '../events.js';
+import type { HealthCheck } from '../health.js';
+import type { Routes } from '../http/api.js';
+import type { Service } from '../lifecycle.js';
+import type { Log } from '../log.js';
+import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
+import type { Database } from '../storage/database.js';
+
+export interface Platform {
+  settings: Settings;
+  database: Database;
+  clock: Clock;
+  log: Log;
+  events: Events;
+}
+
+export interface Part {
+  /** Started in this order, and stopped in the reverse. */
+  services: Service[];
+  checks: HealthCheck[];
+  routes: Routes[];
+}
+
+/** Where workflows run: the built-in engine, or an attached server. */
+export interface EnginePart extends Part {
+  starter: WorkflowStarter;
+}

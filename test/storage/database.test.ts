@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { readFact, settleFact, writeFact } from '../../src/storage/facts.js';
+import { emptyDatabase, onEachStore, testDatabase } from '../support/stores.js';
+
+onEachStore('the database', (store) => {
+  const facts = (database, names) =>
+    database.query
+      .selectFrom('downbeat_fact')
+      .selectAll()
+      .where(database.oneOf('name', names))
+      .orderBy('name')
+      .execute();
+
+  test('many rows are inserted and updated with their text unchanged', async () => {
+    const database = await testDatabase(store);
+    const odd = ['a"b', 'c\\d', 'NULL', '{e,f}', '日本語'];
+    const rows = odd.map((text, index) => ({ name: `${index}${text}`, value: text }));
+    expect(await database.insertMany('downbeat_fact', rows)).toBe(5);
+    expect(await database.insertMany('downbeat_fact', rows, 'ignore')).toBe(0);
+    const changed = rows.map(({ name, value }) => ({ name, value: `${value}'` }));
+    expect(await database.updateMany('downbeat_fact', ['name'], [...changed, { name: 'absent', value: '' }])).toBe(5);
+    const names = rows.map(({ name }) => name);
+    expect(await facts(database, names)).toEqual(changed);
+  });
+
+  test('a transaction that throws leaves nothing behind and tells nobody', async () => {
+    const database = await testDatabase(store);
+    const heard = [];
+    database.listen('topic', (payload) => heard.push(payload));
+    const failing = database.transaction(async (tx) => {
+      await writeFact(tx, 'a', '1');
+      await tx.notify('topic', 'lost');
+      throw new Error('no');
+    });
+    await expect(failing).rejects.toThrow('no');
+    await database.transaction((tx) => tx.notify('topic', 'kept'));
+    await expect.poll(() => heard).toEqual(['kept']);
+    expect(await readFact(database, 'a')).toBeUndefined();
+  });
+
+  test('the first value offered for a fact stays', async () => {
+    const database = await testDatabase(store);
+    expect([await settleFact(database, 'a', '1'), await settleFact(database, 'a', '2')]).toEqual(['1', '1']);
+  });
+
+  test('a database from a newer version is refused', async () => {
+    const url = await emptyDatabase(store);
+    const database = await testDatabase(store, { url });
+    await writeFact(database, 'format-version', '99');
+    await database.close();
+    await expect(testDatabase(store, { url })).rejects.toThrow('written by a newer Downbeat (format 99');
+  });
+});
