@@ -1,13 +1,15 @@
 /** Chooses the implementations and wires them, with one file of wiring/ for each feature. */
 
-import { pino } from 'pino';
+import { setMaxListeners } from 'node:events';
 import type { Clock } from './clock.js';
 import type { Settings } from './config/settings.js';
 import { Events } from './events.js';
-import { createHttpServer } from './http/server.js';
 import type { Log } from './log.js';
 import { openDatabase } from './storage/open.js';
+import { wireHttp } from './wiring/http.js';
+import { createLog } from './wiring/log.js';
 import type { Part, Platform } from './wiring/part.js';
+import { Teardown } from './wiring/teardown.js';
 
 export interface AppOptions {
   log?: Log;
@@ -19,28 +21,46 @@ export interface App {
   /** Where it listens, without `/api`. */
   url: string;
   platform: Platform;
+  /** Long polls end, requests drain, loops finish their work in hand, and the database closes. */
   stop(): Promise<void>;
 }
 
-export async function startApp(settings: Settings, options: AppOptions = {}): Promise<App> {
-  const log = options.log ?? pino();
-  const database = await openDatabase(settings.database, log, options.clock);
-  const platform: Platform = { settings, database, clock: database.clock, log, events: new Events() };
-
+/** Services start in this order. */
+async function wireParts(platform: Platform): Promise<Part[]> {
   const parts: Part[] = [];
 
-  const api = createHttpServer(log);
-  for (const routes of parts.flatMap((part) => part.routes)) routes(api);
-  const services = parts.flatMap((part) => part.services);
-  for (const service of services) await service.start();
-  const url = await api.listen({ host: settings.server.host, port: settings.server.port });
-  return {
-    url,
-    platform,
-    async stop() {
-      await api.close();
-      for (const service of services.toReversed()) await service.stop();
-      await database.close();
-    },
+  return parts;
+}
+
+/** Nothing fires before the port is bound, and a start that fails leaves nothing open. */
+export async function startApp(settings: Settings, options: AppOptions = {}): Promise<App> {
+  const log = options.log ?? (await createLog(settings.log));
+  const teardown = new Teardown(log);
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+  const stop = (): Promise<void> => {
+    stopping.abort();
+    return teardown.run();
   };
+
+  try {
+    const database = await openDatabase(settings.database, log, options.clock);
+    teardown.add(() => database.close());
+    const { clock } = database;
+    const platform: Platform = { settings, database, clock, log, events: new Events(), stopping: stopping.signal };
+
+    const parts = await wireParts(platform);
+    const services = parts.flatMap((part) => part.services);
+    for (const service of services) teardown.add(() => service.stop());
+    const http = await wireHttp(platform, parts);
+    teardown.add(() => http.drain());
+
+    const url = await http.listen();
+    for (const service of services) await service.start();
+    http.admit();
+    return { url, platform, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
 }

@@ -1,16 +1,19 @@
 /** Every setting, in groups. A feature receives its group and never sees a key. */
 
+import { authKeys } from './keys/auth.js';
 import { conductorKeys } from './keys/conductor.js';
 import { databaseKeys } from './keys/database.js';
 import { engineKeys } from './keys/engine.js';
 import { redisKeys } from './keys/redis.js';
 import { retentionKeys } from './keys/retention.js';
 import { schedulerKeys } from './keys/scheduler.js';
-import { serverKeys } from './keys/server.js';
+import { logKeys, serverKeys } from './keys/server.js';
 import type { Setting, ValuesOf } from './setting.js';
 
 export const settingGroups = {
   server: serverKeys,
+  auth: authKeys,
+  log: logKeys,
   database: databaseKeys,
   redis: redisKeys,
   conductor: conductorKeys,
@@ -18,6 +21,8 @@ export const settingGroups = {
   retention: retentionKeys,
   engine: engineKeys,
 } satisfies Record<string, Record<string, Setting<unknown>>>;
+
+export const allSettings: Setting<unknown>[] = Object.values(settingGroups).flatMap((group) => Object.values(group));
 
 export type Settings = { [Group in keyof typeof settingGroups]: ValuesOf<(typeof settingGroups)[Group]> };
 

@@ -35,6 +35,10 @@ declare module 'fastify' {
   interface FastifyContextConfig {
     /** The body reaches the route as text, whatever its content type says. */
     textBody?: boolean;
+    /** Needs no token. Routes under /api and /metrics need one unless they say this. */
+    open?: boolean;
+    /** Tells no secret and changes nothing, so it is answered under any host name, in a flood and while stopping. */
+    probe?: boolean;
   }
 }
 

@@ -5,6 +5,7 @@ import type { Settings } from '../config/settings.js';
 import type { Events } from '../events.js';
 import type { HealthCheck } from '../health.js';
 import type { Routes } from '../http/api.js';
+import type { Gauge } from '../http/gauge.js';
 import type { Service } from '../lifecycle.js';
 import type { Log } from '../log.js';
 import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
@@ -16,6 +17,8 @@ export interface Platform {
   clock: Clock;
   log: Log;
   events: Events;
+  /** Aborts when the server begins to stop, before requests drain: long polls end on it. */
+  stopping: AbortSignal;
 }
 
 export interface Part {
@@ -23,6 +26,7 @@ export interface Part {
   services: Service[];
   checks: HealthCheck[];
   routes: Routes[];
+  gauges?: Gauge[];
 }
 
 /** Where workflows run: the built-in engine, or an attached server. */

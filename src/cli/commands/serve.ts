@@ -1,0 +1,83 @@
+/** `downbeat serve`: runs the server until a signal stops it. */
+
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type Command, Option } from 'commander';
+import type { Settings } from '../../config/settings.js';
+import type { Log } from '../../log.js';
+import { VERSION } from '../../version.js';
+import { type SettingsOptions, settingsOf, withSettingsOptions } from './settings-options.js';
+
+interface ServeOptions extends SettingsOptions {
+  demo?: boolean;
+}
+
+const EXAMPLES = `
+Flags beat the environment, which beats the file.
+
+Examples:
+  downbeat serve --demo
+  downbeat serve --database postgres://downbeat@db.example.com/downbeat
+  downbeat serve --conductor http://conductor.example.com:8080/api
+  downbeat serve --config downbeat.properties --set conductor.workflow-history-cleanup.enabled=true`;
+
+export function define(command: Command): void {
+  command
+    .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
+    .option('--port <number>', 'the port to listen on; 0 picks a free one (default: 8080)')
+    .option('--database <file|url>', 'a SQLite file or a postgres:// URL (default: downbeat.db)')
+    .option('--conductor <url>', 'run workflows on this Conductor server instead of the built-in engine');
+  withSettingsOptions(command)
+    .option('--allow-unauthenticated', 'listen beyond this machine without credentials')
+    .addOption(
+      new Option('--demo', 'run example schedules in a throwaway database').conflicts(['database', 'conductor']),
+    )
+    .addHelpText('after', EXAMPLES)
+    .action(serve);
+}
+
+/** Whatever the environment or a file says, the demo reaches no real database, cache or Conductor. */
+function isolated(settings: Settings): Settings {
+  const folder = mkdtempSync(join(tmpdir(), 'downbeat-demo-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return {
+    ...settings,
+    database: { ...settings.database, url: join(folder, 'demo.db') },
+    conductor: { ...settings.conductor, url: undefined },
+    redis: { ...settings.redis, url: undefined },
+  };
+}
+
+/** Later signals are ignored: a terminal's Ctrl-C arrives twice under `npm start`. */
+function stopSignal(): Promise<NodeJS.Signals> {
+  return new Promise((resolve) => {
+    process.on('SIGTERM', resolve);
+    process.on('SIGINT', resolve);
+  });
+}
+
+function exitIfStopHangs(limit: number, log: Log): void {
+  setTimeout(() => {
+    log.error({ waited: limit }, 'Work in hand did not finish in time; it is taken up again after the next start');
+    process.exit(1);
+  }, limit);
+}
+
+async function serve(options: ServeOptions): Promise<void> {
+  const signalled = stopSignal();
+  const loaded = settingsOf(options);
+  for (const warning of loaded.warnings) process.stderr.write(`downbeat: warning: ${warning}\n`);
+  const settings = options.demo ? isolated(loaded.settings) : loaded.settings;
+
+  const [{ startApp }, { createLog }] = await Promise.all([import('../../app.js'), import('../../wiring/log.js')]);
+  const log = await createLog(settings.log);
+  const app = await startApp(settings, { log });
+  log.info({ url: app.url, version: VERSION }, 'Downbeat is ready');
+
+  log.info({ signal: await signalled }, 'Stopping');
+  exitIfStopHangs(settings.server.drainTimeout + settings.database.queryTimeout, log);
+  await app.stop();
+  log.info({}, 'Stopped');
+  process.exit(0);
+}

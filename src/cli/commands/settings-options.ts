@@ -1,0 +1,46 @@
+/** The options of the commands that read the server's settings. */
+
+import type { Command } from 'commander';
+import type { Entry } from '../../config/entry.js';
+import { type LoadedSettings, loadSettings } from '../../config/load.js';
+import { StartupError } from '../../errors.js';
+
+export interface SettingsOptions {
+  config?: string[];
+  set?: string[];
+  host?: string;
+  port?: string;
+  database?: string;
+  conductor?: string;
+  allowUnauthenticated?: boolean;
+}
+
+const FLAGS = [
+  ['host', '--host', 'downbeat.host'],
+  ['port', '--port', 'downbeat.port'],
+  ['database', '--database', 'downbeat.database.url'],
+  ['conductor', '--conductor', 'downbeat.conductor.url'],
+  ['allowUnauthenticated', '--allow-unauthenticated', 'downbeat.auth.allow-unauthenticated'],
+] as const;
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function withSettingsOptions(command: Command): Command {
+  return command
+    .option('--config <file>', 'read settings from a .properties or YAML file (repeatable)', collect)
+    .option('--set <key=value>', 'give one setting (repeatable)', collect);
+}
+
+function entryOf(assignment: string): Entry {
+  const equals = assignment.indexOf('=');
+  if (equals < 1) throw new StartupError('--set takes KEY=VALUE, such as --set conductor.scheduler.enabled=false');
+  return { key: assignment.slice(0, equals).trim(), text: assignment.slice(equals + 1), origin: '--set' };
+}
+
+export function settingsOf(options: SettingsOptions): LoadedSettings {
+  const named = FLAGS.flatMap(([option, origin, key]) =>
+    options[option] === undefined ? [] : [{ key, text: String(options[option]), origin }],
+  );
+  const flags = [...(options.set ?? []).map(entryOf), ...named];
+  return loadSettings({ files: options.config, environment: process.env, flags });
+}

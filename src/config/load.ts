@@ -1,0 +1,127 @@
+/** Settings from files, the environment and flags, each beating the one before. Every mistake is reported at once. */
+
+import { messageOf, StartupError } from '../errors.js';
+import { type Entry, printable } from './entry.js';
+import { readSettingsFile } from './file.js';
+import {
+  isConductorsFurtherKey,
+  isHeading,
+  isNearMiss,
+  isUnderOurPrefixes,
+  nearestKey,
+  settingNamed,
+} from './known-keys.js';
+import type { Setting } from './setting.js';
+import { type Settings, settingsFrom } from './settings.js';
+
+export interface SettingsSources {
+  files?: readonly string[];
+  environment?: NodeJS.ProcessEnv;
+  flags?: readonly Entry[];
+}
+
+export interface LoadedSettings {
+  settings: Settings;
+  warnings: string[];
+}
+
+type Source = 'file' | 'environment' | 'flags';
+
+const TRAILING_COMMENT = /\s*#.*$/s;
+const PLACEHOLDER = /\$\{([\w.-]+)(?::([^}]*))?\}/g;
+/** Kubernetes sets DOWNBEAT_PORT=tcp://… in every pod beside a service named `downbeat`. */
+const SERVICE_LINK = /^tcp:\/\//;
+
+const named = ({ key, origin }: Entry): string => `${printable(key)} (${origin})`;
+
+class Loader {
+  readonly warnings: string[] = [];
+  readonly mistakes: string[] = [];
+  private readonly chosen = new Map<Setting<unknown>, Entry & { source: Source }>();
+
+  constructor(private readonly environment: NodeJS.ProcessEnv) {}
+
+  /** Answers with how many of the entries are settings. */
+  take(source: Source, entries: readonly Entry[]): number {
+    const seen = new Map<Setting<unknown>, Entry>();
+    for (const entry of entries) {
+      const setting = settingNamed(entry.key);
+      if (!setting) {
+        this.judgeUnknown(source, entry);
+        continue;
+      }
+      const earlier = seen.get(setting);
+      if (earlier && earlier.text !== entry.text) this.warnings.push(`${named(entry)} overrides ${named(earlier)}`);
+      seen.set(setting, entry);
+      this.chosen.set(setting, { ...entry, source });
+    }
+    return seen.size;
+  }
+
+  /** The checked text of each setting that was given, by its key. */
+  texts(): Record<string, string> {
+    const texts: Record<string, string> = {};
+    for (const [setting, entry] of this.chosen) {
+      try {
+        const text = this.textOf(setting, entry);
+        setting.parse(text);
+        texts[setting.key] = text;
+      } catch (error) {
+        this.mistakes.push(describeWrongValue(setting, entry, messageOf(error)));
+      }
+    }
+    return texts;
+  }
+
+  private judgeUnknown(source: Source, entry: Entry): void {
+    const { key, text } = entry;
+    const unknown = (): string => `${named(entry)} is not a setting. Did you mean ${nearestKey(key)}?`;
+    if (isConductorsFurtherKey(key)) this.warnings.push(`${named(entry)} is Conductor's, and has no effect here`);
+    else if (source === 'flags') this.mistakes.push(unknown());
+    else if (text === '' && isHeading(key)) return;
+    else if (isUnderOurPrefixes(key)) (source === 'file' ? this.mistakes : this.warnings).push(unknown());
+    else if (isNearMiss(key)) this.warnings.push(unknown());
+  }
+
+  private textOf(setting: Setting<unknown>, entry: Entry & { source: Source }): string {
+    const written = setting.kind === 'text' ? entry.text : entry.text.replace(TRAILING_COMMENT, '');
+    if (entry.source !== 'file') return written.trim();
+    if (/\s#/.test(written)) this.warnings.push(`${named(entry)} is text, so the # and what follows are part of it`);
+    return written
+      .replace(PLACEHOLDER, (_whole, name: string, fallback?: string) => this.lookUp(name, fallback))
+      .trim();
+  }
+
+  private lookUp(name: string, fallback: string | undefined): string {
+    const value = this.environment[name] ?? fallback;
+    if (value === undefined) throw new Error(`needs the environment variable ${name}, which is not set`);
+    return value;
+  }
+}
+
+function describeWrongValue(setting: Setting<unknown>, entry: Entry, fault: string): string {
+  const subject = entry.key === setting.key ? named(entry) : `${setting.key} (${entry.key}, ${entry.origin})`;
+  if (!setting.secret)
+    return `${subject} is "${printable(entry.text.replace(/\/\/.*@/, '//…@'))}": ${hideLogin(fault)}`;
+  return `${subject}: ${entry.text.length > 3 ? fault.replaceAll(entry.text, '…') : fault}`;
+}
+
+const hideLogin = (message: string): string => message.replace(/\/\/\S*@/g, '//…@');
+
+function environmentEntries(environment: NodeJS.ProcessEnv): Entry[] {
+  return Object.entries(environment)
+    .map(([key, text = '']) => ({ key, text, origin: 'the environment' }))
+    .filter(({ text }) => !SERVICE_LINK.test(text));
+}
+
+export function loadSettings({ files = [], environment = {}, flags = [] }: SettingsSources): LoadedSettings {
+  const loader = new Loader(environment);
+  for (const file of files) {
+    if (loader.take('file', readSettingsFile(file)) === 0) loader.warnings.push(`${file} holds no Downbeat setting`);
+  }
+  loader.take('environment', environmentEntries(environment));
+  loader.take('flags', flags);
+  const texts = loader.texts();
+  if (loader.mistakes.length > 0) throw new StartupError(loader.mistakes.join('\n'));
+  return { settings: settingsFrom(texts), warnings: loader.warnings };
+}

@@ -1,0 +1,13 @@
+/** A level that a feature offers to /metrics. It is read at each scrape. */
+
+export interface Gauge {
+  /** In full, such as `downbeat_oldest_overdue_slot_seconds`. */
+  name: string;
+  help: string;
+  /** With a label, `read` answers a number for each of a small, fixed set of its values. */
+  label?: string;
+  /** Undefined leaves the gauge out of this scrape. */
+  read(): GaugeReading | Promise<GaugeReading>;
+}
+
+export type GaugeReading = number | Record<string, number> | undefined;

@@ -1,0 +1,33 @@
+/** What this server is. */
+
+import { z } from 'zod';
+import { type Routes, textReply } from '../api.js';
+
+const serverInfo = z
+  .object({ version: z.string(), engine: z.enum(['built-in', 'attached']), authentication: z.boolean() })
+  .meta({ id: 'ServerInfo' });
+export type ServerInfo = z.output<typeof serverInfo>;
+
+export function infoRoutes(info: ServerInfo): Routes {
+  const tags = ['Operations'];
+  return (api) => {
+    api.get(
+      '/api/info',
+      {
+        config: { open: true },
+        schema: {
+          operationId: 'getInfo',
+          summary: 'The version, the engine, and whether a token is needed',
+          tags,
+          response: { 200: serverInfo },
+        },
+      },
+      async () => info,
+    );
+    api.get(
+      '/api/version',
+      { schema: { operationId: 'getVersion', summary: "Downbeat's version", tags, response: { 200: textReply } } },
+      async () => info.version,
+    );
+  };
+}
