@@ -8,7 +8,7 @@ const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 module.exports = {
   forbidden: [
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
-    forbid('cron-is-pure', { path: '^src/cron/' }, { path: '^src/', pathNot: '^src/(cron/|errors\\.ts)' }),
+    forbid('cron-is-pure', { path: '^src/cron/' }, { path: '^src/', pathNot: '^src/(cron/|suggest\\.ts)' }),
     forbid('cron-does-no-io', { path: '^src/cron/' }, { dependencyTypes: ['core'] }),
     forbid(
       'shared-modules-know-no-feature',
