@@ -4,27 +4,12 @@ import { afterAll, onTestFinished } from 'vitest';
 import { startApp } from '../../src/app.js';
 import { settingsFrom } from '../../src/config/settings.js';
 import { parseJson, stringifyJson } from '../../src/json.js';
+import { jsonClient } from './servers/client.mjs';
 import { emptyDatabase, testLog } from './stores.js';
 
-/** `call` answers `{status, body, headers}`; the verbs answer the body, and throw unless the status is 2xx. */
-export function clientOf(url, defaultHeaders = {}) {
-  const call = async (method, path, body, headers = {}) => {
-    const reply = await fetch(url + path, {
-      method,
-      headers: { ...(body === undefined ? {} : { 'content-type': 'application/json' }), ...defaultHeaders, ...headers },
-      body: body === undefined || typeof body === 'string' ? body : stringifyJson(body),
-    });
-    const text = await reply.text();
-    const isJson = text !== '' && reply.headers.get('content-type')?.includes('json');
-    return { status: reply.status, body: isJson ? parseJson(text) : text, headers: reply.headers };
-  };
-  const verb = (method) => async (path, body) => {
-    const reply = await call(method, path, body);
-    if (reply.status >= 300) throw new Error(`${method} ${path}: ${reply.status} ${stringifyJson(reply.body)}`);
-    return reply.body;
-  };
-  return { url, call, get: verb('GET'), post: verb('POST'), put: verb('PUT'), delete: verb('DELETE') };
-}
+/** A `jsonClient` that keeps 64-bit integers. */
+export const clientOf = (url, defaultHeaders = {}) =>
+  jsonClient(url, defaultHeaders, { parse: parseJson, stringify: stringifyJson });
 
 /** Stops when the test ends. `settings` go by their keys; the other options are those of `startApp`. */
 export async function testApp({ store = 'sqlite', settings = {}, atEnd = onTestFinished, ...options } = {}) {

@@ -4,11 +4,11 @@ import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import pg from 'pg';
 import { pino } from 'pino';
 import { describe, onTestFinished } from 'vitest';
 import { settingsFrom } from '../../src/config/settings.js';
 import { openDatabase } from '../../src/storage/open.js';
+import { queryOnce } from './servers/postgres.mjs';
 
 /** Silent unless TEST_LOG names a level. */
 export const testLog = pino({ level: process.env.TEST_LOG ?? 'silent' });
@@ -23,11 +23,7 @@ export function scratchFolder(atEnd = onTestFinished) {
   return folder;
 }
 
-async function administer(statement) {
-  const client = new pg.Client(postgresUrl);
-  await client.connect();
-  await client.query(statement).finally(() => client.end());
-}
+const administer = (statement) => queryOnce(postgresUrl, statement);
 
 /** The file name or URL of an empty database that goes when the test ends. */
 export async function emptyDatabase(store = 'sqlite', atEnd = onTestFinished) {
