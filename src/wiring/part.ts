@@ -8,6 +8,7 @@ import type { Routes } from '../http/api.js';
 import type { Gauge } from '../http/gauge.js';
 import type { Service } from '../lifecycle.js';
 import type { Log } from '../log.js';
+import type { History } from '../retention/history.js';
 import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
 import type { Database } from '../storage/database.js';
 
@@ -32,4 +33,5 @@ export interface Part {
 /** Where workflows run: the built-in engine, or an attached server. */
 export interface EnginePart extends Part {
   starter: WorkflowStarter;
+  history?: History;
 }

@@ -1,0 +1,110 @@
+/**
+ * What the cleaner needs of an engine. Every method throws `Unavailable` when the engine as a whole does not answer,
+ * which ends a pass; any other fault concerns only the workflow that was asked about.
+ */
+
+import type { JsonObject } from '../json.js';
+import type { AuditEntry, FinishedStatus } from '../wire/retention.js';
+
+/** An engine that shares our database removes by itself; any other offers two plain calls, and is led step by step. */
+export type History = { index: IndexDAO } & ({ executions: ExecutionDAOFacade } | { remote: RemoteWorkflows });
+
+/** `from <= time < before`. The time is a workflow's end, or its start where the index cannot be trusted with ends. */
+export interface TimeWindow {
+  from: number;
+  before: number;
+}
+
+/** A place in the order of the index. It is stored between passes; `id` means whatever the index likes. */
+export interface Position {
+  time: number;
+  id: string;
+}
+
+export interface CandidatePage {
+  ids: string[];
+  /** Absent at the end of the window. Always further on than the position asked for, even if nothing was deleted. */
+  next?: Position;
+}
+
+/** It only suggests: it may lag, repeat itself, and list workflows that run again or are gone. */
+export interface IndexDAO {
+  /** What a pass cannot see through this index, as sentences for its report. */
+  readonly outOfReach: readonly string[];
+  /** Up to `limit` finished workflows, oldest first, sub-workflows included. Deleting between pages skips none. */
+  searchArchivableWorkflows(window: TimeWindow, limit: number, after?: Position): Promise<CandidatePage>;
+  /** How many a search of the window would list. */
+  countFinished(window: TimeWindow): Promise<number>;
+  /**
+   * The ids of the `count` latest workflows of exactly this name in these statuses; listing more is safe. A wrong
+   * answer here loses data, so an index that may be stale confirms each one, and throws when it cannot tell.
+   */
+  latestFinished(workflowName: string, statuses: readonly FinishedStatus[], count: number): Promise<string[]>;
+}
+
+/** A server with no transaction and no conditional delete. Families, holds, notes and the audit are not its concern. */
+export interface RemoteWorkflows {
+  /** From the store, never the index, in the API's shape with its tasks. Undefined only when it surely is not there. */
+  getWorkflow(workflowId: string): Promise<JsonObject | undefined>;
+  /**
+   * Deletes this one workflow with its tasks and index entries; one that is gone already is no fault. It is called
+   * just after a read, so it sends one request at once, and never waits or tries again.
+   */
+  deleteWorkflow(workflowId: string): Promise<void>;
+}
+
+export interface Member {
+  workflowId: string;
+  workflowName: string;
+  status: string;
+  /** Means nothing unless the status is a finished one: a retried workflow may keep its old end. */
+  endTime: number;
+  parentId: string | undefined;
+  /** Differs after any change to the workflow. */
+  revision: number;
+}
+
+/** A root and all its descendants, each parent before its children. A child whose parent is gone is a root. */
+export type Family = readonly [root: Member, ...descendants: Member[]];
+
+export const MAX_FAMILY_SIZE = 200_000;
+
+export interface FamilyReading {
+  /** Each once, however many of its members were asked for. An id in none of them, nor unreadable, is gone. */
+  families: Family[];
+  unreadable: { workflowId: string; message: string }[];
+}
+
+export interface Removal {
+  /** A family, or for a manual delete one member with its descendants, as they were read. All are finished. */
+  members: Family;
+  /** A hold on any of these keeps the members: the ids of the whole family. */
+  familyIds: readonly string[];
+  /** For the audit: the rule of each member, in their order. */
+  rules?: readonly string[];
+}
+
+/** What the audit says of every workflow of one call. */
+export type Attribution = Pick<AuditEntry, 'by' | 'actor' | 'passId' | 'archive'>;
+
+export interface Outcome {
+  members: readonly Member[];
+  /** Those that went, and were audited. Without a transaction this can be some of them. */
+  deleted: readonly Member[];
+  /** Why the others stay. `changed`: a member is no longer as it was read, or the family has grown. */
+  obstacle?: { reason: 'held' | 'changed' | 'failed'; message: string };
+}
+
+export interface ExecutionDAOFacade {
+  /** The whole family of each id, from the store. */
+  readFamilies(workflowIds: readonly string[]): Promise<FamilyReading>;
+  /** In the API's shape with its tasks, for the archive. */
+  getWorkflow(workflowId: string): Promise<JsonObject | undefined>;
+  /**
+   * Checks every member and hold again, deletes children first with tasks, logs and queue entries, and audits.
+   * One removal that fails does not keep the others. When `signal` aborts, those not yet begun get no outcome.
+   */
+  removeWorkflow(removals: readonly Removal[], attribution: Attribution, signal?: AbortSignal): AsyncIterable<Outcome>;
+  /** Completes the removals that were begun for `by` and cut short. With transactions there are none. */
+  finishInterrupted(by: Attribution['by'], signal: AbortSignal): AsyncIterable<Outcome>;
+}

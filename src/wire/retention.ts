@@ -1,0 +1,189 @@
+/** Requests and replies of the routes under /api/retention. Times are epoch milliseconds, and so are durations. */
+
+import { z } from 'zod';
+import { flag, instant, integer, name, plainText, withoutNulls } from './fields.js';
+import { pageOf } from './replies.js';
+
+export const MAX_RULES = 200;
+export const MAX_RETENTION_DAYS = 36_500;
+export const MAX_KEEP_LATEST = 5000;
+
+export const FINISHED_STATUSES = ['COMPLETED', 'FAILED', 'TERMINATED', 'TIMED_OUT'] as const;
+export type FinishedStatus = (typeof FINISHED_STATUSES)[number];
+
+const finishedStatus = z.enum(FINISHED_STATUSES, `must be one of ${FINISHED_STATUSES.join(', ')}`);
+const dayRange = `must be a number of days from 0 to ${MAX_RETENTION_DAYS}`;
+
+export const retentionRule = z
+  .strictObject({
+    workflow: name.describe('A glob over workflow names: `*`, `?`, `[a-z]` and `{one,other}`'),
+    statuses: z
+      .array(finishedStatus)
+      .min(1, 'an empty list matches nothing; leave it out to match every finished status')
+      .max(16)
+      .optional(),
+    days: z
+      .number(dayRange)
+      .min(0, dayRange)
+      .max(MAX_RETENTION_DAYS, dayRange)
+      .optional()
+      .describe('Days to keep after the end; `retention-days` when absent'),
+    keepLatest: integer(0, MAX_KEEP_LATEST).optional().describe('Of each workflow name, this many stay at any age'),
+  })
+  .meta({ id: 'RetentionRule' });
+export type RetentionRule = z.output<typeof retentionRule>;
+
+/** The reply of GET /rules. */
+export const retentionRules = z.array(retentionRule);
+/** The body of PUT /rules. */
+export const rulesRequest = z.array(withoutNulls(retentionRule)).max(MAX_RULES, `must list at most ${MAX_RULES} rules`);
+/** The reply of PUT /rules. */
+export const savedRules = z.object({ rules: retentionRules, warnings: z.array(z.string()) }).meta({ id: 'SavedRules' });
+export type SavedRules = z.output<typeof savedRules>;
+
+export const workflowParams = z.object({ workflowId: name });
+
+/** The body of PUT /holds/{workflowId}. A repeat without a reason keeps the stored one. */
+export const holdRequest = withoutNulls(z.object({ reason: plainText(2000).optional() })).optional();
+export const hold = z
+  .object({
+    workflowId: z.string(),
+    workflowName: z.string(),
+    reason: z.string(),
+    createTime: z.int(),
+    createdBy: z.string(),
+  })
+  .meta({ id: 'Hold' });
+export type Hold = z.output<typeof hold>;
+/** GET /holds answers an array, newest first. */
+export const holdsQuery = z.object({ start: integer(0, 1e9).default(0), size: integer(1, 10_000).default(1000) });
+
+/** A `family-` reason lies with another member of the family. `changed`: it was retried as it was about to go. */
+export const KEEP_REASONS = [
+  'running',
+  'held',
+  'young',
+  'latest',
+  'family-running',
+  'family-held',
+  'family-young',
+  'family-latest',
+  'changed',
+] as const;
+export type KeepReason = (typeof KEEP_REASONS)[number];
+
+/** PARTIAL: some workflows failed to go. STOPPED: by a shutdown or a lost lock. INTERRUPTED: its node died. */
+export const PASS_STATES = ['RUNNING', 'COMPLETED', 'PARTIAL', 'FAILED', 'STOPPED', 'INTERRUPTED'] as const;
+export type PassState = (typeof PASS_STATES)[number];
+
+const counts = { deleted: z.int(), wouldDelete: z.int(), kept: z.int(), failed: z.int() };
+
+export const passReport = z
+  .object({
+    id: z.string(),
+    state: z.enum(PASS_STATES),
+    dryRun: z.boolean(),
+    trigger: z.enum(['cron', 'request']),
+    actor: z.string(),
+    startTime: z.int(),
+    endTime: z.int().optional(),
+    cutOff: z.int().describe('Only workflows that ended by this time are looked at'),
+    examined: z.int().describe('Candidates looked at so far'),
+    expected: z.int().optional().describe('An estimate of how many candidates there are, for showing progress'),
+    ...counts,
+    missing: z.int().describe('Listed by the index, but no longer in the store'),
+    keptByReason: z.partialRecord(z.enum(KEEP_REASONS), z.int()),
+    byWorkflow: z.array(z.object({ workflowName: z.string(), ...counts })).describe('The first 1,000 names met'),
+    examples: z
+      .array(
+        z.object({
+          workflowId: z.string(),
+          workflowName: z.string().optional(),
+          reason: z.enum([...KEEP_REASONS, 'failed', 'missing']),
+          message: z.string(),
+        }),
+      )
+      .describe('The first 20 workflows of each reason for not going'),
+    capped: z.boolean().describe('A bucket reached `max-iterations-per-day`; the next pass goes on from there'),
+    outOfReach: z.array(z.string()).describe('What this pass could not see, in sentences'),
+    error: z.string().optional().describe('Why it ended early'),
+  })
+  .meta({ id: 'PassReport' });
+export type PassReport = z.output<typeof passReport>;
+
+/** POST /runs answers a report: 202, or 200 with `wait`. Unknown keys are refused, lest `dryrun` start a real pass. */
+export const runQuery = z.strictObject({ dryRun: flag.default(false), wait: flag.default(false) });
+/** GET /runs answers an array of reports, newest first. */
+export const runsQuery = z.object({ start: integer(0, 1e9).default(0), size: integer(1, 200).default(50) });
+export const runParams = z.object({ id: name });
+
+export const auditEntry = z
+  .object({
+    workflowId: z.string(),
+    workflowName: z.string(),
+    status: z.string(),
+    endTime: z.int(),
+    rootWorkflowId: z.string().describe('The topmost workflow that was deleted with it, or itself'),
+    deletedAt: z.int(),
+    by: z.enum(['cleaner', 'request']),
+    actor: z.string().describe('The key id that asked for the delete or the pass; empty if there is none'),
+    passId: z.string().optional(),
+    rule: z.string().optional().describe('The rule under which it had expired, in words'),
+    archive: z.string().optional().describe('The file that holds its copy'),
+  })
+  .meta({ id: 'AuditEntry' });
+export type AuditEntry = z.output<typeof auditEntry>;
+
+export const auditQuery = z.object({
+  workflowId: name.optional(),
+  workflowName: name.optional(),
+  passId: name.optional(),
+  by: auditEntry.shape.by.optional(),
+  actor: name.optional(),
+  from: instant.optional().describe('Deleted at or after'),
+  to: instant.optional().describe('Deleted at or before'),
+  start: integer(0, 1e9).default(0),
+  size: integer(0, 1000).default(100),
+});
+export type AuditQuery = z.output<typeof auditQuery>;
+/** Newest first. */
+export const auditPage = pageOf(auditEntry);
+
+export const backlog = z
+  .object({
+    countedAt: z.int(),
+    total: z.int().describe('Finished workflows'),
+    pastCutOff: z.int().describe('Those old enough to be looked at; rules, holds and families may keep some'),
+    buckets: z
+      .array(z.object({ fromDays: z.number(), toDays: z.number().optional(), count: z.int(), pastCutOff: z.boolean() }))
+      .describe('By age, youngest first. The last has no `toDays`, and the cut-off is always an edge'),
+  })
+  .meta({ id: 'Backlog' });
+export type Backlog = z.output<typeof backlog>;
+
+export const retentionStatus = z
+  .object({
+    settings: z.object({
+      enabled: z.boolean(),
+      cron: z.string(),
+      zoneId: z.string(),
+      retentionDays: z.number(),
+      catchUpDays: z.int(),
+      sweepOlder: z.boolean(),
+      batchSize: z.int(),
+      batchPause: z.int(),
+      maxIterationsPerDay: z.int(),
+      lockType: z.string(),
+      lockLeaseTime: z.int(),
+      archiveDirectory: z.string().optional(),
+      auditRetentionDays: z.number(),
+    }),
+    cutOff: z.int(),
+    cutOffDays: z.number().describe('The shortest retention of any rule'),
+    nextRunTime: z.int().optional().describe('Absent while the cleaner is off'),
+    lastRun: passReport.optional().describe('The latest pass, dry or real, which may still be running'),
+    backlog: backlog.optional().describe('Absent while it cannot be counted; a warning says why'),
+    warnings: z.array(z.string()),
+  })
+  .meta({ id: 'RetentionStatus' });
+export type RetentionStatus = z.output<typeof retentionStatus>;
