@@ -1,5 +1,5 @@
 /**
- * A cron in English. cronstrue words the time of day, from fields rewritten in their plainest form. The date is worded
+ * A cron in English. cronstrue words a long run of times, from fields rewritten in their plainest form. The date is worded
  * here, because cronstrue reads the day fields as Unix does.
  */
 
@@ -20,9 +20,17 @@ export function describeCron(cron: Cron): string {
 }
 
 function describeTime({ seconds, minutes, hours }: Cron): string {
+  if (hours.length * minutes.length * seconds.length <= LONGEST_LIST) {
+    const times = hours.flatMap((hour) => minutes.flatMap((minute) => seconds.map((second) => [hour, minute, second])));
+    const shown = seconds.at(-1) === 0 ? 2 : 3;
+    return `At ${listed(times.map((time) => time.slice(0, shown).map(twoDigits).join(':')))}`;
+  }
   const time = [plainField(seconds, 60), plainField(minutes, 60), plainField(hours, 24)].join(' ');
-  return cronstrue.toString(`${time} * * *`, { use24HourTimeFormat: true });
+  const words = cronstrue.toString(`${time} * * *`, { use24HourTimeFormat: true });
+  return words.replace(/on the hour, between (\d\d:00) and \1/, 'during the minute from $1');
 }
+
+const twoDigits = (value: number): string => String(value).padStart(2, '0');
 
 /** A step is kept only where it is true all round the clock, or is bounded and spares a long list. */
 function plainField(values: readonly number[], size: number): string {

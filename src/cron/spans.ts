@@ -19,7 +19,7 @@ export type SpanAt = (instant: number) => Span;
 /** No offset, and no change of offset, has been larger. */
 export const LARGEST_SHIFT = DAY;
 
-/** A block and the day before it hold at most one change: the closest two in the tz database are six days apart. */
+/** A block and the day before it hold at most one change: since 1970 no zone has had two within six days. */
 const BLOCK = 4 * DAY;
 const MOST_BLOCKS = 512;
 
