@@ -1,0 +1,6 @@
+/** Conductor's `${…}` dialect. */
+
+export { ExpressionError } from './budget.js';
+export { javaText } from './java-text.js';
+export { referencesIn } from './references.js';
+export { type ExpressionContext, resolveParameters, resolveValue } from './resolve.js';
