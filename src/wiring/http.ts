@@ -2,6 +2,7 @@
 
 import { healthReader, healthRoutes } from '../http/routes/health.js';
 import { infoRoutes } from '../http/routes/info.js';
+import { webPageRoutes } from '../http/routes/web-page.js';
 import { createHttpServer } from '../http/server.js';
 import { VERSION } from '../version.js';
 import type { Part, Platform } from './part.js';
@@ -11,6 +12,7 @@ export async function wireHttp({ settings, database, log }: Platform, parts: rea
   const engine = settings.conductor.url ? 'attached' : 'built-in';
   healthRoutes(healthReader([database, ...parts.flatMap((part) => part.checks)]))(api);
   infoRoutes({ version: VERSION, engine, authentication: false })(api);
+  webPageRoutes()(api);
   for (const routes of parts.flatMap((part) => part.routes)) routes(api);
   return {
     listen: () => api.listen({ host: settings.server.host, port: settings.server.port }),

@@ -5,6 +5,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import fastifyStatic from '@fastify/static';
+import type {} from '@fastify/swagger';
 import { NotFound } from '../../errors.js';
 import type { Routes } from '../api.js';
 
@@ -58,7 +59,6 @@ export function webPageRoutes(directory = BUILT_PAGE): Routes {
         immutable: true,
         maxAge: '365d',
         decorateReply: false,
-        suppressWarning: true,
       });
       for (const path of PAGE_PATHS) {
         page.get(path, options, async (_request, reply) => {
