@@ -1,0 +1,154 @@
+/** Downbeat's own calls to the attached server: with its token, counted, and mindful of outages and `Retry-After`. */
+
+import { setTimeout as pause } from 'node:timers/promises';
+import type { Pool } from 'undici';
+import type { ZodType } from 'zod';
+import { type Clock, SECOND } from '../clock.js';
+import { messageOf, Unavailable } from '../errors.js';
+import type { Events } from '../events.js';
+import { stringifyJson } from '../json.js';
+import { backoff } from '../lifecycle.js';
+import type { Availability } from './availability.js';
+import type { Endpoint } from './endpoint.js';
+import { type Exchanged, exchange, type Reply } from './exchange.js';
+import { complaintOf, describe, isPassingFault, isSuccess, jsonOf, refusesToken, retryAfterOf } from './replies.js';
+import { type Key, Tokens } from './tokens.js';
+
+export type Operation = 'start' | 'get' | 'search' | 'correlated' | 'terminate' | 'remove' | 'token' | 'probe' | 'list';
+
+export interface Call {
+  operation: Operation;
+  method?: 'GET' | 'POST' | 'DELETE';
+  /** Below the API's base, already encoded. */
+  path: string;
+  query?: Record<string, string | number | boolean>;
+  body?: unknown;
+  isStillWanted?(): boolean;
+}
+
+/** What all clients of one server share. */
+export interface Server {
+  endpoint: Endpoint;
+  availability: Availability;
+  tokens: Tokens | undefined;
+  clock: Clock;
+  events: Events;
+}
+
+export interface Lane {
+  connections: number;
+  timeout: number;
+  /** The longest `Retry-After` that a read sits out, instead of throwing. */
+  patience?: number;
+}
+
+const READ_ATTEMPTS = 4;
+
+export function tokensFor(key: Key, server: Omit<Server, 'tokens'>, timeout: number): Tokens {
+  const client = new ConductorClient({ ...server, tokens: undefined }, { connections: 1, timeout });
+  return new Tokens(key, server.clock, (body) =>
+    client.send({ operation: 'token', method: 'POST', path: '/token', body }),
+  );
+}
+
+/** The body of a successful reply, or an error that says what came instead. */
+export function bodyOf<Body>(reply: Reply, schema: ZodType<Body>): Body {
+  if (!isSuccess(reply)) throw new Error(describe(reply));
+  const { success, data } = schema.safeParse(jsonOf(reply));
+  if (!success) throw new Error("Conductor's reply is not in the shape of its API");
+  return data;
+}
+
+export class ConductorClient {
+  /** How far the server's clock was ahead of ours at its last reply, to within a second or two. */
+  clockOffset = 0;
+  private readonly pool: Pool;
+
+  constructor(
+    private readonly server: Server,
+    private readonly lane: Lane,
+  ) {
+    this.pool = server.endpoint.openPool(lane.connections);
+  }
+
+  /** Never throws, and repeats a call only when its token was refused, which proves that nothing was done. */
+  async send(call: Call): Promise<Exchanged> {
+    const { tokens, availability } = this.server;
+    try {
+      const token = await tokens?.current();
+      const exchanged = await this.transmit(call, token);
+      if (!tokens || exchanged.kind !== 'reply' || !refusesToken(exchanged)) return exchanged;
+      tokens.refused(token);
+      return await this.transmit(call, await tokens.current());
+    } catch (error) {
+      if (!(error instanceof Unavailable)) throw error;
+      availability.markDown(messageOf(error));
+      return { kind: 'unsent', reason: messageOf(error) };
+    }
+  }
+
+  /** For a call that is harmless to repeat. Throws `Unavailable` unless Conductor itself answers it. */
+  async ask(call: Call): Promise<Reply> {
+    for (let attempt = 1; ; attempt++) {
+      await this.sitOutWait();
+      const exchanged = await this.send(call);
+      if (exchanged.kind === 'oversized') throw new Error(describe(exchanged));
+      if (exchanged.kind === 'reply' && !isPassingFault(exchanged)) return answerOfConductor(exchanged);
+      if (attempt === READ_ATTEMPTS || this.server.availability.outage) throw new Unavailable(describe(exchanged));
+      await pause(backoff(attempt, 25, SECOND));
+    }
+  }
+
+  private async sitOutWait(): Promise<void> {
+    const { availability } = this.server;
+    const wait = availability.remainingWait();
+    if (wait > (this.lane.patience ?? SECOND)) throw new Unavailable(availability.obstacle() ?? 'Conductor is busy');
+    if (wait > 0) await pause(wait, undefined, { ref: false });
+  }
+
+  private async transmit(call: Call, token: string | undefined): Promise<Exchanged> {
+    const { endpoint, events } = this.server;
+    const { operation, method = 'GET', path, query = {}, body, isStillWanted } = call;
+    const search = Object.entries(query).map(([key, value]) => `${key}=${encodeURIComponent(value)}`);
+    const began = performance.now();
+    const exchanged = await exchange(this.pool, {
+      method,
+      path: endpoint.basePath + path + (search.length > 0 ? `?${search.join('&')}` : ''),
+      headers: {
+        accept: 'application/json, text/plain',
+        'user-agent': 'downbeat',
+        via: endpoint.via,
+        ...(body === undefined ? {} : { 'content-type': 'application/json' }),
+        ...(token === undefined ? {} : { 'x-authorization': token }),
+      },
+      body: body === undefined ? undefined : stringifyJson(body),
+      timeout: this.lane.timeout,
+      isStillWanted,
+    });
+    const status = exchanged.kind === 'reply' ? exchanged.status : undefined;
+    events.emit('conductorCalled', { operation, status, duration: performance.now() - began });
+    this.learnFrom(exchanged, operation);
+    return exchanged;
+  }
+
+  private learnFrom(exchanged: Exchanged, operation: Operation): void {
+    const { availability, clock } = this.server;
+    if (exchanged.kind === 'reply') {
+      const serverTime = Date.parse(String(exchanged.headers.date));
+      if (serverTime > 0) this.clockOffset = serverTime - clock.now();
+      const asked = retryAfterOf(exchanged, clock.now());
+      const mustWait = exchanged.status === 429 || (exchanged.status === 503 && asked !== undefined);
+      if (mustWait) return availability.wait(`${describe(exchanged)}, and asks us to wait`, asked);
+      if (isSuccess(exchanged) && operation !== 'probe') availability.served();
+    }
+    if (isPassingFault(exchanged) && operation !== 'probe') availability.onSuspicion();
+  }
+}
+
+/** A refused token, a redirect or a gateway's "not found" concerns every call alike. */
+function answerOfConductor(reply: Reply): Reply {
+  const isRedirect = reply.status >= 300 && reply.status < 400;
+  const leadsNowhere = reply.status === 404 && complaintOf(reply) === undefined;
+  if (refusesToken(reply) || isRedirect || leadsNowhere) throw new Unavailable(describe(reply));
+  return reply;
+}

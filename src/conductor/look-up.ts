@@ -1,0 +1,163 @@
+/** Looks for the workflow that a start may have created, by both of the routes that can show it. */
+
+import { z } from 'zod';
+import { MINUTE } from '../clock.js';
+import { Unavailable } from '../errors.js';
+import type { Position } from '../retention/history.js';
+import { bodyOf, type ConductorClient } from './client.js';
+import { equalIfSearchable, type Hit, isSearchable, Search } from './search.js';
+import { nameOf, type WorkflowOutline, Workflows, workflowOutline } from './workflows.js';
+
+/** The marks that a start leaves on its workflow. */
+export interface Wanted {
+  executionId: string;
+  workflowName: string;
+  correlationId: string;
+  /** By the server's clock. */
+  startedAbout: number;
+}
+
+export type Route = 'search' | 'correlated';
+
+export interface Sighting {
+  workflowId?: string;
+  /** The routes that gave a whole answer in which it was not. */
+  emptyRoutes: Route[];
+  /** A workflow was seen that may be the one, but its input cannot be read to tell. */
+  ambiguous: boolean;
+}
+
+/** For clocks that differ between the nodes of a cluster. */
+const CLOCK_MARGIN = 5 * MINUTE;
+const PAGE = 500;
+const MOST_PAGES = 40;
+/** The correlated route has no paging: it returns every run whole, or an arbitrary thousand. */
+const MOST_CORRELATED = 200;
+
+const correlatedReply = z.record(z.string(), z.array(workflowOutline));
+
+/** A sub-workflow or a failure workflow inherits the correlation id, and may be given the input too. */
+function resembles(workflow: WorkflowOutline, wanted: Wanted): boolean {
+  return (
+    !workflow.parentWorkflowId &&
+    nameOf(workflow) === wanted.workflowName &&
+    (workflow.correlationId ?? '') === wanted.correlationId
+  );
+}
+
+/** Conductor moves a large input to external storage, which leaves only a correlation id of ours to go by. */
+const hidesInput = (workflow: WorkflowOutline): boolean =>
+  Boolean(workflow.externalInputPayloadStoragePath) && workflow.input?._executionId === undefined;
+
+function isWanted(workflow: WorkflowOutline, wanted: Wanted): boolean {
+  const mark = hidesInput(workflow) ? workflow.correlationId : workflow.input?._executionId;
+  return mark === wanted.executionId && resembles(workflow, wanted);
+}
+
+/** Whether a hit is worth reading from the store. */
+function mayBeWanted({ workflowType, correlationId, input }: Hit, wanted: Wanted): boolean {
+  if (workflowType !== wanted.workflowName || (correlationId ?? '') !== wanted.correlationId) return false;
+  return !input?.includes('_executionId') || input.includes(wanted.executionId);
+}
+
+export class LookUp {
+  private readonly search: Search;
+  private readonly workflows: Workflows;
+
+  constructor(private readonly client: ConductorClient) {
+    this.search = new Search(client);
+    this.workflows = new Workflows(client);
+  }
+
+  /** Throws `Unavailable` when the server does not answer. A route that it cannot serve is merely not an empty one. */
+  async find(start: Omit<Wanted, 'startedAbout'>, sentAt: number): Promise<Sighting> {
+    if (start.correlationId !== start.executionId) await this.search.count([]).catch(ignoreUnlessOutage);
+    const wanted = { ...start, startedAbout: sentAt + Math.min(this.client.clockOffset, 0) };
+    const sighting: Sighting = { emptyRoutes: [], ambiguous: false };
+    for (const route of ['search', 'correlated'] as const) {
+      const seen = await this.candidates(route, wanted);
+      const workflowId = seen?.find((workflow) => isWanted(workflow, wanted))?.workflowId;
+      if (workflowId) return { ...sighting, workflowId };
+      if (seen) sighting.emptyRoutes.push(route);
+      sighting.ambiguous ||= (seen ?? []).some(
+        (one) => hidesInput(one) && resembles(one, wanted) && (one.startTime ?? 0) > wanted.startedAbout - CLOCK_MARGIN,
+      );
+    }
+    return sighting;
+  }
+
+  /** Whether an empty answer from `routes` means anything: one of them must show a run that is known to exist. */
+  async canSee(routes: readonly Route[], knownRunIds: readonly string[]): Promise<boolean> {
+    if (knownRunIds.length === 0) return routes.includes('search') && (await this.search.isSwitchedOn());
+    for (const id of knownRunIds) {
+      const known = await this.workflows.outline(id);
+      if (known) return this.shows(routes, known);
+    }
+    return false;
+  }
+
+  private async shows(routes: readonly Route[], known: WorkflowOutline): Promise<boolean> {
+    const wanted = {
+      executionId: String(known.input?._executionId ?? known.correlationId),
+      workflowName: nameOf(known),
+      correlationId: known.correlationId ?? '',
+      startedAbout: known.startTime ?? 0,
+    };
+    for (const route of routes) {
+      const seen = await this.candidates(route, wanted);
+      if (seen?.some(({ workflowId }) => workflowId === known.workflowId)) return true;
+    }
+    return false;
+  }
+
+  /** Oldest first, since a run may start another like itself. Undefined when the route cannot give a whole answer. */
+  private candidates(route: Route, wanted: Wanted): Promise<WorkflowOutline[] | undefined> {
+    return (route === 'search' ? this.searched(wanted) : this.correlated(wanted)).catch(ignoreUnlessOutage);
+  }
+
+  private async searched(wanted: Wanted): Promise<WorkflowOutline[] | undefined> {
+    const isOurs = wanted.correlationId === wanted.executionId;
+    const window = { from: isOurs ? 0 : wanted.startedAbout - CLOCK_MARGIN, before: Number.POSITIVE_INFINITY };
+    const seen: WorkflowOutline[] = [];
+    let after: Position | undefined;
+    for (let page = 0; page < MOST_PAGES; page++) {
+      const { hits, next } = await this.search.oldestFirst(clausesFor(wanted), window, PAGE, after);
+      for (const hit of hits.filter((one) => mayBeWanted(one, wanted))) {
+        const workflow = await this.workflows.outline(hit.workflowId);
+        if (workflow && isWanted(workflow, wanted)) return [workflow];
+        if (workflow && hidesInput(workflow)) seen.push(workflow);
+      }
+      if (!next) return seen;
+      after = next;
+    }
+    return undefined;
+  }
+
+  /** On most stores Conductor builds a search from the two values, so it is asked only about searchable ones. */
+  private async correlated(wanted: Wanted): Promise<WorkflowOutline[] | undefined> {
+    const { workflowName, correlationId, executionId } = wanted;
+    if (!isSearchable(workflowName) || !isSearchable(correlationId)) return undefined;
+    if (correlationId !== executionId) {
+      const runs = await this.search.count(clausesFor(wanted)).catch(ignoreUnlessOutage);
+      if (runs !== undefined && runs > MOST_CORRELATED) return undefined;
+    }
+    const reply = await this.client.ask({
+      operation: 'correlated',
+      method: 'POST',
+      path: `/workflow/${encodeURIComponent(workflowName)}/correlated`,
+      query: { includeClosed: true, includeTasks: false },
+      body: [correlationId],
+    });
+    const runs = Object.values(bodyOf(reply, correlatedReply)).flat();
+    return runs.sort((a, b) => (a.startTime ?? 0) - (b.startTime ?? 0));
+  }
+}
+
+function clausesFor({ workflowName, correlationId }: Wanted): string[] {
+  return [...equalIfSearchable('correlationId', correlationId), ...equalIfSearchable('workflowType', workflowName)];
+}
+
+function ignoreUnlessOutage(error: unknown): undefined {
+  if (error instanceof Unavailable) throw error;
+  return undefined;
+}

@@ -1,0 +1,93 @@
+/** Probes the attached server in the background, so that an outage is known before a slot is claimed into it. */
+
+import { SECOND } from '../clock.js';
+import type { HealthCheck, HealthReport } from '../health.js';
+import { backoff, Loop, type Service } from '../lifecycle.js';
+import type { Log } from '../log.js';
+import type { ConductorClient, Server } from './client.js';
+import type { Exchanged, Reply } from './exchange.js';
+import { describe, isPassingFault, isSuccess, refusesToken } from './replies.js';
+
+const PROBE_INTERVAL = SECOND;
+/** Start-up waits this long for a first answer, so that a server which is up is never reported as down. */
+const FIRST_ANSWER_WAIT = 3 * SECOND;
+
+/** Why this answer to a probe means that no work can be sent; undefined when it can. Old servers have no `/version`. */
+export function faultInProbe(exchanged: Exchanged): string | undefined {
+  if (exchanged.kind !== 'reply') return describe(exchanged);
+  const { status, headers } = exchanged;
+  if (status === 508) return 'downbeat.conductor.url leads back to this Downbeat';
+  if (refusesToken(exchanged)) return `Conductor answered ${status}; check downbeat.conductor.key-id and key-secret`;
+  if (status >= 300 && status < 400)
+    return `Conductor answered with a redirect (${status}); check downbeat.conductor.url`;
+  if (isSuccess(exchanged) && String(headers['content-type']).includes('html')) {
+    return "A web page answered instead of Conductor's API; downbeat.conductor.url usually ends in /api";
+  }
+  return isPassingFault(exchanged) && status !== 429 ? describe(exchanged) : undefined;
+}
+
+function versionIn(reply: Reply): string | undefined {
+  return isSuccess(reply) ? /^"?([\w.+-]{1,60})"?$/.exec(reply.text.trim())?.[1] : undefined;
+}
+
+export class Monitor implements Service, HealthCheck {
+  readonly name = 'conductor';
+  /** Settles when the first probe has ended, in whatever way. */
+  private readonly probed = new Promise<void>((resolve) => {
+    this.markProbed = resolve;
+  });
+  declare private markProbed: () => void;
+  private readonly loop: Loop;
+  private version: string | undefined;
+  private failures = 0;
+  private stopped = false;
+
+  constructor(
+    private readonly server: Server,
+    private readonly client: ConductorClient,
+    private readonly log: Log,
+  ) {
+    this.loop = new Loop({ name: 'conductor-probe', clock: server.clock, log, turn: () => this.probe() });
+    server.availability.onSuspicion = () => this.loop.wake();
+  }
+
+  async start(): Promise<void> {
+    await this.loop.start();
+    const timer = setTimeout(this.markProbed, FIRST_ANSWER_WAIT);
+    await this.probed;
+    clearTimeout(timer);
+  }
+
+  /** Closes every connection to the server, so that no call which hangs can hold up the end. */
+  async stop(): Promise<void> {
+    this.stopped = true;
+    await Promise.all([this.loop.stop(), this.server.endpoint.close()]);
+  }
+
+  health(): HealthReport {
+    const { availability, endpoint } = this.server;
+    const details = { url: endpoint.url, version: this.version };
+    return { healthy: availability.outage === undefined, message: availability.obstacle(), details };
+  }
+
+  private async probe(): Promise<number> {
+    const { availability } = this.server;
+    if (availability.remainingWait() > 0) return availability.remainingWait();
+    const exchanged = await this.client.send({ operation: 'probe', path: '/version' });
+    if (this.stopped) return 0;
+    const fault = faultInProbe(exchanged);
+    if (fault !== undefined) availability.markDown(fault);
+    else if (exchanged.kind === 'reply') this.answered(exchanged);
+    this.markProbed();
+    this.failures = fault === undefined ? 0 : this.failures + 1;
+    return fault === undefined ? PROBE_INTERVAL : backoff(this.failures, 100, PROBE_INTERVAL);
+  }
+
+  private answered(reply: Reply): void {
+    const { availability, endpoint } = this.server;
+    this.version = versionIn(reply) ?? this.version;
+    if (availability.outage === undefined) return;
+    availability.markUp();
+    this.log.info({ url: endpoint.url, version: this.version ?? 'unknown' }, 'Conductor answers');
+  }
+}

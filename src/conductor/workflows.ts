@@ -1,0 +1,73 @@
+/** Reads, terminates and removes single workflows of the attached server. */
+
+import { z } from 'zod';
+import { Unavailable } from '../errors.js';
+import type { JsonObject } from '../json.js';
+import type { RemoteWorkflows } from '../retention/history.js';
+import { jsonObject } from '../wire/fields.js';
+import { isFinal, workflowStatus } from '../wire/start-request.js';
+import { bodyOf, type ConductorClient } from './client.js';
+import type { Reply } from './exchange.js';
+import { complaintOf, describe, isPassingFault, isSuccess, refusesToken, saysNotFound } from './replies.js';
+
+/** What we read of a workflow. Versions differ in where they put its name. */
+export const workflowOutline = z.object({
+  workflowId: z.string(),
+  status: workflowStatus,
+  workflowName: z.string().nullish(),
+  workflowType: z.string().nullish(),
+  correlationId: z.string().nullish(),
+  parentWorkflowId: z.string().nullish(),
+  input: jsonObject.nullish(),
+  externalInputPayloadStoragePath: z.string().nullish(),
+  startTime: z.number().nullish(),
+  endTime: z.number().nullish(),
+});
+export type WorkflowOutline = z.output<typeof workflowOutline>;
+
+export const nameOf = (workflow: WorkflowOutline): string => workflow.workflowName ?? workflow.workflowType ?? '';
+
+/** An id that a server would read as another route, or as several steps of a path, names no workflow. */
+const NOT_AN_ID = /^(\.*|bulk|search.*|external-?storage-?location)$|[/\\\p{Cc}]/u;
+
+const pathOf = (workflowId: string): string => `/workflow/${encodeURIComponent(workflowId)}`;
+
+export class Workflows implements RemoteWorkflows {
+  constructor(private readonly client: ConductorClient) {}
+
+  async outline(workflowId: string): Promise<WorkflowOutline | undefined> {
+    const reply = await this.read(workflowId, false);
+    return reply && bodyOf(reply, workflowOutline);
+  }
+
+  async getWorkflow(workflowId: string): Promise<JsonObject | undefined> {
+    const reply = await this.read(workflowId, true);
+    return reply && bodyOf(reply, jsonObject);
+  }
+
+  /** Reads first, because Conductor would rewrite the status of one that has failed. */
+  async terminate(workflowId: string, reason: string): Promise<void> {
+    const workflow = await this.outline(workflowId);
+    if (!workflow || isFinal(workflow.status)) return;
+    const path = pathOf(workflowId);
+    const reply = await this.client.ask({ operation: 'terminate', method: 'DELETE', path, query: { reason } });
+    if (!isSuccess(reply) && !saysNotFound(reply) && reply.status !== 409) throw new Error(describe(reply));
+  }
+
+  /** Not `archiveWorkflow=true`, which on a SQL index keeps nothing and leaves its rows there for ever. */
+  async deleteWorkflow(workflowId: string): Promise<void> {
+    const path = `${pathOf(workflowId)}/remove`;
+    const query = { archiveWorkflow: false };
+    const exchanged = await this.client.send({ operation: 'remove', method: 'DELETE', path, query });
+    if (exchanged.kind !== 'reply' || isPassingFault(exchanged)) throw new Unavailable(describe(exchanged));
+    if (isSuccess(exchanged) || saysNotFound(exchanged)) return;
+    const concernsThisOne = complaintOf(exchanged) !== undefined && !refusesToken(exchanged);
+    throw concernsThisOne ? new Error(describe(exchanged)) : new Unavailable(describe(exchanged));
+  }
+
+  private async read(workflowId: string, includeTasks: boolean): Promise<Reply | undefined> {
+    if (NOT_AN_ID.test(workflowId)) return undefined;
+    const reply = await this.client.ask({ operation: 'get', path: pathOf(workflowId), query: { includeTasks } });
+    return saysNotFound(reply) ? undefined : reply;
+  }
+}
