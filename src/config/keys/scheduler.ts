@@ -1,1 +1,61 @@
-export const schedulerKeys = {};
+import { parseZone } from '../../cron/index.js';
+import { MAX_JITTER } from '../../wire/schedule-policy.js';
+import { boolean, duration, integer, text } from '../setting.js';
+
+const prefix = 'conductor.scheduler';
+
+export const schedulerKeys = {
+  enabled: boolean(`${prefix}.enabled`, true, 'Whether this node fires schedules. Its API stays up either way.'),
+  claimLoops: integer(`${prefix}.polling-thread-count`, 1, 'The number of claim loops.', { min: 1, max: 64 }),
+  pollingInterval: duration(
+    `${prefix}.polling-interval`,
+    '100',
+    'The longest sleep of a claim loop, which also wakes at the next known slot.',
+    { min: 1 },
+  ),
+  firstBatchSize: integer(
+    `${prefix}.poll-batch-size`,
+    5,
+    "The size of a poll's first batch. While batches come back full, the next is larger.",
+    { min: 1, max: 100_000 },
+  ),
+  defaultZone: text(`${prefix}.scheduler-time-zone`, 'UTC', 'The `zoneId` of a schedule that gives none.', parseZone),
+  maxRecords: integer(`${prefix}.archival-max-records`, 5, 'Settled records that a schedule keeps when it is pruned.'),
+  maxRecordThreshold: integer(
+    `${prefix}.archival-max-record-threshold`,
+    10,
+    'A schedule with more settled records than this (or than `archival-max-records`, if larger) is pruned.',
+  ),
+  maxRecordAge: duration(`${prefix}.archival-max-age`, '30d', 'Older records, skips and ended backfills are pruned.', {
+    min: 1000,
+  }),
+  cacheSeconds: integer(
+    `${prefix}.user-cache-expire-after-write-seconds`,
+    120,
+    'How long Redis keeps a cached schedule; 0 turns the cache off.',
+    { max: 31_536_000 },
+  ),
+  jitterMaxMs: {
+    ...integer(`${prefix}.jitter-max-ms`, 0, 'Delays each schedule by a stable offset of at most this.', {
+      max: MAX_JITTER,
+    }),
+    aliases: [`${prefix}.max-schedule-jitter-ms`],
+  },
+  outageThreshold: duration(
+    `${prefix}.outage-threshold`,
+    '5s',
+    'When the oldest due slot is later than this, the catch-up rules apply.',
+    { min: 100, max: 3_600_000 },
+  ),
+  startRetryTime: duration(
+    `${prefix}.start-retry-time`,
+    '1h',
+    'How long a start is retried after a passing fault before its record becomes FAILED.',
+  ),
+  catchUpRate: integer(
+    `${prefix}.catch-up-rate`,
+    100,
+    'Starts a second, for each schedule, during catch-up and backfill.',
+    { min: 2, max: 10_000 },
+  ),
+};

@@ -1,0 +1,60 @@
+/** The backlog lane: catch-up and backfill, in small paced batches that give way to punctual slots. */
+
+import { SECOND } from '../../clock.js';
+import { type BackfillJob, groupByKey, keyOf } from '../model.js';
+import { advanceBackfill } from '../plan/backfill.js';
+import { advanceCursor, BLOCKED_RETRY, fallBehind, paceOf } from '../plan/due-slots.js';
+import { SchedulePlan } from '../plan/schedule-plan.js';
+import { briefly, type LaneParts, timeUntilWork, WHILE_LOCKED } from './lane.js';
+
+const LARGEST_BATCH = 500;
+/** Each schedule gets a tenth of a second's starts at a time. */
+const TURNS_A_SECOND = 10;
+
+export class BacklogLane {
+  constructor(
+    private readonly parts: LaneParts,
+    private readonly catchUpRate: number,
+    private readonly isPunctualLaneBusy: () => boolean,
+  ) {}
+
+  async turn(): Promise<number> {
+    const { queue, planner, dispatcher, clock } = this.parts;
+    const wait = await timeUntilWork(this.parts, await queue.nextTime('backlog'), SECOND);
+    if (wait > 0) return wait;
+    if (this.isPunctualLaneBusy() || dispatcher.isHalfFull()) return 50;
+
+    const batch = Math.min(LARGEST_BATCH, Math.ceil(dispatcher.room() / 4));
+    const share = Math.max(1, Math.min(batch, Math.floor(this.catchUpRate / TURNS_A_SECOND)));
+    const { result, dispatch } = await planner.commit({
+      lock: (tx) => tx.lockDue('backlog', clock.now(), Math.ceil(batch / share)),
+      decide: async (plan, { entries }, tx) => {
+        const retrying = new Set((await tx.retrying(entries)).map(keyOf));
+        const backfills = groupByKey(await tx.runningBackfills(entries));
+        for (const entry of entries) {
+          const key = keyOf(entry);
+          replay(new SchedulePlan(plan, entry), backfills.get(key) ?? [], retrying.has(key) ? 0 : share);
+        }
+        return entries.length;
+      },
+    });
+    await briefly(clock, dispatch());
+    return result > 0 ? 0 : WHILE_LOCKED;
+  }
+}
+
+/** The cursor comes first, then the oldest backfill. A `share` of 0 moves neither. */
+function replay(schedule: SchedulePlan, backfills: readonly BackfillJob[], share: number): void {
+  const { entry, plan, now } = schedule;
+  entry.backlogTime = undefined;
+  let taken = 0;
+  if (entry.dueTime === undefined) {
+    if (share > 0) taken = advanceCursor(schedule, share);
+    else fallBehind(schedule, BLOCKED_RETRY);
+  }
+  const backfill = backfills.find(({ cursor }) => cursor !== undefined);
+  if (!backfill) return;
+  plan.backfills.set(backfill.id, backfill);
+  taken += advanceBackfill(schedule, backfill, share - taken);
+  schedule.wakeAt('backlogTime', now + paceOf(schedule, taken));
+}

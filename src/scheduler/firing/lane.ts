@@ -1,0 +1,34 @@
+/** What the firing loops share: their parts, and the question whether there is work. */
+
+import type { Clock } from '../../clock.js';
+import type { DueQueue } from '../due-queue.js';
+import type { Planner } from '../planner.js';
+import type { Dispatcher } from './dispatcher.js';
+
+/** The sleep when all that is due is locked by other nodes. */
+export const WHILE_LOCKED = 10;
+
+export interface LaneParts {
+  queue: DueQueue;
+  planner: Planner;
+  dispatcher: Dispatcher;
+  clock: Clock;
+}
+
+/** How long to sleep before there is work that can be done; 0 when there is some now. */
+export async function timeUntilWork(
+  { queue, dispatcher, clock }: Omit<LaneParts, 'planner'>,
+  nextTime: number | undefined,
+  longest: number,
+): Promise<number> {
+  const wait = (nextTime ?? Number.POSITIVE_INFINITY) - clock.now();
+  if (wait > 0) return Math.min(wait, longest);
+  return dispatcher.room() === 0 || (await queue.isFiringPaused()) ? Math.min(longest, 100) : 0;
+}
+
+/** Waits for `work`, but not for so long that one slow start holds up other schedules. */
+export async function briefly(clock: Clock, work: Promise<unknown>): Promise<void> {
+  const done = new AbortController();
+  await Promise.race([work, clock.sleep(250, done.signal)]);
+  done.abort();
+}

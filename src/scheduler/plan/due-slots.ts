@@ -1,0 +1,151 @@
+/** Which cron slots run: moves a cursor over what is due, offering each slot or recording why not. */
+
+import { SECOND } from '../../clock.js';
+import { millisecondsOf } from '../../wire/schedule-policy.js';
+import { roomForReplay } from './policy.js';
+import type { SchedulePlan } from './schedule-plan.js';
+
+/** How often a cursor that cannot move looks again. */
+export const BLOCKED_RETRY = 250;
+/** Over a longer outage, excluded days are not told apart from missed ones. */
+const MOST_DAYS_TOLD_APART = 400;
+
+export const TOO_LATE = 'later than the catch-up window';
+
+/**
+ * Offers all that is due, but at most `replayLimit` slots from an outage. A cursor that is still behind after that is
+ * left to the backlog loop, at the catch-up rate. Answers with how many slots it took.
+ */
+export function advanceCursor(schedule: SchedulePlan, replayLimit: number): number {
+  const { entry, now } = schedule;
+  endTimedPause(schedule);
+  schedule.rest();
+  if (schedule.schedule.paused) return 0;
+  dropStaleSlots(schedule);
+
+  const limit = schedule.schedule.runCatchupScheduleInstances ? Math.min(replayLimit, roomForReplay(entry)) : 1;
+  let taken = 0;
+  while (entry.cursor !== undefined && schedule.dueTimeOf(entry.cursor) <= now) {
+    if (taken >= limit && isOutage(schedule)) {
+      fallBehind(schedule, paceOf(schedule, taken));
+      return taken;
+    }
+    takeSlot(schedule, entry.cursor);
+    taken++;
+  }
+  schedule.rest();
+  return taken;
+}
+
+export function fallBehind(schedule: SchedulePlan, wait: number): void {
+  schedule.entry.dueTime = undefined;
+  schedule.wakeAt('backlogTime', schedule.now + wait);
+}
+
+/** The wait that keeps `taken` starts within the catch-up rate. */
+export function paceOf({ plan }: SchedulePlan, taken: number): number {
+  return taken === 0 ? BLOCKED_RETRY : Math.ceil((taken * SECOND) / plan.rules.catchUpRate);
+}
+
+export function catchUpWindowOf({ schedule: { policy } }: SchedulePlan): number {
+  return policy?.catchUpWindow === undefined ? Number.POSITIVE_INFINITY : millisecondsOf(policy.catchUpWindow);
+}
+
+/**
+ * Accounts for every slot up to now, before an edit that takes the cursor away. A slot that has just come due still
+ * runs, without its jitter. A backlog that catch-up would have replayed is skipped for `reason`.
+ */
+export function closeBacklog(schedule: SchedulePlan, reason: 'missed' | 'paused', mayStart: boolean): void {
+  const { entry, now } = schedule;
+  if (mayStart) dropStaleSlots(schedule);
+  if (!mayStart || isOutage(schedule)) {
+    if (reason === 'paused' && schedule.schedule.runCatchupScheduleInstances) recordPausedSlots(schedule, now);
+    else recordMissedSlots(schedule, now, 'still owed when the schedule was changed');
+  }
+  while (entry.cursor !== undefined && entry.cursor <= now) takeSlot(schedule, entry.cursor);
+}
+
+export function recordPausedSlots(schedule: SchedulePlan, until: number): void {
+  skipThrough(schedule, until, 'paused', schedule.schedule.pausedReason || 'the schedule was paused');
+}
+
+export function recordMissedSlots(schedule: SchedulePlan, until: number, detail: string): void {
+  const { entry, excluded } = schedule;
+  for (
+    let days = 0;
+    excluded && entry.cursor !== undefined && entry.cursor <= until && days < MOST_DAYS_TOLD_APART;
+    days++
+  ) {
+    const { calendar, end } = excluded.dayOf(entry.cursor);
+    if (calendar === undefined) skipThrough(schedule, Math.min(end, until), 'missed', detail);
+    else skipThrough(schedule, Math.min(end, until), 'calendar', excludedBy(calendar));
+  }
+  skipThrough(schedule, until, 'missed', detail);
+}
+
+export function excludedBy(calendar: string): string {
+  return `excluded by the calendar '${calendar}'`;
+}
+
+/** A slot at the very end of the pause runs. */
+export function endTimedPause(schedule: SchedulePlan): void {
+  const { paused, pausedUntil } = schedule.schedule;
+  if (!paused || pausedUntil === undefined || pausedUntil > schedule.now) return;
+  recordPausedSlots(schedule, pausedUntil - 1);
+  liftPause(schedule);
+}
+
+export function liftPause(schedule: SchedulePlan): void {
+  schedule.redefine({ paused: false, pausedReason: undefined, pausedUntil: undefined });
+  schedule.entry.notes.failuresInARow = undefined;
+  if (schedule.entry.notes.waiting) schedule.wakeAt('gateTime', schedule.now);
+}
+
+function isOutage(schedule: SchedulePlan): boolean {
+  const { cursor } = schedule.entry;
+  return cursor !== undefined && schedule.now - schedule.dueTimeOf(cursor) > schedule.plan.rules.outageThreshold;
+}
+
+function dropStaleSlots(schedule: SchedulePlan): void {
+  if (!schedule.schedule.runCatchupScheduleInstances && isOutage(schedule)) {
+    recordMissedSlots(
+      schedule,
+      latestDueAt(schedule, schedule.now) - 1,
+      'the scheduler was down or behind, and catch-up is off',
+    );
+  }
+  const { cursor } = schedule.entry;
+  const window = catchUpWindowOf(schedule);
+  if (cursor !== undefined && schedule.now - schedule.dueTimeOf(cursor) > window) {
+    recordMissedSlots(schedule, latestDueAt(schedule, schedule.now - window - 1), TOO_LATE);
+  }
+}
+
+/** -1 when no slot was due by then. */
+function latestDueAt(schedule: SchedulePlan, time: number): number {
+  const slot = schedule.timetable.previous(time) ?? -1;
+  return slot < 0 || schedule.dueTimeOf(slot) <= time ? slot : (schedule.timetable.previous(slot - 1) ?? -1);
+}
+
+function takeSlot(schedule: SchedulePlan, slot: number): void {
+  const day = schedule.excluded?.dayOf(slot);
+  if (day?.calendar === undefined) {
+    schedule.offer(schedule.slotAt(slot, 'cron'));
+    schedule.moveCursorPast(slot);
+  } else {
+    skipThrough(schedule, Math.min(day.end, schedule.now), 'calendar', excludedBy(day.calendar));
+  }
+}
+
+function skipThrough(
+  schedule: SchedulePlan,
+  until: number,
+  reason: 'missed' | 'paused' | 'calendar',
+  detail: string,
+): void {
+  const { cursor } = schedule.entry;
+  if (cursor === undefined || cursor > until) return;
+  const last = Math.max(cursor, schedule.timetable.previous(until) ?? cursor);
+  schedule.skipCronSlots({ from: cursor, to: last }, reason, detail);
+  schedule.moveCursorPast(last);
+}

@@ -1,0 +1,101 @@
+/** The one way in which schedules change: lock rows, fill a plan, write it, and then tell those who should know. */
+
+import { type Clock, MINUTE } from '../clock.js';
+import type { Events } from '../events.js';
+import type { Log } from '../log.js';
+import type { DueQueue, Rows, ScheduleReader, ScheduleTransaction } from './due-queue.js';
+import type { Dispatcher } from './firing/dispatcher.js';
+import type { Lease, Timing } from './model.js';
+import { Calendars } from './plan/excluded-days.js';
+import { Plan, type Rules } from './plan/plan.js';
+
+/** In case someone mends the row by hand. */
+const REREAD_UNREADABLE_AFTER = MINUTE;
+
+export interface PlannerParts {
+  queue: DueQueue;
+  dispatcher: Dispatcher;
+  rules: Rules;
+  clock: Clock;
+  log: Log;
+  events: Events;
+  onCommitted(plan: Plan): Promise<void>;
+}
+
+export interface Change<Result> {
+  lock(tx: ScheduleTransaction): Promise<Rows>;
+  decide(plan: Plan, rows: Rows, tx: ScheduleTransaction): Promise<Result>;
+  /** False leaves the claims to a node that fires. */
+  startsHere?: boolean;
+}
+
+export interface Committed<Result> {
+  result: Result;
+  plan: Plan;
+  /** Starts and settles the plan's claims. Never rejects. */
+  dispatch(moreToClaim?: boolean): Promise<void>;
+}
+
+/** Loads the calendars that the schedules name. */
+export async function calendarsFor(
+  reader: ScheduleReader,
+  schedules: readonly (Pick<Timing, 'policy'> & { orgId: string })[],
+): Promise<Calendars> {
+  const namesByOrg = new Map<string, Set<string>>();
+  for (const { orgId, policy } of schedules) {
+    for (const name of policy?.excludeCalendars ?? [])
+      namesByOrg.set(orgId, (namesByOrg.get(orgId) ?? new Set()).add(name));
+  }
+  const calendars = new Calendars();
+  for (const [orgId, names] of namesByOrg) {
+    for (const calendar of await reader.calendars(orgId, [...names])) calendars.add(orgId, calendar);
+  }
+  return calendars;
+}
+
+export class Planner {
+  constructor(private readonly parts: PlannerParts) {}
+
+  /** A plan that is only looked at. */
+  draft(calendars: Calendars): Plan {
+    return new Plan(this.parts.clock.now(), this.parts.rules, calendars);
+  }
+
+  async commit<Result>({ lock, decide, startsHere = true }: Change<Result>): Promise<Committed<Result>> {
+    const { queue, dispatcher, onCommitted } = this.parts;
+    const { result, plan, lease, rows } = await queue.transaction(async (tx) => {
+      const rows = await lock(tx);
+      const plan = this.draft(
+        await calendarsFor(
+          tx,
+          rows.entries.map(({ schedule }) => schedule),
+        ),
+      );
+      await tx.setAside(rows.unreadable, plan.now + REREAD_UNREADABLE_AFTER);
+      const result = await decide(plan, rows, tx);
+      const lease: Lease | undefined = startsHere ? dispatcher.newLease() : undefined;
+      await tx.apply(plan, lease);
+      return { result, plan, lease, rows };
+    });
+    this.announce(plan, rows);
+    await onCommitted(plan);
+    return { result, plan, dispatch: async (more) => lease && dispatcher.dispatch(plan.claims, lease, more) };
+  }
+
+  private announce(plan: Plan, { unreadable }: Rows): void {
+    const { events, log } = this.parts;
+    for (const { scheduleName, problem, known } of unreadable) {
+      if (!known) log.error({ schedule: scheduleName, problem }, 'A schedule cannot be read and is set aside');
+    }
+    for (const { orgId, scheduleName, reason, firstSlot, lastSlot, count } of plan.newSkips) {
+      events.emit('slotsSkipped', { orgId, scheduleName, reason, firstSlot, lastSlot, count });
+    }
+    const missed = plan.newSkips.filter(({ reason }) => reason === 'missed');
+    if (missed[0]) log.warn({ schedule: missed[0].scheduleName, records: missed.length }, 'Slots were missed');
+    for (const { orgId, scheduleName, schedule } of plan.pausedThemselves) {
+      const reason = schedule.pausedReason ?? '';
+      log.warn({ schedule: scheduleName, reason }, 'A schedule paused itself');
+      events.emit('schedulePausedItself', { orgId, scheduleName, reason });
+    }
+  }
+}

@@ -1,0 +1,89 @@
+/** What became of a schedule's slots: records, backfills, and the summaries that the web page shows. */
+
+import { z } from 'zod';
+import { flag, instant, withoutNulls } from './fields.js';
+import { schedule, tag } from './schedule.js';
+import { SLOT_ORIGINS } from './slots.js';
+import { startWorkflowRequest, workflowStatus } from './start-request.js';
+
+export const RECORD_STATES = ['POLLED', 'EXECUTED', 'FAILED'] as const;
+export type RecordState = (typeof RECORD_STATES)[number];
+
+/** As Conductor has it. */
+export const executionRecord = z
+  .object({
+    executionId: z.string(),
+    scheduleName: z.string(),
+    scheduledTime: z.int(),
+    executionTime: z.int(),
+    state: z.enum(RECORD_STATES),
+    workflowName: z.string().optional(),
+    workflowId: z.string().optional(),
+    reason: z.string().optional(),
+    zoneId: z.string().optional(),
+    startWorkflowRequest: startWorkflowRequest.optional(),
+  })
+  .meta({ id: 'ExecutionRecord' });
+export type ExecutionRecord = z.output<typeof executionRecord>;
+
+/** As our own routes have it: also slots that did not start, or that wait at the gate. */
+export const slotRecord = executionRecord
+  .extend({
+    state: z.enum([...RECORD_STATES, 'SKIPPED', 'WAITING']),
+    origin: z.enum(SLOT_ORIGINS),
+    reason: z.string().optional().describe('SKIPPED and WAITING: missed, paused, overlap, calendar or dependency.'),
+    detail: z.string().optional().describe('SKIPPED: the reason in words.'),
+    firstSlot: z.int().optional().describe('SKIPPED: the first of the consecutive slots that share this record.'),
+    lastSlot: z.int().optional(),
+    count: z.int().optional().describe('SKIPPED: absent when the slots were too many to count.'),
+    workflowStatus: workflowStatus.optional().describe('Absent when the workflow is gone or the engine is away.'),
+  })
+  .meta({ id: 'SlotRecord' });
+export type SlotRecord = z.output<typeof slotRecord>;
+
+export const backfillRequest = withoutNulls(
+  z.strictObject({ from: instant, to: instant, dryRun: flag.default(false) }),
+).refine(({ from, to }) => from <= to, { path: ['to'], error: 'lies before "from"' });
+export type BackfillRequest = z.output<typeof backfillRequest>;
+
+export const backfill = z
+  .object({
+    id: z.string().optional().describe('Absent for a dry run.'),
+    scheduleName: z.string(),
+    from: z.int(),
+    to: z.int(),
+    state: z.enum(['DRY_RUN', 'RUNNING', 'COMPLETED', 'CANCELLED']),
+    slots: z.int().describe('The slots in the range, without those that a calendar excludes.'),
+    started: z.int(),
+    skipped: z.int().describe('Turned away by a policy.'),
+    remaining: z.int(),
+    createTime: z.int(),
+  })
+  .meta({ id: 'Backfill' });
+export type Backfill = z.output<typeof backfill>;
+
+export const SCHEDULE_STATES = ['active', 'paused', 'ended', 'unreadable'] as const;
+export type ScheduleState = (typeof SCHEDULE_STATES)[number];
+
+export const scheduleOverview = z
+  .object({
+    schedule,
+    cronInWords: z.string(),
+    state: z.enum(SCHEDULE_STATES),
+    tags: z.array(tag),
+    lastOutcomes: z.array(slotRecord).describe('Newest first, without the start requests.'),
+  })
+  .meta({ id: 'ScheduleOverview' });
+export type ScheduleOverview = z.output<typeof scheduleOverview>;
+
+export const upcomingLoad = z
+  .object({
+    from: z.int(),
+    to: z.int(),
+    total: z.int(),
+    minutes: z
+      .array(z.object({ time: z.int(), starts: z.int(), schedules: z.array(z.string()).describe('A few of them.') }))
+      .describe('The minutes in which something starts, jitter included, in order.'),
+  })
+  .meta({ id: 'UpcomingLoad' });
+export type UpcomingLoad = z.output<typeof upcomingLoad>;

@@ -1,0 +1,77 @@
+/** What Conductor's scheduler lacks: a schedule's `policy`, and the calendars that it can name. */
+
+import { z } from 'zod';
+import { DAY, SECOND } from '../clock.js';
+import { DURATION_EXAMPLES, parseDuration } from '../duration.js';
+import { nearest } from '../suggest.js';
+import { integer, name, plainText, withoutNulls } from './fields.js';
+
+export const MAX_JITTER = DAY;
+export const MAX_POLICY_REFERENCES = 50;
+export const MAX_CALENDAR_ENTRIES = 10_000;
+
+/** An object that refuses an unknown key, naming the nearest known one. */
+function closed<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+  const explain = (key: string): string => `unknown key "${key}"; the nearest is "${nearest(key, Object.keys(shape))}"`;
+  return withoutNulls(
+    z.strictObject(shape, {
+      error: (issue) =>
+        issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 5).map(explain).join('; ') : undefined,
+    }),
+  );
+}
+
+/** Kept as it was written. A number is milliseconds. */
+const duration = z
+  .union([z.number(), z.string()], `must be a duration such as ${DURATION_EXAMPLES}`)
+  .refine((given) => parseDuration(String(given)) !== undefined, {
+    error: `must be a duration such as ${DURATION_EXAMPLES}`,
+    abort: true,
+  })
+  .refine((given) => millisecondsOf(given) >= SECOND, 'must be at least 1s; a bare number is milliseconds');
+
+export function millisecondsOf(given: number | string): number {
+  return parseDuration(String(given)) ?? 0;
+}
+
+export const OVERLAP_RULES = ['allow', 'skip', 'buffer-one', 'buffer-all', 'terminate-previous'] as const;
+
+export const policy = closed({
+  overlap: z.enum(OVERLAP_RULES).optional(),
+  catchUpWindow: duration.optional(),
+  daylightSaving: z.enum(['wall-clock', 'once']).optional(),
+  jitterMaxMs: integer(0, MAX_JITTER).optional(),
+  excludeCalendars: z.array(name).max(MAX_POLICY_REFERENCES).optional(),
+  pauseAfterFailures: integer(1, 1_000_000).optional(),
+  maxRuns: integer(1, 2 ** 31 - 1).optional(),
+  dependsOn: z
+    .array(closed({ schedule: name, timeout: duration.optional() }))
+    .max(MAX_POLICY_REFERENCES)
+    .optional(),
+}).meta({ id: 'Policy' });
+export type Policy = z.output<typeof policy>;
+
+const date = z.iso.date('must be a real date, written as 2027-01-31');
+const dateRange = closed({ from: date, to: date }).refine(({ from, to }) => from <= to, {
+  path: ['to'],
+  error: 'lies before "from"',
+});
+
+export const calendarInput = closed({
+  /** Ignored, so that what was read can be sent back. */
+  name: z.string().optional(),
+  description: plainText(10_000).optional(),
+  dates: z.array(date).max(MAX_CALENDAR_ENTRIES).default([]),
+  ranges: z.array(dateRange).max(MAX_CALENDAR_ENTRIES).default([]),
+});
+export type CalendarInput = z.output<typeof calendarInput>;
+
+export const calendar = z
+  .object({
+    name: z.string(),
+    description: z.string().optional(),
+    dates: z.array(z.string()),
+    ranges: z.array(z.object({ from: z.string(), to: z.string() })),
+  })
+  .meta({ id: 'Calendar' });
+export type Calendar = z.output<typeof calendar>;
