@@ -12,6 +12,8 @@ export class Availability {
   outage: string | undefined = 'Conductor has not answered yet';
   /** No request is sent before this. */
   resumeAt = 0;
+  /** How far the server's clock was ahead of ours at its last reply, to within a second or two. */
+  clockOffset = 0;
   /** Called when a fault makes a probe worth sending at once. */
   onSuspicion: () => void = () => {};
   private waitReason = '';

@@ -60,8 +60,6 @@ export function bodyOf<Body>(reply: Reply, schema: ZodType<Body>): Body {
 }
 
 export class ConductorClient {
-  /** How far the server's clock was ahead of ours at its last reply, to within a second or two. */
-  clockOffset = 0;
   private readonly pool: Pool;
 
   constructor(
@@ -135,10 +133,10 @@ export class ConductorClient {
     const { availability, clock } = this.server;
     if (exchanged.kind === 'reply') {
       const serverTime = Date.parse(String(exchanged.headers.date));
-      if (serverTime > 0) this.clockOffset = serverTime - clock.now();
+      if (serverTime > 0) availability.clockOffset = serverTime - clock.now();
       const asked = retryAfterOf(exchanged, clock.now());
       const mustWait = exchanged.status === 429 || (exchanged.status === 503 && asked !== undefined);
-      if (mustWait) return availability.wait(`${describe(exchanged)}, and asks us to wait`, asked);
+      if (mustWait) availability.wait(`${describe(exchanged)}, and asks us to wait`, asked);
       if (isSuccess(exchanged) && operation !== 'probe') availability.served();
     }
     if (isPassingFault(exchanged) && operation !== 'probe') availability.onSuspicion();

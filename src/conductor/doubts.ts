@@ -4,10 +4,10 @@
  */
 
 import { LRUCache } from 'lru-cache';
-import { type Clock, SECOND } from '../clock.js';
+import { SECOND } from '../clock.js';
 import { messageOf, Unavailable } from '../errors.js';
 import type { StartLedger, StartOutcome } from '../scheduler/workflow-starter.js';
-import type { Availability } from './availability.js';
+import type { Server } from './client.js';
 import type { LookUp, Sighting, Wanted } from './look-up.js';
 
 export interface Doubt extends Omit<Wanted, 'startedAbout'> {
@@ -39,8 +39,7 @@ export class Doubts {
 
   constructor(
     private readonly lookUp: LookUp,
-    private readonly availability: Availability,
-    private readonly clock: Clock,
+    private readonly server: Pick<Server, 'availability' | 'clock'>,
     private readonly settlingTime: number,
   ) {}
 
@@ -56,14 +55,15 @@ export class Doubts {
     } catch (error) {
       watch.lastEmptyAt = undefined;
       const reason = `The start may have arrived, and looking it up failed: ${messageOf(error)}`;
-      const retryAt = Math.max(this.clock.now() + SECOND, this.availability.resumeAt);
+      const retryAt = Math.max(this.server.clock.now() + SECOND, this.server.availability.resumeAt);
       return { kind: 'deferred', reason, retryAt, inDoubt: true, outage: error instanceof Unavailable };
     }
   }
 
   private async look(doubt: Doubt, watch: Watch, ledger: StartLedger): Promise<StartOutcome | 'absent'> {
-    const beganAt = this.availability.uptime();
-    const sighting = await this.lookUp.find(doubt, doubt.sentAt);
+    const beganAt = this.server.availability.uptime();
+    const startedAbout = doubt.sentAt + Math.min(this.server.availability.clockOffset, 0);
+    const sighting = await this.lookUp.find({ ...doubt, startedAbout });
     if (sighting.workflowId) return { kind: 'started', workflowId: sighting.workflowId };
     if (sighting.emptyRoutes.length === 0) throw new Error("neither of Conductor's look-ups gives a whole answer");
 
@@ -71,8 +71,8 @@ export class Doubts {
     watch.watched += Math.max(beganAt - (watch.lastEmptyAt ?? beganAt), 0);
     if (watch.watched >= this.settlingTime) return this.conclude(sighting, watch);
 
-    const now = this.clock.now();
-    watch.lastEmptyAt = now >= doubt.overAt ? this.availability.uptime() : undefined;
+    const now = this.server.clock.now();
+    watch.lastEmptyAt = now >= doubt.overAt ? this.server.availability.uptime() : undefined;
     const interval = Math.min(Math.max(this.settlingTime / 10, SHORTEST_INTERVAL), this.settlingTime - watch.watched);
     const retryAt = Math.ceil(now < doubt.overAt ? Math.min(now + interval, doubt.overAt) : now + interval);
     return { kind: 'deferred', reason: 'The start may have arrived, and is being looked for', retryAt, inDoubt: true };

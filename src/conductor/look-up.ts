@@ -70,9 +70,7 @@ export class LookUp {
   }
 
   /** Throws `Unavailable` when the server does not answer. A route that it cannot serve is merely not an empty one. */
-  async find(start: Omit<Wanted, 'startedAbout'>, sentAt: number): Promise<Sighting> {
-    if (start.correlationId !== start.executionId) await this.search.count([]).catch(ignoreUnlessOutage);
-    const wanted = { ...start, startedAbout: sentAt + Math.min(this.client.clockOffset, 0) };
+  async find(wanted: Wanted): Promise<Sighting> {
     const sighting: Sighting = { emptyRoutes: [], ambiguous: false };
     for (const route of ['search', 'correlated'] as const) {
       const seen = await this.candidates(route, wanted);

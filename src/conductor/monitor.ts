@@ -32,11 +32,7 @@ function versionIn(reply: Reply): string | undefined {
 
 export class Monitor implements Service, HealthCheck {
   readonly name = 'conductor';
-  /** Settles when the first probe has ended, in whatever way. */
-  private readonly probed = new Promise<void>((resolve) => {
-    this.markProbed = resolve;
-  });
-  declare private markProbed: () => void;
+  private onProbed: () => void = () => {};
   private readonly loop: Loop;
   private version: string | undefined;
   private failures = 0;
@@ -53,9 +49,10 @@ export class Monitor implements Service, HealthCheck {
 
   async start(): Promise<void> {
     await this.loop.start();
-    const timer = setTimeout(this.markProbed, FIRST_ANSWER_WAIT);
-    await this.probed;
-    clearTimeout(timer);
+    await new Promise<void>((resolve) => {
+      this.onProbed = resolve;
+      setTimeout(resolve, FIRST_ANSWER_WAIT).unref();
+    });
   }
 
   /** Closes every connection to the server, so that no call which hangs can hold up the end. */
@@ -78,7 +75,7 @@ export class Monitor implements Service, HealthCheck {
     const fault = faultInProbe(exchanged);
     if (fault !== undefined) availability.markDown(fault);
     else if (exchanged.kind === 'reply') this.answered(exchanged);
-    this.markProbed();
+    this.onProbed();
     this.failures = fault === undefined ? 0 : this.failures + 1;
     return fault === undefined ? PROBE_INTERVAL : backoff(this.failures, 100, PROBE_INTERVAL);
   }
