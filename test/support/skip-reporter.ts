@@ -1,0 +1,37 @@
+/** Ends a run that skipped tests by saying where they are, and what this machine lacks. */
+
+import { relative } from 'node:path';
+import { conductorMissing, faketimeMissing } from './conductor.js';
+import { hasPgBouncer } from './servers/pgbouncer.mjs';
+import { hasPostgres } from './servers/postgres.mjs';
+import { findProgram } from './servers/program.mjs';
+import { hasRedis } from './servers/redis.mjs';
+import { hasZooKeeper } from './servers/zookeeper.mjs';
+
+function missing() {
+  const found = {
+    PostgreSQL: hasPostgres,
+    PgBouncer: hasPgBouncer,
+    Redis: hasRedis,
+    ZooKeeper: hasZooKeeper,
+    [`Conductor (needs ${conductorMissing})`]: !conductorMissing,
+    libfaketime: !faketimeMissing,
+    Chromium: findProgram('chromium'),
+    promtool: findProgram('promtool'),
+    'systemd-analyze': findProgram('systemd-analyze'),
+  };
+  return Object.keys(found).filter((name) => !found[name]);
+}
+
+export default class SkipReporter {
+  onTestRunEnd(modules) {
+    const skips = modules
+      .map((module) => [relative('.', module.moduleId), [...module.children.allTests('skipped')].length])
+      .filter(([, count]) => count > 0);
+    const lacking = missing();
+    if (skips.length === 0 || lacking.length === 0) return;
+    console.log(`Not installed: ${lacking.join(', ')}. Skipped:`);
+    for (const [file, count] of skips) console.log(`${String(count).padStart(5)}  ${file}`);
+    console.log('docs/contributing.md says how to install them.');
+  }
+}
