@@ -92,7 +92,7 @@ export const COMPARISONS: ReadonlyMap<string, Comparison> = new Map<string, Comp
   ['>=', (...operands) => order(...operands) >= 0],
   ['=~', matches],
   ['in', isIn],
-  ['nin', (...operands) => !isIn(...operands)],
+  ['nin', (value, list, budget) => Array.isArray(list) && !isIn(value, list, budget)],
   ['contains', contains],
   ['size', (value, size) => typeof size === 'number' && lengthOf(value) === size],
   ['empty', isEmpty],

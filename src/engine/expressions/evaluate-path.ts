@@ -3,7 +3,7 @@
 import { isJsonObject } from '../../json.js';
 import type { Budget } from './budget.js';
 import { COMPARISONS } from './comparisons.js';
-import { FUNCTIONS } from './functions.js';
+import { FUNCTIONS, STATISTICS } from './functions.js';
 import type { Condition, Operand, Path, Step } from './path.js';
 
 export interface Scope {
@@ -125,8 +125,14 @@ function holds(condition: Condition, item: unknown, scope: Scope): boolean {
   }
 }
 
+export function endsInStatistic({ steps }: Path): boolean {
+  const last = steps.at(-1);
+  return last?.kind === 'function' && STATISTICS.has(last.name);
+}
+
 /** A definite path gives its value, or null; any other gives the list of its matches. */
 export function evaluatePath(path: Path, scope: Scope, current?: unknown): unknown {
   const matches = matchesOf(path, current, scope);
+  if (matches.length === 0 && endsInStatistic(path)) return null;
   return path.definite ? (matches[0] ?? null) : matches;
 }

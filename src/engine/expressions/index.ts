@@ -2,5 +2,5 @@
 
 export { ExpressionError } from './budget.js';
 export { javaText } from './java-text.js';
-export { referencesIn } from './references.js';
+export { mistakesIn } from './mistakes.js';
 export { type ExpressionContext, resolveParameters, resolveValue } from './resolve.js';

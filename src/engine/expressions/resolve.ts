@@ -2,8 +2,7 @@
 
 import { isJsonObject, type JsonObject } from '../../json.js';
 import { Budget } from './budget.js';
-import { evaluatePath, type Scope } from './evaluate-path.js';
-import { STATISTICS } from './functions.js';
+import { endsInStatistic, evaluatePath, type Scope } from './evaluate-path.js';
 import { type Piece, splitIntoPieces } from './interpolation.js';
 import { javaDouble, javaText, matchesText } from './java-text.js';
 import { parsePath } from './parse-path.js';
@@ -30,8 +29,7 @@ interface Outcome {
 
 function printerOf(path: Path): Outcome['print'] {
   if (!path.definite) return matchesText;
-  const last = path.steps.at(-1);
-  if (last?.kind !== 'function' || !STATISTICS.has(last.name)) return javaText;
+  if (!endsInStatistic(path)) return javaText;
   return (value) => (typeof value === 'number' ? javaDouble(value) : javaText(value));
 }
 

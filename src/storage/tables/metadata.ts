@@ -1,1 +1,7 @@
-export type MetadataTables = Record<never, never>;
+/** The table of workflow and task definitions. */
+
+import type { RevisedEntry } from '../../engine/metadata/definition-store.js';
+
+export interface MetadataTables {
+  definition: RevisedEntry;
+}

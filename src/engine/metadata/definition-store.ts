@@ -1,0 +1,27 @@
+/** Where definitions are kept: a set of entries, each stamped with the revision that last changed it. */
+
+export type DefinitionKind = 'workflow' | 'task';
+export type EntryKind = DefinitionKind | `${DefinitionKind}-tags`;
+
+export interface Entry {
+  kind: EntryKind;
+  name: string;
+  /** 0 for all but workflows. */
+  version: number;
+  /** Null once deleted, so that other nodes learn of the deletion. */
+  json: string | null;
+}
+
+export interface RevisedEntry extends Entry {
+  revision: number;
+}
+
+export interface DefinitionStore {
+  /** Revisions rise in the order of their commits, so nothing at or below the highest one here can still appear. */
+  changedSince(revision: number): Promise<RevisedEntry[]>;
+  /**
+   * Writers on all nodes take turns. `decide` is given what has changed since `revision`, and what it returns is
+   * written as one new revision; if it throws, nothing is. It may be called more than once.
+   */
+  change(revision: number, decide: (changed: RevisedEntry[]) => Entry[]): Promise<void>;
+}

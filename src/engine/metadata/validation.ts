@@ -1,0 +1,109 @@
+/** The checks of a definition that go beyond its shape. Saved and inline definitions get the same ones. */
+
+import { type FieldProblem, InvalidInput } from '../../errors.js';
+import { nearest } from '../../suggest.js';
+import { branchesOf, type TaskDef, type WorkflowDef, type WorkflowTask, workflowDef } from '../../wire/definitions.js';
+import { parseInput } from '../../wire/fields.js';
+import { mistakesIn } from '../expressions/index.js';
+import type { Catalog } from './catalog.js';
+import { problemsOfTask } from './task-rules.js';
+
+const MAX_PROBLEMS_SHOWN = 20;
+
+type TaskDefs = Pick<Catalog, 'task'>;
+
+interface PlacedTask {
+  task: WorkflowTask;
+  path: string;
+  inLoop: boolean;
+}
+
+function place(tasks: readonly WorkflowTask[], listPath: string, inLoop: boolean): PlacedTask[] {
+  return tasks.flatMap((task, index) => {
+    const path = `${listPath}.${index}`;
+    const nested = branchesOf(task).flatMap(([branch, children]) =>
+      place(children, `${path}.${branch}`, inLoop || task.type === 'DO_WHILE'),
+    );
+    return [{ task, path, inLoop }, ...nested];
+  });
+}
+
+function under(root: string, problems: FieldProblem[]): FieldProblem[] {
+  return problems.map(({ path, message }) => ({ path: root ? `${root}.${path}` : path, message }));
+}
+
+function refuse(problems: FieldProblem[], root: string): void {
+  if (problems.length > 0) throw new InvalidInput(under(root, problems.slice(0, MAX_PROBLEMS_SHOWN)));
+}
+
+function duplicateReferences(placed: PlacedTask[]): FieldProblem[] {
+  const firstPaths = new Map<string, string>();
+  return placed.flatMap(({ task: { taskReferenceName }, path }) => {
+    const first = firstPaths.get(taskReferenceName);
+    firstPaths.set(taskReferenceName, first ?? path);
+    const message = `must be unique, but ${first} is also called "${taskReferenceName}"`;
+    return first === undefined ? [] : [{ path: `${path}.taskReferenceName`, message }];
+  });
+}
+
+/** Conductor checks only the outermost tasks, and definitions in use depend on that. */
+function expressionProblems({ tasks }: WorkflowDef, placed: PlacedTask[]): FieldProblem[] {
+  const roots = new Set(['workflow', ...placed.map(({ task }) => task.taskReferenceName)]);
+  let reported = 0;
+  const checkRoot = (root: string): string | undefined => {
+    if (roots.has(root) || ++reported > MAX_PROBLEMS_SHOWN) return undefined;
+    return `no task has the reference "${root.slice(0, 255)}"; the nearest name is "${nearest(root, roots)}"`;
+  };
+  return tasks.flatMap((task, index) => mistakesIn(task.inputParameters, `tasks.${index}.inputParameters`, checkRoot));
+}
+
+/** Likewise, a task inside a loop is not checked until it runs. */
+function taskProblems(placed: PlacedTask[], taskDefs: TaskDefs): FieldProblem[] {
+  return placed
+    .filter(({ inLoop }) => !inLoop)
+    .flatMap(({ task, path }) =>
+      under(path, problemsOfTask(task, (task.taskDefinition ?? taskDefs.task(task.name))?.inputTemplate)),
+    );
+}
+
+/** Throws an InvalidInput that names each field under `root`. */
+export function checkWorkflowDef(definition: WorkflowDef, taskDefs: TaskDefs, root = ''): void {
+  const placed = place(definition.tasks, 'tasks', false);
+  const oldSchema = definition.schemaVersion === 2 ? [] : [{ path: 'schemaVersion', message: 'must be 2' }];
+  refuse(
+    [
+      ...oldSchema,
+      ...duplicateReferences(placed),
+      ...taskProblems(placed, taskDefs),
+      ...expressionProblems(definition, placed),
+    ],
+    root,
+  );
+}
+
+/** Parses and checks a definition that arrives inside something else, such as a start request. */
+export function readWorkflowDef(value: unknown, taskDefs: TaskDefs, root = 'workflowDef'): WorkflowDef {
+  const definition = parseInput(workflowDef, value, root);
+  checkWorkflowDef(definition, taskDefs, root);
+  return definition;
+}
+
+export function checkTaskDef(definition: TaskDef, root = ''): void {
+  const within = (
+    inner: 'responseTimeoutSeconds' | 'timeoutSeconds',
+    outer: 'timeoutSeconds' | 'totalTimeoutSeconds',
+  ): FieldProblem[] =>
+    definition[outer] > 0 && definition[inner] > definition[outer]
+      ? [{ path: inner, message: `is ${definition[inner]}, and must not exceed ${outer} (${definition[outer]})` }]
+      : [];
+  const noBackoff =
+    definition.backoffScaleFactor < 1 ? [{ path: 'backoffScaleFactor', message: 'must be at least 1' }] : [];
+  refuse(
+    [
+      ...within('responseTimeoutSeconds', 'timeoutSeconds'),
+      ...within('timeoutSeconds', 'totalTimeoutSeconds'),
+      ...noBackoff,
+    ],
+    root,
+  );
+}

@@ -1,0 +1,71 @@
+/** The tag routes that Conductor's SDKs call for workflow and task definitions. */
+
+import { z } from 'zod';
+import type { DefinitionKind } from '../../engine/metadata/definition-store.js';
+import type { MetadataService } from '../../engine/metadata/metadata-service.js';
+import { type DefinitionTag, definitionTag, MAX_TAGS_ON_DEFINITION } from '../../wire/definition-tags.js';
+import { name } from '../../wire/fields.js';
+import { emptyReply, type Routes } from '../api.js';
+
+const tagList = z.array(definitionTag).max(MAX_TAGS_ON_DEFINITION);
+
+const isSame = (a: DefinitionTag, b: DefinitionTag): boolean => a.key === b.key && String(a.value) === String(b.value);
+
+export function definitionTagRoutes(metadata: MetadataService, kind: DefinitionKind): Routes {
+  const path = `/api/metadata/${kind}/:name/tags`;
+  const noun = kind === 'task' ? 'TaskDef' : 'WorkflowDef';
+  const common = { tags: ['Definitions'], params: z.object({ name }), response: { 200: emptyReply } };
+  const edit = (of: string, change: (tags: DefinitionTag[]) => DefinitionTag[]): Promise<void> =>
+    metadata.editTags(kind, of, change);
+
+  return (api) => {
+    api.get(
+      path,
+      {
+        schema: {
+          ...common,
+          operationId: `get${noun}Tags`,
+          summary: `A ${kind} definition's tags`,
+          response: { 200: tagList },
+        },
+      },
+      ({ params }) => metadata.tags(kind, params.name),
+    );
+    api.put(
+      path,
+      {
+        schema: {
+          ...common,
+          operationId: `set${noun}Tags`,
+          summary: `Replace a ${kind} definition's tags`,
+          body: tagList,
+        },
+      },
+      ({ params, body }) => edit(params.name, () => body),
+    );
+    api.post(
+      path,
+      {
+        schema: {
+          ...common,
+          operationId: `add${noun}Tag`,
+          summary: `Add a tag to a ${kind} definition`,
+          body: definitionTag,
+        },
+      },
+      ({ params, body }) => edit(params.name, (tags) => [...tags, body]),
+    );
+    api.delete(
+      path,
+      {
+        schema: {
+          ...common,
+          operationId: `delete${noun}Tag`,
+          summary: `Take a tag off a ${kind} definition`,
+          body: definitionTag,
+        },
+      },
+      ({ params, body }) => edit(params.name, (tags) => tags.filter((tag) => !isSame(tag, body))),
+    );
+  };
+}
