@@ -5,8 +5,8 @@ import type { Clock } from './clock.js';
 import type { Settings } from './config/settings.js';
 import { Events } from './events.js';
 import type { Log } from './log.js';
-import { openDatabase } from './storage/open.js';
-import { wireHttp } from './wiring/http.js';
+import { wireDatabase } from './wiring/database.js';
+import { checkExposure, wireHttp } from './wiring/http.js';
 import { createLog } from './wiring/log.js';
 import type { Part, Platform } from './wiring/part.js';
 import { Teardown } from './wiring/teardown.js';
@@ -34,6 +34,7 @@ async function wireParts(platform: Platform): Promise<Part[]> {
 
 /** Nothing fires before the port is bound, and a start that fails leaves nothing open. */
 export async function startApp(settings: Settings, options: AppOptions = {}): Promise<App> {
+  checkExposure(settings);
   const log = options.log ?? (await createLog(settings.log));
   const teardown = new Teardown(log);
   const stopping = new AbortController();
@@ -44,8 +45,7 @@ export async function startApp(settings: Settings, options: AppOptions = {}): Pr
   };
 
   try {
-    const database = await openDatabase(settings.database, log, options.clock);
-    teardown.add(() => database.close());
+    const database = await wireDatabase(settings, log, teardown, options.clock);
     const { clock } = database;
     const platform: Platform = { settings, database, clock, log, events: new Events(), stopping: stopping.signal };
 

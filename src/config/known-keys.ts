@@ -18,8 +18,8 @@ const CONDUCTORS_FURTHER_KEYS = new Set(
     'archival-maintenance-lock-seconds',
     'archival-maintenance-lock-try-seconds',
     'user-cache-max-size',
-    'external-cache-enabled',
-    'cache.enabled',
+    'redis.archival-ttl-days',
+    'cache-enabled',
   ].map((name) => relaxed(`conductor.scheduler.${name}`)),
 );
 

@@ -35,9 +35,9 @@ declare module 'fastify' {
   interface FastifyContextConfig {
     /** The body reaches the route as text, whatever its content type says. */
     textBody?: boolean;
-    /** Needs no token. Routes under /api and /metrics need one unless they say this. */
+    /** Needs no token. Nor does a GET outside /api and /metrics: the web page and the API documentation. */
     open?: boolean;
-    /** Tells no secret and changes nothing, so it is answered under any host name, in a flood and while stopping. */
+    /** Tells no secret and changes nothing, so it is answered under any host name and in a flood. */
     probe?: boolean;
   }
 }

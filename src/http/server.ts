@@ -1,52 +1,122 @@
-/** The HTTP server: reads requests as Conductor's clients send them, and answers faults in Conductor's shape. */
+/** The HTTP server: its limits, and the order in which a request meets the guards and is read. */
 
-import { parse as parseQueryString } from 'node:querystring';
 import Fastify from 'fastify';
 import { ZodType } from 'zod';
-import { InvalidInput, messageOf, Refusal } from '../errors.js';
-import { parseForeignJson, stringifyJson } from '../json.js';
+import { SECOND } from '../clock.js';
+import { codeOf, messageOf, StartupError } from '../errors.js';
+import { stringifyJson } from '../json.js';
 import type { Log } from '../log.js';
 import { parseInput } from '../wire/fields.js';
+import { Admission } from './admission.js';
 import type { Api } from './api.js';
+import { readBodies } from './body.js';
+import { answerFault, answerFaults, answerUnreadableRequest } from './faults.js';
+import { parseQuery, refuseUndecodableQueries } from './query.js';
+import { refuseForeignRequests } from './same-site.js';
 
-export function createHttpServer(log: Log): Api {
-  const api: Api = Fastify({
-    bodyLimit: 10 * 1024 * 1024,
-    forceCloseConnections: true,
-    routerOptions: {
-      maxParamLength: 4096,
-      ignoreTrailingSlash: true,
-      // Clients send `sort=` for what is unset.
-      querystringParser: (text) =>
-        Object.fromEntries(Object.entries(parseQueryString(text)).filter(([, value]) => value)),
-    },
-  }).withTypeProvider();
+export interface HttpOptions {
+  host: string;
+  port: number;
+  allowedHosts: string | undefined;
+  maxBodyBytes: number;
+  maxRequests: number;
+  clientTimeout: number;
+  drainTimeout: number;
+}
 
-  api.decorateRequest('actor', '');
-  api.removeAllContentTypeParsers();
-  api.addContentTypeParser(
-    '*',
-    { parseAs: 'string' },
-    async (request: { routeOptions: { config: { textBody?: boolean } } }, body: string | Buffer) => {
-      const text = body.toString();
-      if (request.routeOptions.config.textBody) return text;
-      return text.trim() === '' ? undefined : parseForeignJson(text);
-    },
-  );
-  api.setValidatorCompiler(({ schema }) => (value) => {
+/** Node refuses a longer request line, so a name that is too long reaches its schema and is refused by name. */
+const LONGEST_PATH_PARAMETER = 16 * 1024;
+const SPARE_CONNECTIONS = 4000;
+
+function useSchemas(api: Api): void {
+  api.setValidatorCompiler(({ schema, httpPart }) => (value) => {
     try {
-      return { value: schema instanceof ZodType ? parseInput(schema, value ?? undefined) : value };
+      const root = httpPart === 'body' && typeof (value ?? undefined) !== 'object' ? 'body' : '';
+      return { value: schema instanceof ZodType ? parseInput(schema, value ?? undefined, root) : value };
     } catch (error) {
       return { error: error instanceof Error ? error : new Error(String(error)) };
     }
   });
   api.setSerializerCompiler(() => stringifyJson);
   api.setReplySerializer(stringifyJson);
-  api.setErrorHandler((error, _request, reply) => {
-    const status = error instanceof Refusal ? error.status : 500;
-    if (status === 500) log.error({ err: error }, 'A request failed');
-    const validationErrors = error instanceof InvalidInput ? error.problems : undefined;
-    return reply.code(status).send({ status, message: messageOf(error), retryable: status === 503, validationErrors });
+}
+
+function finishReplies(api: Api, clientTimeout: number, log: Log): void {
+  api.addHook('onSend', (request, reply, _payload, done) => {
+    reply.header('x-content-type-options', 'nosniff');
+    // Node closes a socket that times out, which frees the reply that a stalled client is not reading.
+    request.socket.setTimeout(clientTimeout);
+    log.debug({ method: request.method, route: request.routeOptions.url, status: reply.statusCode }, 'Request');
+    done();
   });
-  return api;
+}
+
+function whyNotListening(error: unknown, { host, port }: HttpOptions): string {
+  switch (codeOf(error)) {
+    case 'EADDRINUSE':
+      return `Port ${port} on ${host} is already in use. Stop what listens there, or choose another with --port.`;
+    case 'EACCES':
+      return `This user may not listen on port ${port}. Choose one above 1023 with --port.`;
+    case 'EADDRNOTAVAIL':
+    case 'ENOTFOUND':
+    case 'EAI_AGAIN':
+      return `${host} is not an address of this machine. Choose one with --host.`;
+    default:
+      return `Cannot listen on ${host}:${port}: ${messageOf(error)}`;
+  }
+}
+
+export class HttpServer {
+  readonly api: Api;
+  private readonly admission: Admission;
+
+  constructor(
+    private readonly options: HttpOptions,
+    log: Log,
+  ) {
+    const { clientTimeout, maxBodyBytes, maxRequests } = options;
+    this.api = Fastify({
+      bodyLimit: maxBodyBytes,
+      requestTimeout: clientTimeout,
+      http: { requestTimeout: clientTimeout, connectionsCheckingInterval: Math.min(clientTimeout, 5 * SECOND) },
+      forceCloseConnections: true,
+      return503OnClosing: false,
+      frameworkErrors: (error, _request, reply) => answerFault(error, reply, log),
+      clientErrorHandler: answerUnreadableRequest,
+      routerOptions: {
+        maxParamLength: LONGEST_PATH_PARAMETER,
+        ignoreTrailingSlash: true,
+        querystringParser: parseQuery,
+      },
+    }).withTypeProvider();
+    this.api.server.maxConnections = maxRequests + SPARE_CONNECTIONS;
+    this.api.decorateRequest('actor', '');
+
+    refuseForeignRequests(this.api, options);
+    this.admission = new Admission(this.api, maxRequests);
+    refuseUndecodableQueries(this.api);
+    readBodies(this.api, maxBodyBytes);
+    useSchemas(this.api);
+    answerFaults(this.api, log);
+    finishReplies(this.api, clientTimeout, log);
+  }
+
+  /** Binds the port and answers with the URL. Requests wait until `admit`. */
+  async listen(): Promise<string> {
+    const { host, port } = this.options;
+    await this.api.ready();
+    return this.api.listen({ host, port, backlog: 4096 }).catch((error: unknown) => {
+      throw new StartupError(whyNotListening(error, this.options));
+    });
+  }
+
+  admit(): void {
+    this.admission.open();
+  }
+
+  /** Refuses new requests, lets those in hand finish within the bound, and closes every connection. */
+  async drain(): Promise<void> {
+    await this.admission.close(this.options.drainTimeout);
+    await this.api.close();
+  }
 }

@@ -65,4 +65,5 @@ export interface DatabaseOptions {
   connectTimeout: number;
   queryTimeout: number;
   caFile: string | undefined;
+  directUrl: string | undefined;
 }

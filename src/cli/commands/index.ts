@@ -11,4 +11,5 @@ interface CommandEntry {
 
 export const commands: CommandEntry[] = [
   { name: 'serve', summary: 'Run the server', load: () => import('./serve.js') },
+  { name: 'db', summary: 'Back up a SQLite database', load: () => import('./db.js') },
 ];

@@ -20,6 +20,7 @@ export const authKeys = {
     false,
     'Listen on an address other than loopback without credentials.',
   ),
+  openMetrics: boolean('downbeat.auth.open-metrics', false, 'Serve `/metrics` without a token, for Prometheus.'),
   allowedHosts: optionalText(
     'downbeat.auth.allowed-hosts',
     'Further names by which clients or a proxy reach the server, separated by commas; `*.example.com` and `*` work.',

@@ -1,56 +1,73 @@
-/** A pool of connections to PostgreSQL. It keeps no session state, so PgBouncer's transaction mode suits it. */
+/** A PostgreSQL database that any number of nodes share. An outage fails calls quickly and is waited out. */
 
-import { EventEmitter } from 'node:events';
-import { Kysely, PostgresDialect, sql } from 'kysely';
-import pg from 'pg';
-import { type Clock, systemClock } from '../../clock.js';
-import { codeOf, messageOf } from '../../errors.js';
+import { Kysely } from 'kysely';
+import type { Clock } from '../../clock.js';
+import { codeOf } from '../../errors.js';
 import type { Log } from '../../log.js';
 import type { Database, DatabaseOptions } from '../database.js';
 import type { Tables } from '../tables/index.js';
+import { Topics } from '../topics.js';
+import { PostgresDriver } from './driver.js';
+import { DEADLOCK } from './faults.js';
+import { reach } from './session.js';
 import { postgresSql } from './sql.js';
+import { Watch } from './watch.js';
 
-const DEADLOCK = '40P01';
 const ATTEMPTS = 5;
 
-export async function openPostgres(options: DatabaseOptions, log: Log, clock: Clock = systemClock): Promise<Database> {
-  const types = new pg.TypeOverrides();
-  types.setTypeParser(pg.types.builtins.INT8, Number);
-  types.setTypeParser(pg.types.builtins.NUMERIC, Number);
-  const pool = new pg.Pool({ connectionString: options.url, max: options.poolSize, types });
-  pool.on('error', (error) => log.debug({ reason: messageOf(error) }, 'An idle connection was lost'));
-  pool.on('connect', (client) => client.on('error', () => {}));
-  const query = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
-  const topics = new EventEmitter().setMaxListeners(0);
-  const arrayTypes = new Map();
+async function againAfterDeadlock<Result>(transaction: () => Promise<Result>): Promise<Result> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await transaction();
+    } catch (error) {
+      if (codeOf(error) !== DEADLOCK || attempt === ATTEMPTS) throw error;
+    }
+  }
+}
 
+export async function openPostgres(options: DatabaseOptions, log: Log, clock?: Clock): Promise<Database> {
+  const { directUrl } = options;
+  const main = await reach(options.url, options);
+  if (directUrl) await main.connection.client.end();
+  const own = directUrl ? await reach(directUrl, options) : main;
+  if (!directUrl && own.isPooled) {
+    log.info({}, "Behind a pooler, other nodes' changes are found by polling; see downbeat.database.direct-url");
+  }
+
+  const driver = new PostgresDriver(main.config, options);
+  const query = new Kysely<Tables>({ dialect: driver.dialect() });
+  const topics = new Topics(log, (notice) => watch.send(notice));
+  const watch: Watch = new Watch({
+    config: own.config,
+    timeout: options.connectTimeout,
+    isDirect: directUrl !== undefined,
+    log,
+    heard: (notice) => topics.deliver(notice),
+    silenced: (fault) => driver.severAll(fault),
+  });
+  const close = async (): Promise<void> => {
+    await driver.destroy();
+    await watch.stop();
+  };
+  await watch.start(own).catch(async (error: unknown) => {
+    await close();
+    throw error;
+  });
+
+  const arrayTypes = new Map();
   return {
-    ...postgresSql(query, { arrayTypes, notify: async (topic, payload = '') => void topics.emit(topic, payload) }),
+    ...postgresSql(query, { arrayTypes, notify: topics.notify }),
     name: 'database',
-    clock,
-    async transaction(work) {
-      for (let attempt = 1; ; attempt++) {
-        const notices: [string, string][] = [];
-        const notify = async (topic: string, payload = ''): Promise<void> => void notices.push([topic, payload]);
-        try {
-          const result = await query.transaction().execute((tx) => work(postgresSql(tx, { arrayTypes, notify })));
-          for (const [topic, payload] of notices) topics.emit(topic, payload);
-          return result;
-        } catch (error) {
-          if (codeOf(error) !== DEADLOCK || attempt === ATTEMPTS) throw error;
-        }
-      }
-    },
-    listen(topic, listener) {
-      topics.on(topic, listener);
-      return () => topics.off(topic, listener);
-    },
-    reclaimSpace: async () => false,
-    health: () =>
-      sql`SELECT 1`.execute(query).then(
-        () => ({ healthy: true }),
-        (error: unknown) => ({ healthy: false, message: messageOf(error) }),
+    clock: clock ?? watch.clock,
+    transaction: (work) =>
+      againAfterDeadlock(() =>
+        topics.afterCommit((notify) =>
+          query.transaction().execute((tx) => work(postgresSql(tx, { arrayTypes, notify }))),
+        ),
       ),
-    close: () => query.destroy(),
+    listen: topics.listen,
+    reclaimSpace: async () => false,
+    health: () => watch.health(),
+    close,
   };
 }

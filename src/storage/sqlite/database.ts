@@ -1,55 +1,62 @@
 /** One SQLite file, with durable commits. */
 
-import { EventEmitter } from 'node:events';
-import BetterSqlite from 'better-sqlite3';
 import { Kysely } from 'kysely';
-import { type Clock, systemClock } from '../../clock.js';
+import { type Clock, MINUTE, systemClock } from '../../clock.js';
+import { messageOf } from '../../errors.js';
+import type { HealthReport } from '../../health.js';
+import type { Log } from '../../log.js';
 import type { Database } from '../database.js';
+import { writeFact } from '../facts.js';
 import type { Tables } from '../tables/index.js';
+import { Topics } from '../topics.js';
 import { SqliteConnection } from './driver.js';
+import { primaryCodeOf } from './faults.js';
+import { openFile } from './file.js';
 import { sqliteSql } from './sql.js';
 
 const PAGES_RECLAIMED_AT_ONCE = 1000;
+/** A write that succeeds says nothing about a damaged page elsewhere. */
+const DAMAGE_REPORTED_FOR = MINUTE;
 
-export function openSqlite(path: string, clock: Clock = systemClock): Database {
-  const file = new BetterSqlite(path);
-  // auto_vacuum takes effect only when it is set before the first write.
-  file.pragma('auto_vacuum = INCREMENTAL');
-  file.pragma('journal_mode = WAL');
-  file.pragma('synchronous = FULL');
-  file.pragma('cache_size = -32768');
-  file.pragma('journal_size_limit = 16777216');
-
+export function openSqlite(path: string, log: Log, clock: Clock = systemClock): Database {
+  const file = openFile(path);
   const connection = new SqliteConnection(file);
   const query = new Kysely<Tables>({ dialect: connection.dialect() });
-  const topics = new EventEmitter().setMaxListeners(0);
+  const topics = new Topics(log);
+  const pool = sqliteSql(query, connection, topics.notify);
+
+  /** After a fault, the file counts as well again once it takes a write. */
+  const health = async (): Promise<HealthReport> => {
+    const { lastFault } = connection;
+    if (!lastFault) return { healthy: file.open };
+    try {
+      const isDamage = primaryCodeOf(lastFault.error) === 'CORRUPT';
+      if (isDamage && performance.now() - lastFault.at < DAMAGE_REPORTED_FOR) throw lastFault.error;
+      await writeFact(pool, 'last-write-check', String(clock.now()));
+      connection.lastFault = undefined;
+      return { healthy: true };
+    } catch (error) {
+      return { healthy: false, message: messageOf(error) };
+    }
+  };
 
   return {
-    ...sqliteSql(query, connection, async (topic, payload = '') => void topics.emit(topic, payload)),
+    ...pool,
     name: 'database',
     clock,
-    async transaction(work) {
-      const notices: [string, string][] = [];
-      const notify = async (topic: string, payload = ''): Promise<void> => void notices.push([topic, payload]);
-      const result = await query.transaction().execute((tx) => work(sqliteSql(tx, connection, notify)));
-      for (const [topic, payload] of notices) topics.emit(topic, payload);
-      return result;
-    },
-    listen(topic, listener) {
-      topics.on(topic, listener);
-      return () => topics.off(topic, listener);
-    },
+    health,
+    listen: topics.listen,
+    transaction: (work) =>
+      topics.afterCommit((notify) => query.transaction().execute((tx) => work(sqliteSql(tx, connection, notify)))),
     reclaimSpace: () =>
-      query.connection().execute(async () => {
-        file.exec(`PRAGMA incremental_vacuum(${PAGES_RECLAIMED_AT_ONCE})`);
-        if (file.pragma('freelist_count', { simple: true }) !== 0) return true;
-        file.pragma('wal_checkpoint(PASSIVE)');
-        return false;
-      }),
-    health: () => ({ healthy: file.open }),
-    async close() {
-      await query.destroy();
-      file.close();
-    },
+      query.connection().execute(async () =>
+        connection.attempt(() => {
+          file.exec(`PRAGMA incremental_vacuum(${PAGES_RECLAIMED_AT_ONCE})`);
+          if (file.pragma('freelist_count', { simple: true }) !== 0) return true;
+          file.pragma('wal_checkpoint(PASSIVE)');
+          return false;
+        }),
+      ),
+    close: () => connection.destroy(),
   };
 }

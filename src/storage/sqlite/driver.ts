@@ -12,11 +12,15 @@ import {
   SqliteQueryCompiler,
 } from 'kysely';
 import { LRUCache } from 'lru-cache';
+import { DatabaseFault } from '../faults.js';
+import { explainSqlite } from './faults.js';
 
 export class SqliteConnection implements DatabaseConnection, Driver {
   private readonly statements = new LRUCache<string, BetterSqlite.Statement>({ max: 500 });
   private readonly waiting: (() => void)[] = [];
   private taken = false;
+  private transacting = false;
+  lastFault: { error: DatabaseFault; at: number } | undefined;
 
   constructor(readonly file: BetterSqlite.Database) {}
 
@@ -39,9 +43,25 @@ export class SqliteConnection implements DatabaseConnection, Driver {
   }
 
   async executeQuery<Result>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Result>> {
-    const statement = this.prepare(sql);
-    if (statement.reader) return { rows: statement.all(parameters) as Result[] };
-    return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
+    return this.attempt(() => {
+      const statement = this.prepare(sql);
+      if (statement.reader) return { rows: statement.all(parameters) as Result[] };
+      return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
+    });
+  }
+
+  /** Every use of the file goes through this, so that its faults are explained and remembered. */
+  attempt<Result>(use: () => Result): Result {
+    if (!this.file.open) throw new DatabaseFault('The database is closed');
+    // SQLite may have rolled back by itself, and would commit what follows statement by statement.
+    if (this.transacting && !this.file.inTransaction) throw new DatabaseFault('The transaction was rolled back');
+    try {
+      return use();
+    } catch (cause) {
+      const error = explainSqlite(cause);
+      if (error instanceof DatabaseFault) this.lastFault = { error, at: performance.now() };
+      throw error;
+    }
   }
 
   streamQuery(): never {
@@ -63,14 +83,17 @@ export class SqliteConnection implements DatabaseConnection, Driver {
   }
 
   async beginTransaction(): Promise<void> {
-    this.prepare('BEGIN IMMEDIATE').run();
+    this.attempt(() => this.prepare('BEGIN IMMEDIATE').run());
+    this.transacting = true;
   }
 
   async commitTransaction(): Promise<void> {
-    this.prepare('COMMIT').run();
+    this.attempt(() => this.prepare('COMMIT').run());
+    this.transacting = false;
   }
 
   async rollbackTransaction(): Promise<void> {
+    this.transacting = false;
     // After a full disk or an I/O error SQLite has rolled back by itself.
     if (this.file.inTransaction) this.prepare('ROLLBACK').run();
   }

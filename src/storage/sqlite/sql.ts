@@ -8,13 +8,15 @@ import type { SqliteConnection } from './driver.js';
 
 export function sqliteSql(query: Kysely<Tables>, connection: SqliteConnection, notify: Sql['notify']): Sql {
   const runForEach = async (text: string, columns: readonly string[], rows: readonly object[]): Promise<number> => {
-    const run = async (): Promise<number> => {
+    const run = (): number => {
       const statement = connection.prepare(text);
       let changes = 0;
       for (const row of rows) changes += statement.run(...columns.map((column) => cell(row, column))).changes;
       return changes;
     };
-    return query.isTransaction ? run() : query.transaction().execute(run);
+    return query.isTransaction
+      ? connection.attempt(run)
+      : query.transaction().execute(async () => connection.attempt(run));
   };
 
   return {

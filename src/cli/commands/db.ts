@@ -1,0 +1,42 @@
+/** `downbeat db`: commands that work on the database file itself. */
+
+import type { Command } from 'commander';
+import { StartupError } from '../../errors.js';
+import { type SettingsOptions, settingsOf, withSettingsOptions } from './settings-options.js';
+
+interface BackupOptions extends SettingsOptions {
+  force?: boolean;
+  json?: boolean;
+}
+
+const EXAMPLES = `
+The server may be running. To restore, stop it and start it on the copy.
+
+Examples:
+  downbeat db backup nightly.db
+  downbeat db backup --database /var/lib/downbeat/downbeat.db --force /backups/downbeat.db`;
+
+export function define(command: Command): void {
+  const backup = command
+    .command('backup')
+    .description('Copy a SQLite database as of one instant')
+    .argument('<file>', 'where to write the copy')
+    .option('--database <file>', 'the SQLite file to copy (default: downbeat.db)');
+  withSettingsOptions(backup)
+    .option('--force', 'replace the copy if it exists')
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', EXAMPLES)
+    .action(runBackup);
+}
+
+async function runBackup(file: string, options: BackupOptions): Promise<void> {
+  const { url } = settingsOf(options).settings.database;
+  const { isPostgresUrl, sqlitePathOf } = await import('../../storage/open.js');
+  if (isPostgresUrl(url)) throw new StartupError('This command copies SQLite files. Back PostgreSQL up with pg_dump.');
+  const { backUp } = await import('../../storage/sqlite/backup.js');
+  const bytes = backUp(sqlitePathOf(url), file, options.force ?? false);
+  const report = options.json
+    ? JSON.stringify({ database: url, file, bytes })
+    : `Copied ${url} to ${file} (${bytes} bytes)`;
+  process.stdout.write(`${report}\n`);
+}

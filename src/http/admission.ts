@@ -1,0 +1,59 @@
+/** Lets requests in: none before start-up has ended or once stopping has begun, and only so many at once. */
+
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { systemClock } from '../clock.js';
+import { Unavailable } from '../errors.js';
+import type { Api } from './api.js';
+import { whenRequestEnds } from './request-end.js';
+
+export class Admission {
+  private state: 'starting' | 'open' | 'closed' = 'starting';
+  private inHand = 0;
+  private readonly waiting: (() => void)[] = [];
+  private readonly drained = new AbortController();
+
+  constructor(
+    api: Api,
+    private readonly maxRequests: number,
+  ) {
+    api.addHook('onRequest', (request, reply, done) => {
+      const refusal = this.enter(request, reply);
+      if (refusal || this.state === 'open') done(refusal);
+      else this.waiting.push(() => done(this.refusalIfClosed(reply)));
+    });
+  }
+
+  open(): void {
+    this.become('open');
+  }
+
+  /** Resolves when the requests in hand have ended, or after `timeout`. */
+  async close(timeout: number): Promise<void> {
+    this.become('closed');
+    if (this.inHand > 0) await systemClock.sleep(timeout, this.drained.signal);
+  }
+
+  private become(state: 'open' | 'closed'): void {
+    this.state = state;
+    for (const proceed of this.waiting.splice(0)) proceed();
+  }
+
+  private refusalIfClosed(reply: FastifyReply): Unavailable | undefined {
+    if (this.state !== 'closed') return undefined;
+    reply.raw.shouldKeepAlive = false;
+    return new Unavailable('Downbeat is stopping');
+  }
+
+  private enter(request: FastifyRequest, reply: FastifyReply): Unavailable | undefined {
+    if (this.state === 'closed') return this.refusalIfClosed(reply);
+    if (request.routeOptions.config.probe) return undefined;
+    if (this.inHand >= this.maxRequests) {
+      return new Unavailable(`Too busy: ${this.maxRequests} requests are in hand (downbeat.http.max-requests)`);
+    }
+    this.inHand++;
+    whenRequestEnds(reply.raw, () => {
+      if (--this.inHand === 0 && this.state === 'closed') this.drained.abort();
+    });
+    return undefined;
+  }
+}

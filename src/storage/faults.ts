@@ -1,0 +1,21 @@
+/** The database's faults that lie outside Downbeat and may pass. Their messages are for operators. */
+
+import { codeOf, Unavailable } from '../errors.js';
+
+export class DatabaseFault extends Unavailable {
+  /** SQLite's, PostgreSQL's or Node's. */
+  readonly code: string | undefined;
+
+  constructor(message: string, cause?: unknown) {
+    super(message);
+    this.code = codeOf(cause);
+  }
+}
+
+export class DiskFull extends DatabaseFault {
+  override readonly status = 507;
+
+  constructor(cause: unknown) {
+    super("The database's disk is full, so the change was not stored. Work goes on once there is room.", cause);
+  }
+}

@@ -1,0 +1,53 @@
+/** How to reach PostgreSQL. `sslmode` means what it means to psql, and no startup parameter upsets PgBouncer. */
+
+import pg from 'pg';
+import { SECOND } from '../../clock.js';
+import { messageOf, StartupError } from '../../errors.js';
+import type { DatabaseOptions } from '../database.js';
+
+const SSL_MODES = ['disable', 'allow', 'prefer', 'require', 'no-verify', 'verify-ca', 'verify-full'];
+
+const types = new pg.TypeOverrides();
+types.setTypeParser(pg.types.builtins.INT8, Number);
+types.setTypeParser(pg.types.builtins.NUMERIC, Number);
+
+/** A later parameter beats an earlier one. */
+function withParameters(url: string, parameters: Record<string, string>): string {
+  return `${url}${url.includes('?') ? '&' : '?'}${new URLSearchParams(parameters)}`;
+}
+
+function tlsParameters(sslmode: string | undefined, caFile: string | undefined): Record<string, string> {
+  if (sslmode === 'no-verify' && !caFile) return { sslmode };
+  const mode = caFile && sslmode !== 'verify-ca' ? 'verify-full' : sslmode === 'allow' ? 'prefer' : sslmode;
+  return { uselibpqcompat: 'true', ...(mode && { sslmode: mode }), ...(caFile && { sslrootcert: caFile }) };
+}
+
+/** The ways that the URL allows, best first: `sslmode=prefer` falls back to no TLS. */
+export function clientConfigs(url: string, options: DatabaseOptions): [pg.ClientConfig, ...pg.ClientConfig[]] {
+  const sslmode = /[?&]sslmode=([^&]*)/.exec(url)?.[1] ?? process.env.PGSSLMODE;
+  if (sslmode && !SSL_MODES.includes(sslmode))
+    throw new StartupError(`sslmode must be one of ${SSL_MODES.join(', ')}.`);
+  if (url.includes('#')) throw new StartupError('The PostgreSQL URL holds a #. In a password, write it as %23.');
+  const configWith = (tls: Record<string, string>): pg.ClientConfig => ({
+    connectionString: withParameters(url, tls),
+    connectionTimeoutMillis: options.connectTimeout,
+    fallback_application_name: 'downbeat',
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 30 * SECOND,
+    types,
+  });
+  const tls = tlsParameters(sslmode, options.caFile);
+  return tls.sslmode === 'prefer' ? [configWith(tls), configWith({ sslmode: 'disable' })] : [configWith(tls)];
+}
+
+/** Host, port and database, without the password. Throws if the URL or a file that it names cannot be read. */
+export function addressOf(config: pg.ClientConfig): string {
+  try {
+    const { host, port, database } = new pg.Client(config);
+    return `${host}:${port}/${database}`;
+  } catch (error) {
+    const advice =
+      error instanceof TypeError || error instanceof URIError ? ' Percent-encode / ? @ % in a password.' : '';
+    throw new StartupError(`The PostgreSQL settings cannot be used: ${messageOf(error)}.${advice}`);
+  }
+}

@@ -1,0 +1,63 @@
+/** One connection to PostgreSQL, on which no statement waits for ever. Once it is lost, it stays lost. */
+
+import type { CompiledQuery, DatabaseConnection, QueryResult } from 'kysely';
+import type pg from 'pg';
+import { DatabaseFault } from '../faults.js';
+import { endsConnection, explainPostgres, unreachable } from './faults.js';
+
+/** Begins each statement, so that pg_stat_activity tells Downbeat's sessions from anyone else's. */
+export const MARK = '/* downbeat */ ';
+
+export class Silence extends DatabaseFault {
+  constructor(ms: number) {
+    super(`PostgreSQL is unavailable: no reply within ${ms} ms`);
+  }
+}
+
+export class PostgresConnection<Client extends pg.Client = pg.Client> implements DatabaseConnection {
+  lost: DatabaseFault | undefined;
+
+  constructor(
+    readonly client: Client,
+    private readonly timeout: number,
+  ) {
+    client.on('error', (error) => {
+      this.lost ??= unreachable(error);
+    });
+  }
+
+  /** Fails the statement under way, without waiting for the server. */
+  sever(reason: DatabaseFault): void {
+    this.lost ??= reason;
+    this.client.connection.stream.destroy();
+  }
+
+  async run<Row extends pg.QueryResultRow>(
+    text: string,
+    values: readonly unknown[] = [],
+  ): Promise<pg.QueryResult<Row>> {
+    if (this.lost) throw this.lost;
+    let answered = false;
+    // When this process was the slow one, the reply is waiting in the socket: read it before giving up.
+    const giveUp = (): void => void setImmediate(() => answered || this.sever(new Silence(this.timeout)));
+    const timer = setTimeout(giveUp, this.timeout);
+    try {
+      return await this.client.query<Row>(MARK + text, [...values]);
+    } catch (error) {
+      if (endsConnection(error)) this.sever(unreachable(error));
+      throw this.lost ?? explainPostgres(error);
+    } finally {
+      answered = true;
+      clearTimeout(timer);
+    }
+  }
+
+  async executeQuery<Result>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Result>> {
+    const { command, rowCount, rows } = await this.run<Result & pg.QueryResultRow>(sql, parameters);
+    return { rows, numAffectedRows: command === 'SELECT' || rowCount == null ? undefined : BigInt(rowCount) };
+  }
+
+  streamQuery(): never {
+    throw new Error('Stores read in pages, not streams');
+  }
+}

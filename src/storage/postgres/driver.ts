@@ -1,0 +1,93 @@
+/** Kysely on a pool of connections. It keeps no session state, so PgBouncer's transaction mode suits it. */
+
+import { type Dialect, type Driver, PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler } from 'kysely';
+import pg from 'pg';
+import { MINUTE } from '../../clock.js';
+import type { DatabaseOptions } from '../database.js';
+import type { DatabaseFault } from '../faults.js';
+import { PostgresConnection } from './connection.js';
+import { unreachable } from './faults.js';
+import { FROZEN_AFTER } from './frozen-nodes.js';
+
+type Pooled = PostgresConnection<pg.PoolClient>;
+
+export class PostgresDriver implements Driver {
+  private readonly pool: pg.Pool;
+  private readonly connections = new Map<pg.PoolClient, Pooled>();
+  private readonly begin: string;
+  private ended: Promise<void> | undefined;
+
+  constructor(
+    config: pg.ClientConfig,
+    private readonly options: DatabaseOptions,
+  ) {
+    this.begin = `BEGIN ISOLATION LEVEL READ COMMITTED;
+      SET LOCAL idle_in_transaction_session_timeout = ${FROZEN_AFTER};
+      SET LOCAL statement_timeout = ${options.queryTimeout}`;
+    this.pool = new pg.Pool({
+      max: options.poolSize,
+      idleTimeoutMillis: 5 * MINUTE,
+      // The pool's timeout includes the wait for a free connection; each client has its own for connecting.
+      connectionTimeoutMillis: options.queryTimeout,
+      Client: class extends pg.Client {
+        constructor() {
+          super(config);
+        }
+      },
+    });
+    // The pool drops an idle connection that fails, and the heartbeat reports an outage.
+    this.pool.on('error', () => {});
+    this.pool.on('remove', (client) => this.connections.delete(client));
+  }
+
+  dialect(): Dialect {
+    return {
+      createDriver: () => this,
+      createAdapter: () => new PostgresAdapter(),
+      createQueryCompiler: () => new PostgresQueryCompiler(),
+      createIntrospector: (query) => new PostgresIntrospector(query),
+    };
+  }
+
+  severAll(reason: DatabaseFault): void {
+    for (const connection of this.connections.values()) connection.sever(reason);
+  }
+
+  async init(): Promise<void> {}
+
+  async acquireConnection(): Promise<Pooled> {
+    const client = await this.pool.connect().catch((error: unknown) => Promise.reject(unreachable(error)));
+    const connection = this.connections.get(client) ?? new PostgresConnection(client, this.options.queryTimeout);
+    this.connections.set(client, connection);
+    return connection;
+  }
+
+  async releaseConnection(connection: Pooled): Promise<void> {
+    connection.client.release(connection.lost);
+  }
+
+  async beginTransaction(connection: Pooled): Promise<void> {
+    try {
+      await connection.run(this.begin);
+    } catch (error) {
+      // BEGIN may have taken effect, and nothing would roll it back.
+      connection.sever(unreachable(error));
+      throw error;
+    }
+  }
+
+  async commitTransaction(connection: Pooled): Promise<void> {
+    const { command } = await connection.run('COMMIT');
+    if (command !== 'COMMIT') throw new Error('The transaction was rolled back, because a statement in it had failed');
+  }
+
+  /** Never throws, so that the caller sees the fault that ended the transaction. */
+  async rollbackTransaction(connection: Pooled): Promise<void> {
+    await connection.run('ROLLBACK').catch((error: unknown) => connection.sever(unreachable(error)));
+  }
+
+  destroy(): Promise<void> {
+    this.ended ??= this.pool.end();
+    return this.ended;
+  }
+}

@@ -1,0 +1,22 @@
+/**
+ * A frozen node must not keep its row locks. Between statements, `idle_in_transaction_session_timeout` ends its
+ * session. Halfway through sending a statement or receiving a result the session counts as active, and no timeout of
+ * PostgreSQL's (before version 17) ends it, so the other nodes do.
+ */
+
+import { SECOND } from '../../clock.js';
+import { MARK, type PostgresConnection } from './connection.js';
+
+export const FROZEN_AFTER = 5 * SECOND;
+
+/** A role may end its own sessions. Answers with how many were ended. */
+export async function endFrozenSessions(connection: PostgresConnection): Promise<number> {
+  const { rows } = await connection.run(
+    `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE usename = session_user AND datname = current_database() AND starts_with(query, $1)
+      AND state = 'active' AND wait_event IN ('ClientRead', 'ClientWrite')
+      AND query_start < clock_timestamp() - interval '${FROZEN_AFTER} milliseconds'`,
+    [MARK],
+  );
+  return rows.length;
+}

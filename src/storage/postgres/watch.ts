@@ -1,0 +1,134 @@
+/**
+ * The node's one connection outside the pool, so that a full pool cannot starve it. Its heartbeat reads the clock,
+ * notices an outage and frees frozen nodes' locks. Between beats it carries notices to and from the other nodes:
+ * sent here rather than in their transactions, because PostgreSQL commits those that NOTIFY one at a time.
+ */
+
+import type pg from 'pg';
+import { SECOND, systemClock } from '../../clock.js';
+import { messageOf } from '../../errors.js';
+import type { HealthReport } from '../../health.js';
+import { Loop } from '../../lifecycle.js';
+import type { Log } from '../../log.js';
+import { DatabaseFault } from '../faults.js';
+import type { Notice } from '../topics.js';
+import { type PostgresConnection, Silence } from './connection.js';
+import { unreachable } from './faults.js';
+import { endFrozenSessions } from './frozen-nodes.js';
+import { Outbox } from './outbox.js';
+import { ServerClock } from './server-clock.js';
+import { openSession, type Session } from './session.js';
+
+const HEARTBEAT = SECOND;
+/** Notices of this long gather into one statement. */
+const GATHERING = 5;
+
+interface WatchOptions {
+  config: pg.ClientConfig;
+  timeout: number;
+  /** Listen even if the connection seems to go through a pooler. */
+  isDirect: boolean;
+  log: Log;
+  heard(notice: Notice): void;
+  /** The server has gone quiet without closing anything, so the pool's connections are probably dead too. */
+  silenced(fault: DatabaseFault): void;
+}
+
+export class Watch {
+  readonly clock = new ServerClock();
+  private readonly outbox = new Outbox();
+  private readonly loop: Loop;
+  private session: Session | undefined;
+  private nextBeat = 0;
+  private outage: string | undefined;
+
+  constructor(private readonly options: WatchOptions) {
+    this.loop = new Loop({
+      name: 'database',
+      clock: systemClock,
+      log: options.log,
+      turn: (stopping) => this.turn(stopping),
+    });
+  }
+
+  /** The clock is right once this resolves. */
+  async start(session: Session): Promise<void> {
+    await this.adopt(session);
+    await this.beat(session.connection);
+    await this.loop.start();
+  }
+
+  async stop(): Promise<void> {
+    await this.loop.stop();
+    const { session } = this;
+    this.session = undefined;
+    if (session) await this.sendNotices(session).catch(() => {});
+    void session?.connection.client.end();
+    session?.connection.sever(new DatabaseFault('The database is closed'));
+  }
+
+  send(notice: Notice): void {
+    this.outbox.add(notice);
+    this.loop.wake();
+  }
+
+  health(): HealthReport {
+    return { healthy: this.outage === undefined, message: this.outage };
+  }
+
+  private async turn(stopping: AbortSignal): Promise<number> {
+    try {
+      const session = await this.connected();
+      if (this.outage !== undefined || performance.now() >= this.nextBeat) await this.beat(session.connection);
+      this.outage = undefined;
+      if (await this.sendNotices(session)) await systemClock.sleep(GATHERING, stopping);
+      return this.nextBeat - performance.now();
+    } catch (error) {
+      const fault = unreachable(error);
+      this.outage = messageOf(fault);
+      this.session?.connection.sever(fault);
+      if (fault instanceof Silence) this.options.silenced(fault);
+      throw fault;
+    }
+  }
+
+  private async connected(): Promise<Session> {
+    if (this.session && !this.session.connection.lost) return this.session;
+    return this.adopt(await openSession(this.options.config, this.options.timeout));
+  }
+
+  private async adopt(session: Session): Promise<Session> {
+    const { connection, channel, isPooled } = session;
+    this.session = session;
+    connection.client.on('error', () => this.loop.wake());
+    connection.client.on('notification', ({ payload = '' }) => {
+      const notice = this.outbox.noticeIn(payload);
+      if (notice) this.options.heard(notice);
+    });
+    if (this.options.isDirect || !isPooled) await connection.run(`LISTEN ${channel}`);
+    return session;
+  }
+
+  private async beat(connection: PostgresConnection): Promise<void> {
+    await this.clock.synchronise(async () => {
+      const { rows } = await connection.run<{ time: number; mode: string }>(
+        "SELECT extract(epoch FROM clock_timestamp()) * 1000 AS time, current_setting('transaction_read_only') AS mode",
+      );
+      if (rows[0]?.mode !== 'off') throw new DatabaseFault('PostgreSQL is read-only. Is it a standby?');
+      return rows[0].time;
+    });
+    const sessions = await endFrozenSessions(connection);
+    if (sessions > 0) this.options.log.warn({ sessions }, 'Ended the database sessions of a frozen node');
+    this.nextBeat = performance.now() + HEARTBEAT;
+  }
+
+  private async sendNotices({ connection, channel }: Session): Promise<boolean> {
+    const messages = this.outbox.take();
+    if (messages.length === 0) return false;
+    await connection.run('SELECT count(pg_notify($1, message)) FROM unnest($2::text[]) AS message', [
+      channel,
+      messages,
+    ]);
+    return true;
+  }
+}

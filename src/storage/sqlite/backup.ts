@@ -1,0 +1,59 @@
+/** Copies a SQLite file as of one instant, while a server goes on writing to it. */
+
+import { randomUUID } from 'node:crypto';
+import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import BetterSqlite from 'better-sqlite3';
+import { messageOf, StartupError } from '../../errors.js';
+import { damaged, explainSqlite } from './faults.js';
+import { isSound, refuseForeign, writablePath } from './file.js';
+
+function using<Result>(path: string, use: (file: BetterSqlite.Database) => Result): Result {
+  const file = new BetterSqlite(path, { readonly: true });
+  try {
+    return use(file);
+  } finally {
+    file.close();
+  }
+}
+
+function sync(path: string): void {
+  const descriptor = openSync(path, 'r');
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function refuseTarget(source: string, target: string, overwrite: boolean): void {
+  const [from, to] = [statSync(source), statSync(target, { throwIfNoEntry: false })];
+  if (to?.ino === from.ino && to.dev === from.dev) throw new StartupError(`${target} is the database itself.`);
+  // SQLite would apply a leftover log to the copy.
+  if (existsSync(`${target}-wal`)) throw new StartupError(`${target} is in use, or has a -wal file left beside it.`);
+  if (to && !overwrite) throw new StartupError(`${target} exists already. Pass --force to replace it.`);
+}
+
+/** The copy appears whole, checked and synced, or not at all. Answers with its size in bytes. */
+export function backUp(source: string, destination: string, overwrite: boolean): number {
+  if (!existsSync(source)) throw new StartupError(`There is no database at ${source}. Name it with --database.`);
+  const target = writablePath(destination);
+  refuseTarget(source, target, overwrite);
+  const partial = `${target}.${randomUUID()}.partial`;
+  try {
+    closeSync(openSync(partial, 'wx', statSync(source).mode | 0o600));
+    using(source, (file) => {
+      refuseForeign(file);
+      // SQLite's backup API starts over at each commit of another process; this reads one snapshot.
+      file.prepare('VACUUM INTO ?').run(partial);
+    });
+    if (!using(partial, isSound)) throw damaged(source);
+    sync(partial);
+    renameSync(partial, target);
+    if (process.platform !== 'win32') sync(dirname(target));
+    return statSync(target).size;
+  } catch (error) {
+    rmSync(partial, { force: true });
+    throw new StartupError(`No backup was made: ${messageOf(explainSqlite(error, source))}`);
+  }
+}
