@@ -27,7 +27,8 @@ function tidy(document: Partial<OpenAPIV3_1.Document>, withOptionalBody: Readonl
     Object.assign(operation.requestBody, { required: !withOptionalBody.has(operation.operationId) });
   }
   const schemas = document.components?.schemas ?? {};
-  const namedIn = (part: unknown): string[] => JSON.stringify(part ?? {}).match(/(?<=#\/components\/schemas\/)[^"/]+/g) ?? [];
+  const namedIn = (part: unknown): string[] =>
+    JSON.stringify(part ?? {}).match(/(?<=#\/components\/schemas\/)[^"/]+/g) ?? [];
   const used = new Set(namedIn(document.paths));
   for (const name of used) for (const inner of namedIn(schemas[name])) used.add(inner);
   for (const name of Object.keys(schemas)) if (!used.has(name)) delete schemas[name];
