@@ -5,6 +5,7 @@ import type { Clock } from './clock.js';
 import type { Settings } from './config/settings.js';
 import { Events } from './events.js';
 import type { Log } from './log.js';
+import { wireAlerts } from './wiring/alerts.js';
 import { wireDatabase } from './wiring/database.js';
 import { checkExposure, wireHttp } from './wiring/http.js';
 import { createLog } from './wiring/log.js';
@@ -49,7 +50,8 @@ export async function startApp(settings: Settings, options: AppOptions = {}): Pr
     const { clock } = database;
     const platform: Platform = { settings, database, clock, log, events: new Events(), stopping: stopping.signal };
 
-    const parts = await wireParts(platform);
+    // Alerts stop last, so that they hear of the other parts' last work.
+    const parts = [await wireAlerts(platform), ...(await wireParts(platform))];
     const services = parts.flatMap((part) => part.services);
     for (const service of services) teardown.add(() => service.stop());
     const http = await wireHttp(platform, parts);

@@ -1,5 +1,6 @@
 /** Every setting, in groups. A feature receives its group and never sees a key. */
 
+import { alertKeys } from './keys/alerts.js';
 import { authKeys } from './keys/auth.js';
 import { conductorKeys } from './keys/conductor.js';
 import { databaseKeys } from './keys/database.js';
@@ -14,6 +15,7 @@ export const settingGroups = {
   server: serverKeys,
   auth: authKeys,
   log: logKeys,
+  alerts: alertKeys,
   database: databaseKeys,
   redis: redisKeys,
   conductor: conductorKeys,
