@@ -1,5 +1,7 @@
 /** Workflow definitions and schedules in bulk, saved through the API of Downbeat or Conductor. */
 
+import { setTimeout as sleep } from 'node:timers/promises';
+
 const BULK = 1000;
 
 /** Registers a workflow of `tasks` in a row, each `{name, type}` or a SIMPLE task's name. */
@@ -32,3 +34,22 @@ export function dailyAt(time, zone = 'UTC') {
 
 /** The first whole second that is at least `leadMs` away. */
 export const secondAfter = (leadMs) => Math.ceil((Date.now() + leadMs) / 1000) * 1000;
+
+export const sleepUntil = (time) => sleep(Math.max(0, time - Date.now()));
+
+/**
+ * Saves `schedules` schedules that start a NOOP workflow every second, and catch up unless `fields` says otherwise.
+ * Answers what `auditSlots` needs: `from` is a second at which all of them owe a run.
+ */
+export async function startTicking(client, schedules, fields = {}) {
+  const workflow = 'tick';
+  await defineWorkflow(client, workflow, [{ name: 'nothing', type: 'NOOP' }]);
+  await saveSchedules(client, schedules, (index) => ({
+    name: `tick-${index}`,
+    cronExpression: '* * * * * *',
+    runCatchupScheduleInstances: true,
+    startWorkflowRequest: { name: workflow },
+    ...fields,
+  }));
+  return { workflow, schedules, from: secondAfter(100) };
+}
