@@ -1,0 +1,122 @@
+/** What is stored of a workflow and of its tasks. A field that is absent is empty, zero or false. */
+
+import type { JsonObject } from '../../json.js';
+import type { WorkflowTask } from '../../wire/definitions.js';
+import type { WorkflowStatus } from '../../wire/start-request.js';
+import type { TaskStatus } from '../../wire/workflow.js';
+import type { Step } from './blueprint.js';
+
+export interface WorkflowState extends WorkflowDetails {
+  id: string;
+  name: string;
+  version: number;
+  status: WorkflowStatus;
+  correlationId?: string;
+  idempotencyKey?: string;
+  parentId?: string;
+  rootId?: string;
+  startTime: number;
+  updateTime: number;
+  endTime?: number;
+  /** No timer is due before this. */
+  wakeAt?: number;
+  revision: number;
+  input: JsonObject;
+  output?: JsonObject;
+}
+
+/** The part of a workflow that no query looks at. */
+export interface WorkflowDetails {
+  /** Never goes back, so a late reply to a task from before a restart finds no task. */
+  lastSeq: number;
+  variables?: JsonObject;
+  priority?: number;
+  taskToDomain?: Record<string, string>;
+  createdBy?: string;
+  /** The parent's SUB_WORKFLOW task. */
+  parentSeq?: number;
+  /** How many parents, or failed workflows that it answers, stand above it. */
+  depth?: number;
+  reason?: string;
+  failedSeq?: number;
+  failedRefs?: string[];
+  failedNames?: string[];
+  /** The latest resume or retry, from which the workflow's timeout counts. */
+  revivedTime?: number;
+  /** A copy older than this revision cannot be brought up to date from changed tasks alone. */
+  reshapedAt?: number;
+  /** A test with mocked tasks: nothing is offered to workers, and no HTTP request is sent. */
+  rehearsal?: boolean;
+}
+
+/** Where a task stands among loops. */
+export interface Scope {
+  /** The seq of the innermost DO_WHILE around it. */
+  loop?: number;
+  iteration?: number;
+}
+
+/** One attempt at one step. `input` and `output` are replaced, never changed, except for a running loop's output. */
+export interface TaskState extends TaskDetails {
+  seq: number;
+  step: Step;
+  input: JsonObject;
+  output: JsonObject;
+  /** Set exactly while it can be polled. */
+  queue?: string;
+  /** The task definition against whose concurrency limit it counts just now. */
+  countedAs?: string;
+}
+
+/** The part of a task that no query looks at. */
+export interface TaskDetails extends Scope {
+  status: TaskStatus;
+  scheduledTime: number;
+  /** The seq of the task that led to this one. */
+  after?: number;
+  /** What a DYNAMIC task turned out to be. */
+  chosen?: string;
+  /** It has ended, and the decider has drawn the consequences. */
+  executed?: boolean;
+  retried?: boolean;
+  retryCount?: number;
+  firstScheduledTime?: number;
+  startTime?: number;
+  updateTime?: number;
+  endTime?: number;
+  queuedAt?: number;
+  /** When a delay, a wait or a lease is over. */
+  dueAt?: number;
+  startDelay?: number;
+  callbackAfter?: number;
+  pollCount?: number;
+  workerId?: string;
+  domain?: string;
+  reason?: string;
+  /** Set while the engine owes it a piece of work that runs outside transactions. */
+  awaits?: JobPool;
+  childId?: string;
+  /** A loop's current iteration. */
+  pass?: number;
+  /** Only a dynamic fork's tasks carry their own definition. */
+  definition?: WorkflowTask;
+}
+
+export type JobPool = 'http' | 'script';
+
+export function isOpen({ status }: TaskState): boolean {
+  return status === 'SCHEDULED' || status === 'IN_PROGRESS';
+}
+
+export function isSuccessful({ status }: TaskState): boolean {
+  return status === 'COMPLETED' || status === 'COMPLETED_WITH_ERRORS' || status === 'SKIPPED';
+}
+
+export function isUnsuccessful(task: TaskState): boolean {
+  return !isOpen(task) && !isSuccessful(task);
+}
+
+/** With the iteration, as the API shows it. */
+export function referenceOf({ step, iteration }: TaskState): string {
+  return iteration ? `${step.ref}__${iteration}` : step.ref;
+}

@@ -1,0 +1,140 @@
+/** Turns the engine's state into rows and back. */
+
+import type { Blueprint, Step } from '../../engine/model/blueprint.js';
+import type { Run } from '../../engine/model/run.js';
+import {
+  isOpen,
+  type TaskDetails,
+  type TaskState,
+  type WorkflowDetails,
+  type WorkflowState,
+} from '../../engine/model/state.js';
+import { type JsonObject, parseJson, stringifyJson } from '../../json.js';
+import type { Row } from '../database.js';
+
+/** Later than any time, so that priority ranks before the time of queueing. */
+const RANKS_PER_PRIORITY = 1e13;
+const TOP_PRIORITY = 99;
+
+type FixedColumn = 'name' | 'version' | 'correlation_id' | 'idempotency_key' | 'parent_id' | 'root_id' | 'start_time';
+/** The columns that change as a workflow goes on. */
+export type WorkflowProgress = Omit<Row<'workflow'>, FixedColumn | 'snapshot' | 'input' | 'definition'>;
+
+/** For JSON that the engine stored itself. */
+export function stored<Value>(text: string): Value {
+  return parseJson(text) as Value;
+}
+
+function textUnlessEmpty(value: JsonObject | undefined): string | null {
+  const text = value && stringifyJson(value);
+  return text === undefined || text === '{}' ? null : text;
+}
+
+function workflowDetails(workflow: WorkflowState): string {
+  return stringifyJson({
+    lastSeq: workflow.lastSeq,
+    variables: workflow.variables,
+    priority: workflow.priority,
+    taskToDomain: workflow.taskToDomain,
+    createdBy: workflow.createdBy,
+    parentSeq: workflow.parentSeq,
+    depth: workflow.depth,
+    reason: workflow.reason,
+    failedSeq: workflow.failedSeq,
+    failedRefs: workflow.failedRefs,
+    failedNames: workflow.failedNames,
+    revivedTime: workflow.revivedTime,
+    reshapedAt: workflow.reshapedAt,
+    rehearsal: workflow.rehearsal,
+  } satisfies Record<keyof WorkflowDetails, unknown>);
+}
+
+export function progressRow({ workflow }: Run): WorkflowProgress {
+  return {
+    id: workflow.id,
+    status: workflow.status,
+    update_time: workflow.updateTime,
+    end_time: workflow.endTime ?? null,
+    wake_at: workflow.wakeAt ?? null,
+    revision: workflow.revision,
+    state: workflowDetails(workflow),
+    output: textUnlessEmpty(workflow.output),
+  };
+}
+
+export function workflowRow(run: Run): Row<'workflow'> {
+  const { workflow, blueprint } = run;
+  return Object.assign(progressRow(run), {
+    name: workflow.name,
+    version: workflow.version,
+    correlation_id: workflow.correlationId ?? null,
+    idempotency_key: workflow.idempotencyKey ?? null,
+    parent_id: workflow.parentId ?? null,
+    root_id: workflow.rootId ?? null,
+    start_time: workflow.startTime,
+    snapshot: blueprint.hash ?? null,
+    input: stringifyJson(workflow.input),
+    definition: blueprint.hash ? null : stringifyJson(blueprint.definition),
+  });
+}
+
+export function workflowFrom(row: Omit<Row<'workflow'>, 'definition'>): WorkflowState {
+  return {
+    id: row.id,
+    name: row.name,
+    version: row.version,
+    status: row.status,
+    correlationId: row.correlation_id ?? undefined,
+    idempotencyKey: row.idempotency_key ?? undefined,
+    parentId: row.parent_id ?? undefined,
+    rootId: row.root_id ?? undefined,
+    startTime: row.start_time,
+    updateTime: row.update_time,
+    endTime: row.end_time ?? undefined,
+    wakeAt: row.wake_at ?? undefined,
+    revision: row.revision,
+    input: stored(row.input),
+    output: row.output === null ? undefined : stored(row.output),
+    ...stored<WorkflowDetails>(row.state),
+  };
+}
+
+/** A running loop's passes are rebuilt from its tasks, so that a long loop does not write them over and over. */
+function outputToStore(task: TaskState): JsonObject {
+  if (!task.pass || !isOpen(task)) return task.output;
+  const { iteration, loopIndex, loopItem } = task.output;
+  return loopIndex === undefined ? { iteration } : { iteration, loopIndex, loopItem };
+}
+
+export function taskProgressRow({ workflow }: Run, task: TaskState): Omit<Row<'task'>, 'input'> {
+  const { seq, step, input: _input, output: _output, queue, countedAs, ...details } = task;
+  const rank = (TOP_PRIORITY - (workflow.priority ?? 0)) * RANKS_PER_PRIORITY + (task.queuedAt ?? 0);
+  return {
+    workflow_id: workflow.id,
+    seq,
+    revision: workflow.revision,
+    queue: queue ?? null,
+    queue_rank: queue === undefined ? null : rank,
+    counted_as: countedAs ?? null,
+    state: stringifyJson(Object.assign(details, { ref: step.ref })),
+    output: textUnlessEmpty(outputToStore(task)),
+  };
+}
+
+export function taskRow(run: Run, task: TaskState): Row<'task'> {
+  return Object.assign(taskProgressRow(run, task), { input: textUnlessEmpty(task.input) });
+}
+
+export function taskFrom(row: Row<'task'>, blueprint: Blueprint): TaskState {
+  const { ref, ...details } = stored<TaskDetails & { ref: string }>(row.state);
+  const step: Step | undefined = details.definition ? { ref, task: details.definition } : blueprint.step(ref);
+  if (!step) throw new Error(`Task ${row.seq} of workflow ${row.workflow_id} is not in the workflow's definition`);
+  return Object.assign(details, {
+    seq: row.seq,
+    step,
+    input: row.input === null ? {} : stored<JsonObject>(row.input),
+    output: row.output === null ? {} : stored<JsonObject>(row.output),
+    queue: row.queue ?? undefined,
+    countedAs: row.counted_as ?? undefined,
+  });
+}

@@ -1,0 +1,39 @@
+/** Definitions as workflows started with them. A snapshot never changes or goes, so it can be kept in memory. */
+
+import { LRUCache } from 'lru-cache';
+import { Blueprint } from '../../engine/model/blueprint.js';
+import { stringifyJson } from '../../json.js';
+import type { Row, Sql } from '../database.js';
+import { stored } from './rows.js';
+
+const CACHED_CHARACTERS = 16_000_000;
+
+export class Snapshots {
+  /** Only ones that are known to be committed. */
+  private readonly known = new LRUCache<string, Blueprint>({ maxSize: CACHED_CHARACTERS });
+
+  async blueprintOf(sql: Sql, { snapshot, definition }: Row<'workflow'>): Promise<Blueprint> {
+    if (snapshot === null) return new Blueprint(stored(definition ?? ''));
+    return this.known.get(snapshot) ?? this.read(sql, snapshot);
+  }
+
+  async store(tx: Sql, blueprints: ReadonlySet<Blueprint>): Promise<void> {
+    const rows = [...blueprints].flatMap(({ hash, definition }) =>
+      hash && !this.known.has(hash) ? [{ hash, definition: stringifyJson(definition) }] : [],
+    );
+    // In one order everywhere, since an insert waits for another transaction that has inserted the same.
+    rows.sort((a, b) => (a.hash < b.hash ? -1 : 1));
+    await tx.insertMany('workflow_snapshot', rows, 'ignore');
+  }
+
+  private async read(sql: Sql, hash: string): Promise<Blueprint> {
+    const { definition } = await sql.query
+      .selectFrom('workflow_snapshot')
+      .select('definition')
+      .where('hash', '=', hash)
+      .executeTakeFirstOrThrow();
+    const blueprint = new Blueprint(stored(definition), hash);
+    this.known.set(hash, blueprint, { size: Math.min(definition.length, CACHED_CHARACTERS) });
+    return blueprint;
+  }
+}
