@@ -23,6 +23,7 @@ export interface Call {
   path: string;
   query?: Record<string, string | number | boolean>;
   body?: unknown;
+  timeout?: number;
   isStillWanted?(): boolean;
 }
 
@@ -43,6 +44,8 @@ export interface Lane {
 }
 
 const READ_ATTEMPTS = 4;
+/** A read that hangs is more likely lost than slow, so the first attempt gets only this much of the time. */
+const FIRST_SHARE = 0.25;
 
 export function tokensFor(key: Key, server: Omit<Server, 'tokens'>, timeout: number): Tokens {
   const client = new ConductorClient({ ...server, tokens: undefined }, { connections: 1, timeout });
@@ -89,7 +92,7 @@ export class ConductorClient {
   async ask(call: Call): Promise<Reply> {
     for (let attempt = 1; ; attempt++) {
       await this.sitOutWait();
-      const exchanged = await this.send(call);
+      const exchanged = await this.send(attempt === 1 ? { ...call, timeout: this.lane.timeout * FIRST_SHARE } : call);
       if (exchanged.kind === 'oversized') throw new Error(describe(exchanged));
       if (exchanged.kind === 'reply' && !isPassingFault(exchanged)) return answerOfConductor(exchanged);
       if (attempt === READ_ATTEMPTS || this.server.availability.outage) throw new Unavailable(describe(exchanged));
@@ -120,7 +123,7 @@ export class ConductorClient {
         ...(token === undefined ? {} : { 'x-authorization': token }),
       },
       body: body === undefined ? undefined : stringifyJson(body),
-      timeout: this.lane.timeout,
+      timeout: call.timeout ?? this.lane.timeout,
       isStillWanted,
     });
     const status = exchanged.kind === 'reply' ? exchanged.status : undefined;

@@ -22,7 +22,7 @@ export interface SenderOptions {
 }
 
 /** A reply that takes longer is awaited in the background, and collected when its record comes back. */
-export const PATIENCE = 2 * SECOND;
+const PATIENCE = 2 * SECOND;
 const HORIZON = 1.5 * SECOND;
 const MOST_QUEUED = 2000;
 const MOST_ATTEMPTS = 100_000;
@@ -51,6 +51,7 @@ export class Sender {
 
   /** How many more it could begin within the horizon, at its recent pace. */
   room(): number {
+    if (this.obstacle() !== undefined) return 0;
     const { concurrency } = this.options;
     const soon = Math.min(Math.ceil((concurrency * HORIZON) / Math.max(this.turnLength, 1)), MOST_QUEUED);
     return Math.max(Math.max(soon, concurrency) - this.turns.pendingCount, 0);

@@ -8,6 +8,7 @@ import type { WorkflowStatus } from '../wire/start-request.js';
 import { ConductorClient, type Server } from './client.js';
 import { Doubts } from './doubts.js';
 import { LookUp } from './look-up.js';
+import { ScheduleOrder } from './schedule-order.js';
 import { OVERDUE, Sender, type SenderOptions } from './sender.js';
 import { SendingNotes } from './sending-notes.js';
 import { startBody, workflowNameOf } from './start-body.js';
@@ -21,37 +22,34 @@ const READING_CONNECTIONS = 8;
 
 export class ConductorStarter implements WorkflowStarter {
   private readonly sender: Sender;
+  private readonly order: ScheduleOrder;
   private readonly doubts: Doubts;
   private readonly workflows: Workflows;
 
   constructor(
-    private readonly server: Server,
+    server: Server,
     private readonly options: StarterOptions,
     stopping: AbortSignal,
   ) {
     const lane = { connections: READING_CONNECTIONS, timeout: options.requestTimeout };
     this.sender = new Sender(server, options, stopping);
+    this.order = new ScheduleOrder(server.clock);
     this.doubts = new Doubts(new LookUp(new ConductorClient(server, lane)), server, options.settlingTime);
     this.workflows = new Workflows(new ConductorClient(server, lane));
   }
 
   capacity(): number {
-    return this.server.availability.obstacle() === undefined ? this.sender.room() : 0;
+    return this.sender.room();
   }
 
   /** Starts go out side by side, except that those of one schedule keep their order. */
   start(starts: readonly SlotStart[], ledger: StartLedger): Promise<StartOutcome[]> {
     const notes = new SendingNotes(ledger);
-    const latestOfSchedule = new Map<unknown, Promise<StartOutcome>>();
-    return Promise.all(
-      starts.map(async (start) => {
-        if (start.sentAt !== undefined) return this.resolve(start, start.sentAt, notes);
-        const schedule = start.request.input._startedByScheduler ?? start.executionId;
-        const outcome = Promise.resolve(latestOfSchedule.get(schedule)).then(() => this.sender.send(start, notes));
-        latestOfSchedule.set(schedule, outcome);
-        return outcome;
-      }),
-    );
+    const begin = (start: SlotStart): Promise<StartOutcome> =>
+      start.sentAt === undefined
+        ? this.order.inTurn(start, starts, () => this.sender.send(start, notes))
+        : this.resolve(start, start.sentAt, notes);
+    return Promise.all(starts.map(begin));
   }
 
   async statuses(workflowIds: readonly string[]): Promise<Map<string, WorkflowStatus>> {

@@ -1,0 +1,63 @@
+/** An existing Conductor server as the engine. */
+
+import { MINUTE } from '../clock.js';
+import { Availability } from '../conductor/availability.js';
+import { ConductorClient, type Server, tokensFor } from '../conductor/client.js';
+import { Endpoint } from '../conductor/endpoint.js';
+import { Forwarder } from '../conductor/forwarder.js';
+import { Monitor } from '../conductor/monitor.js';
+import { Search } from '../conductor/search.js';
+import { ConductorStarter } from '../conductor/starter.js';
+import { type OursAmong, watchForTwins } from '../conductor/twin-schedules.js';
+import { WorkflowIndex } from '../conductor/workflow-index.js';
+import { Workflows } from '../conductor/workflows.js';
+import { StartupError } from '../errors.js';
+import { passThroughRoutes, vetRemovers } from '../http/pass-through/routes.js';
+import type { History } from '../retention/history.js';
+import type { EnginePart, Platform } from './part.js';
+
+const CLEANING_CONNECTIONS = 16;
+/** Searches over years of history, and removals of large workflows, are slow. */
+const CLEANING_TIMEOUTS = 6;
+
+function serverAt(url: string, { settings, clock, log, events }: Platform): Server {
+  const { keyId, keySecret, caFile, connectTimeout, requestTimeout } = settings.conductor;
+  if ((keyId === undefined) !== (keySecret === undefined)) {
+    throw new StartupError(
+      'A key needs both downbeat.conductor.key-id and downbeat.conductor.key-secret; only one is set.',
+    );
+  }
+  const endpoint = new Endpoint({ url, caFile, connectTimeout });
+  const server = { endpoint, availability: new Availability(clock, log), clock, events };
+  return {
+    ...server,
+    tokens: keyId && keySecret ? tokensFor({ keyId, keySecret }, server, requestTimeout) : undefined,
+  };
+}
+
+function historyOf(server: Server, timeout: number): History {
+  const client = new ConductorClient(server, { connections: CLEANING_CONNECTIONS, timeout, patience: MINUTE / 2 });
+  const remote = new Workflows(client);
+  return { index: new WorkflowIndex(new Search(client), remote), remote };
+}
+
+export function wireAttached(platform: Platform, url: string, oursAmong: OursAmong): EnginePart {
+  const { settings, log, stopping } = platform;
+  const timeout = settings.conductor.requestTimeout;
+  const server = serverAt(url, platform);
+  const client = new ConductorClient(server, { connections: 2, timeout });
+  const monitor = new Monitor(server, client, log);
+  const upstream = new Forwarder(server);
+  const authenticates = settings.auth.keyId !== undefined;
+  return {
+    starter: new ConductorStarter(server, settings.conductor, stopping),
+    history: historyOf(server, CLEANING_TIMEOUTS * timeout),
+    // The monitor stops first, and closes the connections on which the other may be waiting.
+    services: [watchForTwins(server, client, oursAmong, log), monitor],
+    checks: [monitor],
+    routes: [
+      passThroughRoutes(upstream, authenticates),
+      ...(server.tokens && !authenticates ? [vetRemovers(upstream)] : []),
+    ],
+  };
+}
