@@ -10,7 +10,7 @@ const MOST_DECODINGS = 4;
 
 /** Every route that deletes a workflow from the store, in Conductor and in Orkes's edition. */
 const REMOVING =
-  /^workflow\/.+\/(remove|terminate-remove|delete)(\.\w*)?$|^agent\/executions\/(prune|.+\/record)(\.\w*)?$/;
+  /^workflow\/[^/]+\/(remove|terminate-remove|delete)(\.\w*)?$|^agent\/executions\/(prune|.+\/record)(\.\w*)?$/;
 /** Reading cannot delete, and a workflow may well be called `remove`. */
 const READING = ['GET', 'HEAD', 'OPTIONS'];
 
