@@ -29,6 +29,8 @@ export interface App {
 /** Services start in this order. */
 async function wireParts(platform: Platform): Promise<Part[]> {
   const parts: Part[] = [];
+  const { url } = platform.settings.conductor;
+  if (url) parts.push((await import('./wiring/attached.js')).wireAttached(platform, url));
 
   return parts;
 }

@@ -12,7 +12,7 @@ const theirSchedules = z.array(z.object({ name: z.string(), paused: z.boolean().
 const MOST_WARNINGS = 100;
 
 /** Answers with those of `names` that Downbeat has schedules for. */
-export type OursAmong = (names: readonly string[]) => Promise<string[]>;
+type OursAmong = (names: readonly string[]) => Promise<string[]>;
 
 async function findTwins(client: ConductorClient, oursAmong: OursAmong): Promise<z.output<typeof theirSchedules>> {
   const exchanged = await client.send({ operation: 'list', path: '/scheduler/schedules' });

@@ -42,7 +42,9 @@ export class Workflows implements RemoteWorkflows {
 
   async getWorkflow(workflowId: string): Promise<JsonObject | undefined> {
     const reply = await this.read(workflowId, true);
-    return reply && bodyOf(reply, jsonObject);
+    const workflow = reply && bodyOf(reply, jsonObject);
+    // A store that ignores letter case would answer to a spelling that no hold is kept under.
+    return workflow && z.string().parse(workflow.workflowId) === workflowId ? workflow : undefined;
   }
 
   /** Reads first, because Conductor would rewrite the status of one that has failed. */

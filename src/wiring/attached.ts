@@ -8,12 +8,13 @@ import { Forwarder } from '../conductor/forwarder.js';
 import { Monitor } from '../conductor/monitor.js';
 import { Search } from '../conductor/search.js';
 import { ConductorStarter } from '../conductor/starter.js';
-import { type OursAmong, watchForTwins } from '../conductor/twin-schedules.js';
+import { watchForTwins } from '../conductor/twin-schedules.js';
 import { WorkflowIndex } from '../conductor/workflow-index.js';
 import { Workflows } from '../conductor/workflows.js';
 import { StartupError } from '../errors.js';
 import { passThroughRoutes, vetRemovers } from '../http/pass-through/routes.js';
 import type { History } from '../retention/history.js';
+import { scheduleNamesAmong } from '../storage/schedule-names.js';
 import type { EnginePart, Platform } from './part.js';
 
 const CLEANING_CONNECTIONS = 16;
@@ -41,8 +42,8 @@ function historyOf(server: Server, timeout: number): History {
   return { index: new WorkflowIndex(new Search(client), remote), remote };
 }
 
-export function wireAttached(platform: Platform, url: string, oursAmong: OursAmong): EnginePart {
-  const { settings, log, stopping } = platform;
+export function wireAttached(platform: Platform, url: string): EnginePart {
+  const { settings, database, log, stopping } = platform;
   const timeout = settings.conductor.requestTimeout;
   const server = serverAt(url, platform);
   const client = new ConductorClient(server, { connections: 2, timeout });
@@ -53,7 +54,7 @@ export function wireAttached(platform: Platform, url: string, oursAmong: OursAmo
     starter: new ConductorStarter(server, settings.conductor, stopping),
     history: historyOf(server, CLEANING_TIMEOUTS * timeout),
     // The monitor stops first, and closes the connections on which the other may be waiting.
-    services: [watchForTwins(server, client, oursAmong, log), monitor],
+    services: [watchForTwins(server, client, (names) => scheduleNamesAmong(database, names), log), monitor],
     checks: [monitor],
     routes: [
       passThroughRoutes(upstream, authenticates),

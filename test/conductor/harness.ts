@@ -8,7 +8,7 @@ import { settingsFrom } from '../../src/config/settings.js';
 import { Events } from '../../src/events.js';
 import { wireAttached } from '../../src/wiring/attached.js';
 import { defineWorkflow } from '../support/servers/workload.mjs';
-import { testLog } from '../support/stores.js';
+import { testDatabase, testLog } from '../support/stores.js';
 
 export const SHORT_SETTLING = { 'downbeat.conductor.settling-time': '1s' };
 
@@ -34,8 +34,16 @@ export const runsOf = (api, name) => search(api, `workflowType="${name}"`);
 
 export async function attachedEngine(url, { settings = {}, clock = systemClock, log = testLog } = {}) {
   const events = new Events();
-  const platform = { settings: settingsFrom(settings), clock, log, events, stopping: new AbortController().signal };
-  const part = wireAttached(platform, url, async () => []);
+  const database = await testDatabase();
+  const platform = {
+    database,
+    settings: settingsFrom(settings),
+    clock,
+    log,
+    events,
+    stopping: new AbortController().signal,
+  };
+  const part = wireAttached(platform, url);
   onTestFinished(async () => {
     for (const service of part.services.toReversed()) await service.stop();
   });

@@ -86,13 +86,18 @@ test('a long poll ends upstream when its caller hangs up', async () => {
 test('a server that is down gives a 502 in the usual shape, and bad health, but no failed start-up', async () => {
   const app = await testApp({ settings: { 'downbeat.conductor.url': `http://127.0.0.1:${await freePort()}/api` } });
   const reply = await app.call('POST', '/api/workflow', { name: 'flow' });
-  expect(reply).toMatchObject({ status: 502, body: { retryable: true, message: expect.stringContaining('ECONNREFUSED') } });
+  expect(reply).toMatchObject({
+    status: 502,
+    body: { retryable: true, message: expect.stringContaining('ECONNREFUSED') },
+  });
   expect((await app.call('GET', '/health')).body.healthy).toBe(false);
 });
 
 test('a URL that leads back to Downbeat itself does not loop', async () => {
   const port = await freePort();
-  const app = await testApp({ settings: { 'downbeat.port': port, 'downbeat.conductor.url': `http://127.0.0.1:${port}` } });
+  const app = await testApp({
+    settings: { 'downbeat.port': port, 'downbeat.conductor.url': `http://127.0.0.1:${port}` },
+  });
   expect((await app.call('GET', '/api/metadata/workflow')).status).toBe(508);
 });
 

@@ -65,7 +65,7 @@ export function lostReplies(server) {
     ['a plain correlation id', 'nightly', ''],
     ['a correlation id that breaks the query', `it's "a, b" (c) AND d*;%/`, ''],
     ['a workflow name that breaks the query', 'nightly', ' (a, b) AND c'],
-  ])('with %s of its own, a start is told from the other runs', async ([, correlationId, suffix]) => {
+  ])('a start is told from the other runs of a schedule with %s', async ([, correlationId, suffix]) => {
     const { gateway, starter } = await setUp();
     const prefix = uniqueName();
     const name = await newWorkflow(server.api, NOOP, prefix + suffix);
@@ -109,7 +109,8 @@ export function lostReplies(server) {
   ])('a run that %s misses is found by the other', async ([, route, body]) => {
     const { gateway, starter } = await setUp();
     const name = await newWorkflow(server.api, NOOP);
-    gateway.faultFor = (request) => (isStart(request) ? REPLY_LOST : request.path.endsWith(route) && { status: 200, body });
+    gateway.faultFor = (request) =>
+      isStart(request) ? REPLY_LOST : request.path.endsWith(route) && { status: 200, body };
     const { workflowId } = await seeThrough(starter, slotOf(name));
     expect(await runsOf(server.api, name)).toMatchObject([{ workflowId }]);
   });
@@ -120,7 +121,12 @@ export function lostReplies(server) {
     ['sees through a 500 for an unreadable definition', { workflowDef: { name: 'x', tasks: 'no' } }, /500.*parse/],
     [
       'sees through a 500 for a missing sub-workflow',
-      { workflowDef: { name: 'x', tasks: calling('gone', { taskReferenceName: 'c' }) } },
+      {
+        workflowDef: {
+          name: 'x',
+          tasks: calling('gone', { taskReferenceName: 'c', subWorkflowParam: { name: 'gone' } }),
+        },
+      },
       /500.*gone/,
     ],
   ])('a start that can never succeed is refused at once, and %s', async ([, request, reason]) => {
