@@ -9,6 +9,7 @@ import { redisKeys } from './keys/redis.js';
 import { retentionKeys } from './keys/retention.js';
 import { schedulerKeys } from './keys/scheduler.js';
 import { logKeys, serverKeys } from './keys/server.js';
+import { httpTaskKeys, sandboxKeys } from './keys/task-limits.js';
 import type { Setting, ValuesOf } from './setting.js';
 
 export const settingGroups = {
@@ -22,6 +23,8 @@ export const settingGroups = {
   scheduler: schedulerKeys,
   retention: retentionKeys,
   engine: engineKeys,
+  sandbox: sandboxKeys,
+  httpTask: httpTaskKeys,
 } satisfies Record<string, Record<string, Setting<unknown>>>;
 
 export const allSettings: Setting<unknown>[] = Object.values(settingGroups).flatMap((group) => Object.values(group));
