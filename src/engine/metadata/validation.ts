@@ -4,6 +4,7 @@ import { type FieldProblem, InvalidInput } from '../../errors.js';
 import { nearest } from '../../suggest.js';
 import { branchesOf, type TaskDef, type WorkflowDef, type WorkflowTask, workflowDef } from '../../wire/definitions.js';
 import { parseInput } from '../../wire/fields.js';
+import { taskDefProblems } from '../../wire/task-def-rules.js';
 import { mistakesIn } from '../expressions/index.js';
 import type { Catalog } from './catalog.js';
 import { problemsOfTask } from './task-rules.js';
@@ -89,21 +90,5 @@ export function readWorkflowDef(value: unknown, taskDefs: TaskDefs, root = 'work
 }
 
 export function checkTaskDef(definition: TaskDef, root = ''): void {
-  const within = (
-    inner: 'responseTimeoutSeconds' | 'timeoutSeconds',
-    outer: 'timeoutSeconds' | 'totalTimeoutSeconds',
-  ): FieldProblem[] =>
-    definition[outer] > 0 && definition[inner] > definition[outer]
-      ? [{ path: inner, message: `is ${definition[inner]}, and must not exceed ${outer} (${definition[outer]})` }]
-      : [];
-  const noBackoff =
-    definition.backoffScaleFactor < 1 ? [{ path: 'backoffScaleFactor', message: 'must be at least 1' }] : [];
-  refuse(
-    [
-      ...within('responseTimeoutSeconds', 'timeoutSeconds'),
-      ...within('timeoutSeconds', 'totalTimeoutSeconds'),
-      ...noBackoff,
-    ],
-    root,
-  );
+  refuse(taskDefProblems(definition), root);
 }
