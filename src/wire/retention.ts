@@ -113,6 +113,8 @@ export type PassReport = z.output<typeof passReport>;
 
 /** POST /runs answers a report: 202, or 200 with `wait`. Unknown keys are refused, lest `dryrun` start a real pass. */
 export const runQuery = z.strictObject({ dryRun: flag.default(false), wait: flag.default(false) });
+/** Likewise, `{"dryRun": true}` in the body must not pass for a real run. */
+export const runBody = z.strictObject({}, 'takes no body; dryRun and wait go in the query').nullish();
 /** GET /runs answers an array of reports, newest first. */
 export const runsQuery = z.object({ start: integer(0, 1e9).default(0), size: integer(1, 200).default(50) });
 export const runParams = z.object({ id: name });

@@ -1,0 +1,68 @@
+/** The chores that go on even while the cleaner is off: what dead nodes left, old reports and audit, and free space. */
+
+import { DAY, SECOND } from '../clock.js';
+import { Unavailable } from '../errors.js';
+import { Loop } from '../lifecycle.js';
+import type { CleanerContext, WorkflowHistoryCleaner } from './workflow-history-cleaner.js';
+
+const INTERVAL = 15 * SECOND;
+/** A running pass saves its report every second. */
+const ABANDONED_AFTER = 30 * SECOND;
+const REPORTS_KEPT = 1000;
+
+export class Housekeeping {
+  readonly loop: Loop;
+  private spaceWasFreed = true;
+
+  constructor(
+    private readonly context: CleanerContext,
+    private readonly cleaner: WorkflowHistoryCleaner,
+  ) {
+    const { clock, log, events } = context;
+    this.loop = new Loop({ name: 'retention-housekeeping', clock, log, turn: (stopping) => this.turn(stopping) });
+    events.on('workflowsDeleted', () => {
+      this.spaceWasFreed = true;
+    });
+    events.on('passEnded', () => this.loop.wake());
+  }
+
+  private async turn(stopping: AbortSignal): Promise<number> {
+    const { stores, clock } = this.context;
+    await this.cleaner.closeAbandonedPasses(clock.now() - ABANDONED_AFTER);
+    if ((await this.pruneAudit()) || (await this.reclaimSpace())) return 0;
+    await stores.passes.keepLatest(REPORTS_KEPT);
+    await this.finishRequestedDeletes(stopping);
+    return INTERVAL;
+  }
+
+  private async pruneAudit(): Promise<boolean> {
+    const { settings, stores, clock } = this.context;
+    const days = settings.auditRetentionDays;
+    const pruned = days > 0 && (await stores.audit.prune(clock.now() - days * DAY));
+    this.spaceWasFreed ||= pruned;
+    return pruned;
+  }
+
+  /** Not during a pass, which would go on to delete the very pages that this moves. */
+  private async reclaimSpace(): Promise<boolean> {
+    if (!this.spaceWasFreed || this.cleaner.isCleaning()) return false;
+    this.spaceWasFreed = false;
+    const more = await this.context.stores.reclaimSpace();
+    this.spaceWasFreed ||= more;
+    return more;
+  }
+
+  private async finishRequestedDeletes(stopping: AbortSignal): Promise<void> {
+    const { remover, log } = this.context;
+    try {
+      for await (const { members, obstacle } of remover.finishInterrupted('request', stopping)) {
+        const fields = { workflowId: members[0]?.workflowId, obstacle: obstacle?.message };
+        log[obstacle ? 'warn' : 'info'](fields, 'A delete that was cut short was taken up again');
+        this.loop.progressed();
+      }
+    } catch (error) {
+      // The engine's own health check reports an outage.
+      if (!(error instanceof Unavailable)) throw error;
+    }
+  }
+}

@@ -1,0 +1,90 @@
+/** Deletes on request, at any age: a workflow with its descendants, by the same way as the cleaner. */
+
+import { Conflict, NotFound, Refusal } from '../errors.js';
+import type { BulkReply } from '../wire/replies.js';
+import { branchOf, idsOf } from './families.js';
+import type { ExecutionDAOFacade, Family, Member, Removal } from './history.js';
+import { heldObstacle, type Obstacle } from './obstacles.js';
+import type { Remover } from './remover.js';
+import { isFinished } from './rules.js';
+import type { HoldStore } from './stores.js';
+
+export const workflowNotFound = (workflowId: string): NotFound => new NotFound(`Workflow '${workflowId}' not found`);
+
+/** A fault of the store or of the attached server, which the caller can do nothing about. */
+export const unreadable = (message: string): Refusal => new Refusal(502, message);
+
+function refusalFor({ reason, message }: Obstacle): Refusal {
+  if (reason === 'failed') return unreadable(`The workflow could not be deleted: ${message}`);
+  return new Conflict(reason === 'held' ? `${message}; release the hold first` : `${message}; try again`);
+}
+
+/** By workflow id: undefined for one that was deleted. An id without an entry was not found. */
+type Results = Map<string, Refusal | undefined>;
+
+export class ManualDelete {
+  constructor(
+    private readonly executions: ExecutionDAOFacade,
+    private readonly remover: Remover,
+    private readonly holds: HoldStore,
+  ) {}
+
+  async removeOne(workflowId: string, actor: string): Promise<void> {
+    const refusal = refusalOf(workflowId, await this.remove([workflowId], actor));
+    if (refusal) throw refusal;
+  }
+
+  async removeMany(workflowIds: readonly string[], actor: string): Promise<BulkReply> {
+    const ids = [...new Set(workflowIds)];
+    const results = await this.remove(ids, actor);
+    const refused = ids.flatMap((id) => {
+      const refusal = refusalOf(id, results);
+      return refusal ? [[id, refusal.message]] : [];
+    });
+    return {
+      bulkSuccessfulResults: ids.filter((id) => !refusalOf(id, results)),
+      bulkErrorResults: Object.fromEntries(refused),
+    };
+  }
+
+  private async remove(ids: readonly string[], actor: string): Promise<Results> {
+    const reading = await this.executions.readFamilies(ids);
+    const results: Results = new Map(reading.unreadable.map((one) => [one.workflowId, unreadable(one.message)]));
+    const held = await this.holds.heldAmong(idsOf(reading.families.flat()));
+    const asked = new Set(ids);
+    const removals = reading.families.flatMap((family) => removalsIn(family, asked, held, results));
+    for await (const { members, deleted, obstacle } of this.remover.remove(removals, { by: 'request', actor })) {
+      const refusal = obstacle && refusalFor(obstacle);
+      for (const { workflowId } of members) results.set(workflowId, refusal);
+      for (const { workflowId } of deleted) results.set(workflowId, undefined);
+    }
+    return results;
+  }
+}
+
+function refusalOf(workflowId: string, results: Results): Refusal | undefined {
+  return results.has(workflowId) ? results.get(workflowId) : workflowNotFound(workflowId);
+}
+
+/** The branches to remove, none within another. Enters a refusal in `results` for each asked member that must stay. */
+function removalsIn(family: Family, asked: Set<string>, held: Set<string>, results: Results): Removal[] {
+  const familyIds = idsOf(family);
+  const heldId = familyIds.find((id) => held.has(id));
+  const taken = new Set<Member>();
+  const removals: Removal[] = [];
+  for (const member of family) {
+    if (!asked.has(member.workflowId) || taken.has(member)) continue;
+    const members = branchOf(family, member);
+    const running = members.find(({ status }) => !isFinished(status));
+    if (running) {
+      const message = `Workflow ${running.workflowId} is ${running.status}; terminate it before deleting`;
+      results.set(member.workflowId, new Conflict(message));
+    } else if (heldId !== undefined) {
+      results.set(member.workflowId, refusalFor(heldObstacle(heldId)));
+    } else {
+      for (const one of members) taken.add(one);
+      removals.push({ members, familyIds });
+    }
+  }
+  return removals;
+}

@@ -1,0 +1,18 @@
+/** The reasons for which a removal does not go through, worded alike on every engine. */
+
+import { messageOf } from '../errors.js';
+import type { Outcome } from './history.js';
+
+export type Obstacle = NonNullable<Outcome['obstacle']>;
+
+export function heldObstacle(workflowId: string): Obstacle {
+  return { reason: 'held', message: `Workflow ${workflowId} is held` };
+}
+
+export function changedObstacle(workflowId: string): Obstacle {
+  return { reason: 'changed', message: `Workflow ${workflowId} changed after it was read` };
+}
+
+export function failedObstacle(error: unknown): Obstacle {
+  return { reason: 'failed', message: messageOf(error).slice(0, 500) };
+}

@@ -1,0 +1,56 @@
+/** The rules and the state of retention, as an operator sees and sets them. */
+
+import { messageOf } from '../errors.js';
+import type { Backlog, RetentionRule, RetentionStatus, SavedRules } from '../wire/retention.js';
+import { BacklogCounter } from './backlog.js';
+import { checkRules, daysWarnings, Rules, ruleWarnings } from './rules.js';
+import type { RetentionSettings } from './settings.js';
+import type { CleanerContext, WorkflowHistoryCleaner } from './workflow-history-cleaner.js';
+
+export function settingWarnings({ retentionDays, catchUpDays, sweepOlder }: RetentionSettings): string[] {
+  const walksNothing = catchUpDays === 0 && !sweepOlder;
+  return [
+    ...daysWarnings('retention-days', retentionDays),
+    ...(walksNothing ? ['catch-up-days is 0 and sweep-older is off, so a pass looks at nothing'] : []),
+  ];
+}
+
+export class Overview {
+  private readonly counter: BacklogCounter;
+
+  constructor(
+    private readonly context: CleanerContext,
+    private readonly cleaner: WorkflowHistoryCleaner,
+  ) {
+    this.counter = new BacklogCounter(context.index, context.clock);
+    context.events.on('passEnded', () => this.counter.expire());
+    context.events.on('workflowsDeleted', ({ by }) => by === 'request' && this.counter.expire());
+  }
+
+  async status(): Promise<RetentionStatus> {
+    const { settings, stores, clock } = this.context;
+    const given = await stores.rules.read();
+    const rules = new Rules(given, settings.retentionDays);
+    const warnings = [...settingWarnings(settings), ...ruleWarnings(given)];
+    const backlog = await this.counter.read(rules.shortestDays).catch((error: unknown) => {
+      warnings.push(`The backlog cannot be counted: ${messageOf(error)}`);
+      return undefined;
+    });
+    const [lastRun] = await stores.passes.list(0, 1);
+    const cutOff = { cutOff: rules.cutOffAt(clock.now()), cutOffDays: rules.shortestDays };
+    return { settings, ...cutOff, nextRunTime: this.cleaner.nextRunTime(), lastRun, backlog, warnings };
+  }
+
+  async backlog(): Promise<Backlog> {
+    const { settings, stores } = this.context;
+    return this.counter.read(new Rules(await stores.rules.read(), settings.retentionDays).shortestDays);
+  }
+
+  async saveRules(rules: RetentionRule[], actor: string): Promise<SavedRules> {
+    checkRules(rules);
+    await this.context.stores.rules.save(rules);
+    const warnings = ruleWarnings(rules);
+    this.context.log[warnings.length > 0 ? 'warn' : 'info']({ actor, rules, warnings }, 'Retention rules were saved');
+    return { rules, warnings };
+  }
+}

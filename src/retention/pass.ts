@@ -1,0 +1,124 @@
+/** One turn of the cleaner: walks the buckets in batches, and removes the families that have expired. */
+
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import type { Clock } from '../clock.js';
+import { type Bucket, bucketsBefore, positionWithin } from './buckets.js';
+import type { ExecutionDAOFacade, IndexDAO, Outcome, Position, Removal } from './history.js';
+import { Judge, type Verdict } from './judge.js';
+import { RecentIds } from './recent-ids.js';
+import type { Remover } from './remover.js';
+import type { RetentionSettings } from './settings.js';
+import type { RetentionStores } from './stores.js';
+import type { Tally } from './tally.js';
+import type { Watch } from './watch.js';
+
+export interface PassContext {
+  settings: RetentionSettings;
+  index: IndexDAO;
+  executions: ExecutionDAOFacade;
+  remover: Remover;
+  stores: RetentionStores;
+  clock: Clock;
+}
+
+export class Pass {
+  private readonly judge: Judge;
+  /** Keeps a lagging index, or a family that is met by several members, from being dealt with twice. */
+  private readonly recent = new RecentIds();
+
+  constructor(
+    private readonly context: PassContext,
+    private readonly tally: Tally,
+    private readonly watch: Watch,
+  ) {
+    this.judge = new Judge(context.stores, context.index, context.settings.retentionDays);
+  }
+
+  /** Returns early when the watch's signal aborts. A dry run takes the same way, and changes nothing. */
+  async run(): Promise<void> {
+    const { settings, index, remover, stores } = this.context;
+    const { report } = this.tally;
+    const { signal } = this.watch;
+    if (!report.dryRun) {
+      for await (const outcome of remover.finishInterrupted('cleaner', signal)) this.record(outcome);
+    }
+    const buckets = bucketsBefore(report.cutOff, settings.catchUpDays, settings.sweepOlder);
+    report.expected = await index.countFinished({ from: buckets.at(-1)?.from ?? 0, before: buckets[0]?.before ?? 0 });
+    const positions = await stores.passes.readPositions();
+    for (const bucket of buckets) {
+      if (signal.aborted) return;
+      const position = await this.walk(bucket, positionWithin(bucket, positions.get(bucket.key)));
+      if (position) positions.set(bucket.key, position);
+      const changed = position !== undefined || positions.delete(bucket.key);
+      if (changed && !report.dryRun) await stores.passes.savePositions(positions);
+    }
+  }
+
+  /** Answers with where the next pass goes on, unless the bucket was walked to its end. */
+  private async walk(bucket: Bucket, start: Position | undefined): Promise<Position | undefined> {
+    const { settings, index, clock } = this.context;
+    const { signal } = this.watch;
+    let position = start;
+    for (let batch = 1; ; batch++) {
+      const { ids, next } = await index.searchArchivableWorkflows(bucket, settings.batchSize, position);
+      if (ids.length > 0) await this.clean(ids);
+      if (signal.aborted) return position;
+      if (next && batch === settings.maxIterationsPerDay) this.tally.report.capped = true;
+      if (!next || batch === settings.maxIterationsPerDay) return next;
+      position = next;
+      await (settings.batchPause > 0 ? clock.sleep(settings.batchPause, signal) : yieldToEventLoop());
+      if (signal.aborted) return position;
+    }
+  }
+
+  private async clean(listed: readonly string[]): Promise<void> {
+    const { remover } = this.context;
+    const { id: passId, actor, dryRun } = this.tally.report;
+    const removals = await this.examine(listed.filter((id) => this.recent.addIfNew(id)));
+    if (dryRun) for (const { members } of removals) this.record({ members, deleted: members });
+    await this.watch.checkIn();
+    if (dryRun) return;
+    for await (const outcome of remover.remove(removals, { by: 'cleaner', actor, passId }, this.watch.signal)) {
+      this.record(outcome);
+      this.watch.checkLease();
+    }
+  }
+
+  /** Counts the candidates that stay, and answers with what is to go. */
+  private async examine(candidates: readonly string[]): Promise<Removal[]> {
+    const { tally } = this;
+    const { families, unreadable } = await this.context.executions.readFamilies(candidates);
+    const verdicts = await this.judge.verdictsOn(families, tally.report.startTime);
+    const unaccounted = new Set(candidates);
+    for (const { workflowId, message } of unreadable) {
+      if (unaccounted.delete(workflowId)) tally.failed({ workflowId }, message);
+    }
+    for (const verdict of verdicts) this.account(verdict, unaccounted);
+    for (const workflowId of unaccounted) tally.missing(workflowId);
+    tally.report.examined += candidates.length;
+    return verdicts.flatMap((verdict) => ('removal' in verdict ? [verdict.removal] : []));
+  }
+
+  /** Of a family that stays only the candidates are counted, since its other members may not be old at all. */
+  private account(verdict: Verdict, unaccounted: Set<string>): void {
+    for (const [place, member] of verdict.family.entries()) {
+      const isCandidate = unaccounted.delete(member.workflowId);
+      const keeping = 'keepings' in verdict ? verdict.keepings[place] : undefined;
+      if (isCandidate && keeping) this.tally.kept(member, keeping);
+      if (isCandidate && 'failure' in verdict) this.tally.failed(member, verdict.failure);
+      if ('removal' in verdict && !isCandidate && this.recent.addIfNew(member.workflowId)) this.tally.report.examined++;
+    }
+  }
+
+  private record({ members, deleted, obstacle }: Outcome): void {
+    this.tally.went(deleted);
+    for (const { workflowId } of members) this.recent.addIfNew(workflowId);
+    if (!obstacle) return;
+    const { reason, message } = obstacle;
+    const gone = new Set(deleted);
+    for (const member of members.filter((one) => !gone.has(one))) {
+      if (reason === 'failed') this.tally.failed(member, message);
+      else this.tally.kept(member, { reason, message });
+    }
+  }
+}

@@ -1,0 +1,89 @@
+/** Reads families from a server one workflow at a time, up by `parentWorkflowId` and down by the tasks. */
+
+import pLimit from 'p-limit';
+import { z } from 'zod';
+import { Unavailable } from '../errors.js';
+import { parseInput } from '../wire/fields.js';
+import { familiesOf, idsOf } from './families.js';
+import { type FamilyReading, MAX_FAMILY_SIZE, type Member, type RemoteWorkflows } from './history.js';
+import { failedObstacle } from './obstacles.js';
+import { isFinished } from './rules.js';
+
+export const REQUESTS_AT_ONCE = 4;
+
+const remoteWorkflow = z.object({
+  status: z.string(),
+  workflowName: z.string().nullish(),
+  workflowDefinition: z.object({ name: z.string() }).nullish(),
+  endTime: z.number().nullish(),
+  updateTime: z.number().nullish(),
+  parentWorkflowId: z.string().nullish(),
+  tasks: z.array(z.object({ subWorkflowId: z.string().nullish() })).nullish(),
+});
+
+export interface RemoteMember extends Member {
+  childIds: string[];
+}
+
+export async function readMember(remote: RemoteWorkflows, workflowId: string): Promise<RemoteMember | undefined> {
+  const given = await remote.getWorkflow(workflowId);
+  if (!given) return undefined;
+  const workflow = parseInput(remoteWorkflow, given, 'workflow');
+  const endTime = workflow.endTime || workflow.updateTime || 0;
+  if (isFinished(workflow.status) && endTime === 0) throw new Error('It is finished, but does not say since when');
+  return {
+    workflowId,
+    workflowName: workflow.workflowName ?? workflow.workflowDefinition?.name ?? '',
+    status: workflow.status,
+    endTime,
+    parentId: workflow.parentWorkflowId || undefined,
+    revision: workflow.updateTime ?? 0,
+    childIds: (workflow.tasks ?? []).flatMap(({ subWorkflowId }) => subWorkflowId || []),
+  };
+}
+
+const relativesOf = (member: RemoteMember | undefined): string[] =>
+  member ? [...(member.parentId === undefined ? [] : [member.parentId]), ...member.childIds] : [];
+
+async function readWithRelatives(
+  remote: RemoteWorkflows,
+  workflowIds: readonly string[],
+): Promise<{ found: Map<string, RemoteMember>; faults: Map<string, string> }> {
+  const [found, faults, asked] = [new Map<string, RemoteMember>(), new Map<string, string>(), new Set<string>()];
+  const limit = pLimit(REQUESTS_AT_ONCE);
+  const read = async (id: string): Promise<void> => {
+    try {
+      if (found.size >= MAX_FAMILY_SIZE) throw new Error(`The batch has more than ${MAX_FAMILY_SIZE} relatives`);
+      const member = await readMember(remote, id);
+      if (member) found.set(id, member);
+    } catch (error) {
+      if (error instanceof Unavailable) throw error;
+      faults.set(id, `Workflow ${id} cannot be read: ${failedObstacle(error).message}`);
+    }
+  };
+  for (let wave = [...new Set(workflowIds)]; wave.length > 0; ) {
+    for (const id of wave) asked.add(id);
+    await Promise.all(wave.map((id) => limit(read, id))).finally(() => limit.clearQueue());
+    wave = [...new Set(wave.flatMap((id) => relativesOf(found.get(id))))].filter((id) => !asked.has(id));
+  }
+  return { found, faults };
+}
+
+/** A family with one member that cannot be read is unreadable as a whole, since that one may be running. */
+export async function readRemoteFamilies(
+  remote: RemoteWorkflows,
+  workflowIds: readonly string[],
+): Promise<FamilyReading> {
+  const { found, faults } = await readWithRelatives(remote, workflowIds);
+  const asked = new Set(workflowIds);
+  const faultOf = new Map(faults);
+  const families = familiesOf(found).filter((family) => {
+    const ids = idsOf(family);
+    const relatives = ids.flatMap((id) => relativesOf(found.get(id)));
+    const fault = relatives.map((id) => faults.get(id)).find((message) => message !== undefined);
+    if (fault !== undefined) for (const id of ids) faultOf.set(id, fault);
+    return fault === undefined && ids.some((id) => asked.has(id));
+  });
+  const unreadable = [...faultOf].filter(([id]) => asked.has(id));
+  return { families, unreadable: unreadable.map(([workflowId, message]) => ({ workflowId, message })) };
+}

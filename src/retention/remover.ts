@@ -1,0 +1,71 @@
+/** The one way by which workflows go, for the cleaner and for requests: archive, then remove, then announce. */
+
+import { Unavailable } from '../errors.js';
+import type { Events } from '../events.js';
+import type { JsonObject } from '../json.js';
+import type { Archive } from './archive.js';
+import type { Attribution, ExecutionDAOFacade, Outcome, Removal } from './history.js';
+import { changedObstacle, failedObstacle, type Obstacle } from './obstacles.js';
+import { slicesOf } from './slices.js';
+
+const READS_AT_ONCE = 4;
+
+export class Remover {
+  constructor(
+    private readonly executions: ExecutionDAOFacade,
+    private readonly archive: Archive | undefined,
+    private readonly events: Events,
+  ) {}
+
+  /** When `signal` aborts, the removals not yet begun get no outcome. */
+  async *remove(removals: readonly Removal[], attribution: Attribution, signal?: AbortSignal): AsyncIterable<Outcome> {
+    if (removals.length === 0) return;
+    const uncopied = new Map<Removal, Obstacle>();
+    const archive = await this.archive?.write(this.copiesOf(removals, uncopied, signal));
+    if (signal?.aborted) return;
+    for (const [{ members }, obstacle] of uncopied) yield { members, deleted: [], obstacle };
+    const copied = removals.filter((removal) => !uncopied.has(removal));
+    yield* this.announced(attribution.by, this.executions.removeWorkflow(copied, { ...attribution, archive }, signal));
+  }
+
+  finishInterrupted(by: Attribution['by'], signal: AbortSignal): AsyncIterable<Outcome> {
+    return this.announced(by, this.executions.finishInterrupted(by, signal));
+  }
+
+  /** Enters in `uncopied` each removal with a member that cannot be read. */
+  private async *copiesOf(
+    removals: readonly Removal[],
+    uncopied: Map<Removal, Obstacle>,
+    signal: AbortSignal | undefined,
+  ): AsyncIterable<JsonObject> {
+    const copy = async (removal: Removal, workflowId: string): Promise<JsonObject | undefined> => {
+      try {
+        const workflow = await this.executions.getWorkflow(workflowId);
+        if (workflow) return workflow;
+        uncopied.set(removal, changedObstacle(workflowId));
+      } catch (error) {
+        if (error instanceof Unavailable) throw error;
+        uncopied.set(removal, failedObstacle(error));
+      }
+      return undefined;
+    };
+    const wanted = removals.flatMap((removal) => removal.members.map(({ workflowId }) => ({ removal, workflowId })));
+    for await (const slice of slicesOf(wanted, READS_AT_ONCE)) {
+      if (signal?.aborted) return;
+      const copies = await Promise.all(slice.map(({ removal, workflowId }) => copy(removal, workflowId)));
+      yield* copies.filter((workflow) => workflow !== undefined);
+    }
+  }
+
+  private async *announced(by: Attribution['by'], outcomes: AsyncIterable<Outcome>): AsyncIterable<Outcome> {
+    let count = 0;
+    try {
+      for await (const outcome of outcomes) {
+        count += outcome.deleted.length;
+        yield outcome;
+      }
+    } finally {
+      if (count > 0) this.events.emit('workflowsDeleted', { count, by });
+    }
+  }
+}

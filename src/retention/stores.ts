@@ -1,0 +1,80 @@
+/** What retention keeps in Downbeat's own database, whichever engine runs the workflows. */
+
+import type { Page } from '../wire/replies.js';
+import type { AuditEntry, AuditQuery, Hold, PassReport, RetentionRule } from '../wire/retention.js';
+import type { Attribution, Member, Position, Removal } from './history.js';
+
+export interface RuleStore {
+  read(): Promise<RetentionRule[]>;
+  save(rules: readonly RetentionRule[]): Promise<void>;
+}
+
+export interface HoldStore {
+  /**
+   * Takes turns with removals: once it has answered, every later one sees the hold. An existing hold keeps all but its
+   * reason, and that too when the new one is empty. Undefined when the workflow is being deleted just now.
+   */
+  place(hold: Hold): Promise<Hold | undefined>;
+  release(workflowId: string): Promise<boolean>;
+  list(start: number, size: number): Promise<Hold[]>;
+  heldAmong(workflowIds: readonly string[]): Promise<Set<string>>;
+}
+
+/** Entries are written by the transaction that deletes, or that settles a note. */
+export interface AuditStore {
+  search(query: AuditQuery): Promise<Page<AuditEntry>>;
+  /** Removes a bounded number of older entries, and says whether it removed any. */
+  prune(before: number): Promise<boolean>;
+}
+
+export interface PassStore {
+  /** Also shows that the pass's node is alive. */
+  save(report: PassReport): Promise<void>;
+  find(id: string): Promise<PassReport | undefined>;
+  list(start: number, size: number): Promise<PassReport[]>;
+  /** Marks as INTERRUPTED the running passes last saved before `savedBefore`, and answers with them. */
+  closeAbandoned(savedBefore: number): Promise<PassReport[]>;
+  keepLatest(count: number): Promise<void>;
+  /** When a real pass last ended as COMPLETED. */
+  lastGoodPassTime(): Promise<number | undefined>;
+  /** True for the first node that asks about this slot of the cleaner's cron. */
+  claimSlot(slot: number): Promise<boolean>;
+  /** Where capped buckets go on, by bucket key. */
+  readPositions(): Promise<Map<string, Position>>;
+  savePositions(positions: ReadonlyMap<string, Position>): Promise<void>;
+}
+
+/** A member whose deletion has begun, and is not yet audited. */
+export interface Note {
+  member: Member;
+  rootId: string;
+  /** How many members the removal had. */
+  size: number;
+  rule: string | undefined;
+  attribution: Attribution;
+}
+
+/** Stands in for a transaction, when the workflows live elsewhere. */
+export interface NoteStore {
+  /**
+   * Notes every member and keeps holds off them until `busyUntil`. If the family has a hold it notes nothing, and
+   * answers with the held id.
+   */
+  begin(removal: Removal, attribution: Attribution, busyUntil: number): Promise<string | undefined>;
+  /** Turns the notes of the members that are gone into audit entries, once. The rest are dropped, or left for later. */
+  settle(gone: readonly string[], rest: readonly string[], restAre: 'dropped' | 'left'): Promise<void>;
+  /** The root ids of the removals begun for `by` that were no longer busy at `idleAt`. */
+  interrupted(by: Attribution['by'], idleAt: number): Promise<string[]>;
+  /** Parents first. */
+  notesOf(rootId: string): Promise<Note[]>;
+}
+
+export interface RetentionStores {
+  rules: RuleStore;
+  holds: HoldStore;
+  audit: AuditStore;
+  passes: PassStore;
+  notes: NoteStore;
+  /** One small step of giving space back to the file system. Says whether more is left. */
+  reclaimSpace(): Promise<boolean>;
+}

@@ -1,0 +1,161 @@
+/** Starts passes, on the cron and on request, one at a time and under the lock. A pass is skipped, never queued. */
+
+import { randomUUID } from 'node:crypto';
+import { MINUTE } from '../clock.js';
+import { nextSlot, parseCron, parseZone, previousSlot } from '../cron/index.js';
+import { Conflict, messageOf, Unavailable } from '../errors.js';
+import type { Events } from '../events.js';
+import { Loop, type Service } from '../lifecycle.js';
+import type { Lease, Lock } from '../locks/lock.js';
+import type { Log } from '../log.js';
+import type { PassReport } from '../wire/retention.js';
+import { Pass, type PassContext } from './pass.js';
+import { Rules } from './rules.js';
+import { Tally } from './tally.js';
+import { Watch } from './watch.js';
+
+export interface CleanerContext extends PassContext {
+  lock: Lock;
+  log: Log;
+  events: Events;
+}
+
+export type PassRequest = Pick<PassReport, 'dryRun' | 'trigger' | 'actor'>;
+
+export interface StartedPass {
+  /** It goes on changing until the pass ends. */
+  report: PassReport;
+  /** Resolves when the report is final and the lock is free. Never rejects. */
+  ended: Promise<void>;
+}
+
+const LOCK_NAME = 'workflow-history-cleanup';
+
+export class WorkflowHistoryCleaner implements Service {
+  readonly loop: Loop;
+  private stopping = new AbortController();
+  private current: Promise<void> | undefined;
+  private seenUntil = 0;
+
+  constructor(private readonly context: CleanerContext) {
+    this.loop = new Loop({ name: 'cleaner', clock: context.clock, log: context.log, turn: () => this.followCron() });
+  }
+
+  async start(): Promise<void> {
+    if (this.stopping.signal.aborted) this.stopping = new AbortController();
+    this.seenUntil = this.context.clock.now();
+    if (this.context.settings.enabled) await this.loop.start();
+  }
+
+  /** A pass under way ends after the deletions in hand. */
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    await this.loop.stop();
+    await this.current;
+  }
+
+  isCleaning(): boolean {
+    return this.current !== undefined;
+  }
+
+  nextRunTime(): number | undefined {
+    const { settings, clock } = this.context;
+    return settings.enabled ? nextSlot(parseCron(settings.cron), parseZone(settings.zoneId), clock.now()) : undefined;
+  }
+
+  async startPass(request: PassRequest): Promise<StartedPass> {
+    if (!request.dryRun && !this.context.settings.enabled) {
+      throw new Conflict(
+        'The cleaner is off, so only dry runs are allowed. Set conductor.workflow-history-cleanup.enabled=true to delete.',
+      );
+    }
+    if (this.stopping.signal.aborted) throw new Unavailable('The server is stopping');
+    if (this.current) throw new Conflict('A pass is running already');
+    const starting = this.begin(request);
+    const free = (): void => {
+      this.current = undefined;
+    };
+    const ended = starting.then((pass) => pass.ended).then(free, free);
+    this.current = ended;
+    return { report: (await starting).report, ended };
+  }
+
+  /** Ends the reports of passes that have shown no sign of life since `savedBefore`. */
+  async closeAbandonedPasses(savedBefore: number): Promise<void> {
+    for (const report of await this.context.stores.passes.closeAbandoned(savedBefore)) this.announce(report);
+  }
+
+  /** Slots that passed while the node was down are not made up for: the next pass does their work. */
+  private async followCron(): Promise<number> {
+    const { settings, clock, stores, log } = this.context;
+    const now = clock.now();
+    const slot = previousSlot(parseCron(settings.cron), parseZone(settings.zoneId), now);
+    if (slot !== undefined && slot > this.seenUntil && (await stores.passes.claimSlot(slot))) {
+      await this.startPass({ dryRun: false, trigger: 'cron', actor: '' }).catch((error: unknown) => {
+        const level = error instanceof Conflict ? 'info' : 'error';
+        log[level]({ slot, reason: messageOf(error) }, 'A cleaning pass was skipped');
+      });
+    }
+    this.seenUntil = now;
+    const next = nextSlot(parseCron(settings.cron), parseZone(settings.zoneId), now);
+    return Math.min((next ?? Number.POSITIVE_INFINITY) - clock.now(), MINUTE);
+  }
+
+  private async begin(request: PassRequest): Promise<StartedPass> {
+    const { settings, lock, stores, index, clock } = this.context;
+    const lease = await lock.acquireLock(LOCK_NAME, settings.lockLeaseTime);
+    if (!lease) {
+      throw new Conflict(
+        "Another node holds the cleaner's lock. If that node has died, the lock is free once its lock-lease-time is over.",
+      );
+    }
+    try {
+      await this.closeAbandonedPasses(Number.MAX_SAFE_INTEGER);
+      const startTime = clock.now();
+      const cutOff = new Rules(await stores.rules.read(), settings.retentionDays).cutOffAt(startTime);
+      const unswept = `Workflows more than ${settings.catchUpDays} days past the cut-off, since sweep-older is off`;
+      const outOfReach = [...index.outOfReach, ...(settings.sweepOlder ? [] : [unswept])];
+      const tally = new Tally({ id: randomUUID(), ...request, startTime, cutOff, outOfReach });
+      await stores.passes.save(tally.report);
+      return { report: tally.report, ended: this.carryOut(tally, lease) };
+    } catch (error) {
+      await this.release(lease);
+      throw error;
+    }
+  }
+
+  private async carryOut(tally: Tally, lease: Lease): Promise<void> {
+    const { settings, stores, clock, log } = this.context;
+    const { report } = tally;
+    const saveReport = (): Promise<void> => stores.passes.save(report);
+    const stopping = this.stopping.signal;
+    const watch = new Watch({ lease, leaseTime: settings.lockLeaseTime, clock, stopping, saveReport });
+    const ending = await new Pass(this.context, tally, watch).run().then(
+      () => endingOf(report, watch.signal),
+      (error: unknown) => ({ state: 'FAILED', error: messageOf(error) }),
+    );
+    await watch.end();
+    Object.assign(report, ending, { endTime: clock.now() });
+    await saveReport().catch((error: unknown) => log.error({ err: error, report }, 'A report could not be saved'));
+    await this.release(lease);
+    this.announce(report);
+  }
+
+  private async release(lease: Lease): Promise<void> {
+    await lease.release().catch((error: unknown) => {
+      this.context.log.warn({ reason: messageOf(error) }, "The cleaner's lock stays taken until its lease is over");
+    });
+  }
+
+  private announce({ id, state, dryRun, deleted, wouldDelete, kept, failed, capped, error }: PassReport): void {
+    const succeeded = state === 'COMPLETED';
+    const fields = { id, state, dryRun, deleted, wouldDelete, kept, failed, capped, error };
+    this.context.log[succeeded ? 'info' : 'warn'](fields, 'A cleaning pass ended');
+    this.context.events.emit('passEnded', { id, state, succeeded, dryRun, error });
+  }
+}
+
+function endingOf({ failed }: PassReport, signal: AbortSignal): Pick<PassReport, 'state' | 'error'> {
+  if (signal.aborted) return { state: 'STOPPED', error: String(signal.reason) };
+  return { state: failed > 0 ? 'PARTIAL' : 'COMPLETED' };
+}

@@ -1,0 +1,140 @@
+/** Removes the built-in engine's workflows. One transaction checks every member and hold, deletes and audits. */
+
+import { type SelectQueryBuilder, sql } from 'kysely';
+import { messageOf, Unavailable } from '../../errors.js';
+import type { JsonObject } from '../../json.js';
+import { familiesOf, idsOf, isUnchanged } from '../../retention/families.js';
+import type {
+  Attribution,
+  ExecutionDAOFacade,
+  FamilyReading,
+  Member,
+  Outcome,
+  Removal,
+} from '../../retention/history.js';
+import { changedObstacle, failedObstacle, heldObstacle, type Obstacle } from '../../retention/obstacles.js';
+import { slicesOf } from '../../retention/slices.js';
+import type { Database, Row, Sql } from '../database.js';
+import { deleteWorkflows } from '../engine/delete-workflows.js';
+import type { Tables } from '../tables/index.js';
+import { notesFor, writeAudit } from './audit-store.js';
+import { heldAmong, takeRetentionTurn } from './hold-store.js';
+
+/** SQLite blocks the event loop for as long as a transaction takes. A family is never split. */
+const WORKFLOWS_IN_A_TRANSACTION = 1000;
+
+const MEMBER_COLUMNS = ['id', 'name', 'status', 'end_time', 'parent_id', 'revision'] as const;
+type MemberRow = Pick<Row<'workflow'>, (typeof MEMBER_COLUMNS)[number]>;
+
+function selectMembers(
+  from: Sql,
+  column: 'id' | 'parent_id',
+  ids: readonly string[],
+): SelectQueryBuilder<Tables, 'workflow', MemberRow> {
+  return from.query.selectFrom('workflow').select(MEMBER_COLUMNS).where(from.oneOf(column, ids));
+}
+
+const toMember = (row: MemberRow): Member => ({
+  workflowId: row.id,
+  workflowName: row.name,
+  status: row.status,
+  endTime: row.end_time ?? 0,
+  parentId: row.parent_id ?? undefined,
+  revision: row.revision,
+});
+
+export class BuiltInExecutions implements ExecutionDAOFacade {
+  constructor(
+    private readonly database: Database,
+    readonly getWorkflow: (workflowId: string) => Promise<JsonObject | undefined>,
+  ) {}
+
+  /** Children are looked for after their parent was read, so one that is missed shows in the parent's revision. */
+  async readFamilies(workflowIds: readonly string[]): Promise<FamilyReading> {
+    const found = new Map<string, Member>();
+    const readNew = async (column: 'id' | 'parent_id', ids: readonly string[]): Promise<Member[]> => {
+      const rows = await selectMembers(this.database, column, ids).execute();
+      const members = rows.filter(({ id }) => !found.has(id)).map(toMember);
+      for (const member of members) found.set(member.workflowId, member);
+      return members;
+    };
+    for (let ids = workflowIds; ids.length > 0; ) {
+      ids = (await readNew('id', ids)).flatMap(({ parentId }) => parentId ?? []);
+    }
+    for (let ids = [...found.keys()]; ids.length > 0; ) ids = idsOf(await readNew('parent_id', ids));
+    return { families: familiesOf(found), unreadable: [] };
+  }
+
+  async *removeWorkflow(
+    removals: readonly Removal[],
+    attribution: Attribution,
+    signal?: AbortSignal,
+  ): AsyncIterable<Outcome> {
+    for await (const slice of slicesOf(removals, WORKFLOWS_IN_A_TRANSACTION, ({ members }) => members.length)) {
+      if (signal?.aborted) return;
+      let outcomes: Iterable<Outcome> | AsyncIterable<Outcome>;
+      try {
+        outcomes = await this.database.transaction((tx) => this.removeAll(tx, slice, attribution));
+      } catch (error) {
+        outcomes = this.isolateFault(error, slice, attribution, signal);
+      }
+      yield* outcomes;
+    }
+  }
+
+  async *finishInterrupted(): AsyncIterable<Outcome> {}
+
+  /** Tries each half by itself, until the families that will not go stand alone. */
+  private async *isolateFault(
+    error: unknown,
+    removals: readonly Removal[],
+    attribution: Attribution,
+    signal: AbortSignal | undefined,
+  ): AsyncIterable<Outcome> {
+    if (error instanceof Unavailable) throw error;
+    if (!(await this.database.health()).healthy) throw new Unavailable(`The database failed: ${messageOf(error)}`);
+    if (removals.length === 1) {
+      yield* removals.map(({ members }) => ({ members, deleted: [], obstacle: failedObstacle(error) }));
+      return;
+    }
+    const middle = Math.ceil(removals.length / 2);
+    yield* this.removeWorkflow(removals.slice(0, middle), attribution, signal);
+    yield* this.removeWorkflow(removals.slice(middle), attribution, signal);
+  }
+
+  private async removeAll(tx: Sql, removals: readonly Removal[], attribution: Attribution): Promise<Outcome[]> {
+    await takeRetentionTurn(tx);
+    const obstacleTo = await lockAndCheck(tx, removals);
+    const checked = removals.map((removal) => ({ removal, obstacle: obstacleTo(removal) }));
+    const notes = checked.flatMap(({ removal, obstacle }) => (obstacle ? [] : notesFor(removal, attribution)));
+    await deleteWorkflows(tx, notes.map(({ member }) => member.workflowId).reverse());
+    await writeAudit(tx, notes, this.database.clock.now());
+    return checked.map(({ removal: { members }, obstacle }) => ({
+      members,
+      deleted: obstacle ? [] : members,
+      obstacle,
+    }));
+  }
+}
+
+/** Locks the members' rows, roots first as the engine does. Answers with a test for what has happened since the read. */
+async function lockAndCheck(
+  tx: Sql,
+  removals: readonly Removal[],
+): Promise<(removal: Removal) => Obstacle | undefined> {
+  const ids = removals.flatMap(({ members }) => idsOf(members));
+  const members = selectMembers(tx, 'id', ids);
+  const rows = await tx.locking(members.orderBy(sql`parent_id IS NOT NULL`), 'wait').execute();
+  const current = new Map(rows.map((row) => [row.id, toMember(row)]));
+  const children = await selectMembers(tx, 'parent_id', ids).execute();
+  const grown = new Set(children.filter(({ id }) => !current.has(id)).map((child) => child.parent_id));
+  const held = await heldAmong(tx, [...new Set(removals.map(({ familyIds }) => familyIds))].flat());
+  return (removal) => {
+    const heldId = removal.familyIds.find((id) => held.has(id));
+    if (heldId !== undefined) return heldObstacle(heldId);
+    const changed = removal.members.find(
+      (member) => !isUnchanged(member, current.get(member.workflowId)) || grown.has(member.workflowId),
+    );
+    return changed && changedObstacle(changed.workflowId);
+  };
+}

@@ -1,0 +1,105 @@
+/** The cleaner, its lock and its routes, over whichever engine runs the workflows. */
+
+import { SECOND } from '../clock.js';
+import { StartupError } from '../errors.js';
+import type { Gauge } from '../http/gauge.js';
+import { retentionRoutes } from '../http/routes/retention.js';
+import { workflowRemovalRoutes } from '../http/routes/workflow-removal.js';
+import type { Service } from '../lifecycle.js';
+import { DatabaseLock } from '../locks/database.js';
+import { LocalLock } from '../locks/local.js';
+import type { Lock } from '../locks/lock.js';
+import { noopLock } from '../locks/noop.js';
+import { Archive } from '../retention/archive.js';
+import type { History } from '../retention/history.js';
+import { Holds } from '../retention/holds.js';
+import { Housekeeping } from '../retention/housekeeping.js';
+import { ManualDelete } from '../retention/manual-delete.js';
+import { Overview, settingWarnings } from '../retention/overview.js';
+import { Remover } from '../retention/remover.js';
+import { StepwiseExecutions } from '../retention/stepwise-executions.js';
+import { type CleanerContext, WorkflowHistoryCleaner } from '../retention/workflow-history-cleaner.js';
+import { SqlLeaseStore } from '../storage/retention/lease-store.js';
+import { retentionStores } from '../storage/retention/stores.js';
+import type { Part, Platform } from './part.js';
+
+async function chooseLock({ settings, database, clock }: Platform): Promise<Lock> {
+  const { lockType, zooKeeperServers, zooKeeperSessionTimeout: sessionTimeout } = settings.retention;
+  const needed = (key: string, value: string | undefined): string => {
+    if (value) return value;
+    throw new StartupError(`conductor.workflow-history-cleanup.lock-type is ${lockType}, which needs ${key}`);
+  };
+  switch (lockType) {
+    case 'noop':
+      return noopLock;
+    case 'local':
+      return new LocalLock(clock);
+    case 'database':
+      return new DatabaseLock(new SqlLeaseStore(database), clock);
+    case 'redis':
+      return new (await import('../locks/redis.js')).RedisLock(needed('downbeat.redis.url', settings.redis.url));
+    case 'zookeeper': {
+      const servers = needed('downbeat.zookeeper.servers', zooKeeperServers);
+      return new (await import('../locks/zookeeper.js')).ZooKeeperLock({ servers, sessionTimeout }, clock);
+    }
+  }
+}
+
+async function contextOf(platform: Platform, history: History): Promise<CleanerContext> {
+  const { database, clock, log, events } = platform;
+  const { zooKeeperServers: _, zooKeeperSessionTimeout: __, ...settings } = platform.settings.retention;
+  const stores = retentionStores(database);
+  const executions =
+    'executions' in history ? history.executions : new StepwiseExecutions(history.remote, stores.notes, clock);
+  const archive = settings.archiveDirectory ? new Archive(settings.archiveDirectory, clock) : undefined;
+  const remover = new Remover(executions, archive, events);
+  const lock = await chooseLock(platform);
+  return { settings, index: history.index, executions, remover, stores, lock, clock, log, events };
+}
+
+function gaugesOf({ settings, stores, clock }: CleanerContext, overview: Overview): Gauge[] {
+  const startedAt = clock.now();
+  return [
+    {
+      name: 'downbeat_cleanup_seconds_since_good_pass',
+      help: 'Since a real pass last completed, or since this node started if none has. Absent while the cleaner is off.',
+      read: async () =>
+        settings.enabled ? (clock.now() - ((await stores.passes.lastGoodPassTime()) ?? startedAt)) / SECOND : undefined,
+    },
+    {
+      name: 'downbeat_cleanup_backlog_workflows',
+      help: 'Finished workflows that are past the cut-off. Absent while the cleaner is off.',
+      read: async () => (settings.enabled ? (await overview.backlog()).pastCutOff : undefined),
+    },
+  ];
+}
+
+export async function wireRetention(platform: Platform, history: History): Promise<Part> {
+  const { database, clock, log, stopping } = platform;
+  const context = await contextOf(platform, history);
+  const { settings, executions, remover, stores, lock } = context;
+  const cleaner = new WorkflowHistoryCleaner(context);
+  const housekeeping = new Housekeeping(context, cleaner);
+  const overview = new Overview(context, cleaner);
+  const groundwork: Service = {
+    async start() {
+      for (const warning of settingWarnings(settings)) log.warn({ warning }, 'Check the retention settings');
+      if (database.dialect !== 'sqlite') return;
+      // A SQLite file has one process, so a lease or a running pass in it was left by one that died.
+      await new SqlLeaseStore(database).dropAll();
+      await cleaner.closeAbandonedPasses(Number.MAX_SAFE_INTEGER);
+    },
+    stop: () => lock.close(),
+  };
+  // Requests drain before services stop, and one of them may be waiting for a pass to end.
+  stopping.addEventListener('abort', () => void cleaner.stop());
+  return {
+    services: [groundwork, housekeeping.loop, cleaner],
+    checks: [cleaner.loop, housekeeping.loop],
+    routes: [
+      retentionRoutes({ cleaner, overview, stores, holds: new Holds(stores.holds, executions, clock) }),
+      workflowRemovalRoutes(new ManualDelete(executions, remover, stores.holds)),
+    ],
+    gauges: gaugesOf(context, overview),
+  };
+}
