@@ -17,7 +17,7 @@ const LOCK_LOST = 'The lock was lost';
 export class Watch {
   private readonly aborter = new AbortController();
   /** Its reason is a sentence. */
-  readonly signal = this.aborter.signal;
+  readonly signal: AbortSignal = this.aborter.signal;
   private readonly ended = new AbortController();
   private readonly beating: Promise<void>;
   private trustedUntil: number;
