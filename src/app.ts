@@ -10,6 +10,7 @@ import { wireDatabase } from './wiring/database.js';
 import { checkExposure, wireHttp } from './wiring/http.js';
 import { createLog } from './wiring/log.js';
 import type { Part, Platform } from './wiring/part.js';
+import { wireRetention } from './wiring/retention.js';
 import { Teardown } from './wiring/teardown.js';
 
 export interface AppOptions {
@@ -30,7 +31,9 @@ export interface App {
 async function wireParts(platform: Platform): Promise<Part[]> {
   const parts: Part[] = [];
   const { url } = platform.settings.conductor;
-  if (url) parts.push((await import('./wiring/attached.js')).wireAttached(platform, url));
+  const engine = url ? (await import('./wiring/attached.js')).wireAttached(platform, url) : undefined;
+  if (engine) parts.push(engine);
+  if (engine?.history) parts.push(await wireRetention(platform, engine.history));
 
   return parts;
 }
