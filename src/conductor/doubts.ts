@@ -10,8 +10,7 @@ import type { StartLedger, StartOutcome } from '../scheduler/workflow-starter.js
 import type { Server } from './client.js';
 import type { LookUp, Sighting, Wanted } from './look-up.js';
 
-export interface Doubt extends Omit<Wanted, 'startedAbout'> {
-  sentAt: number;
+export interface Doubt extends Wanted {
   /** When the request had surely left, or been given up. */
   overAt: number;
 }
@@ -62,8 +61,7 @@ export class Doubts {
 
   private async look(doubt: Doubt, watch: Watch, ledger: StartLedger): Promise<StartOutcome | 'absent'> {
     const beganAt = this.server.availability.uptime();
-    const startedAbout = doubt.sentAt + Math.min(this.server.availability.clockOffset, 0);
-    const sighting = await this.lookUp.find({ ...doubt, startedAbout });
+    const sighting = await this.lookUp.find(doubt);
     if (sighting.workflowId) return { kind: 'started', workflowId: sighting.workflowId };
     if (sighting.emptyRoutes.length === 0) throw new Error("neither of Conductor's look-ups gives a whole answer");
 

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { MINUTE } from '../clock.js';
 import { Unavailable } from '../errors.js';
 import type { Position } from '../retention/history.js';
+import type { Availability } from './availability.js';
 import { bodyOf, type ConductorClient } from './client.js';
 import { equalIfSearchable, type Hit, isSearchable, Search } from './search.js';
 import { nameOf, type WorkflowOutline, Workflows, workflowOutline } from './workflows.js';
@@ -13,8 +14,7 @@ export interface Wanted {
   executionId: string;
   workflowName: string;
   correlationId: string;
-  /** By the server's clock. */
-  startedAbout: number;
+  sentAt: number;
 }
 
 export type Route = 'search' | 'correlated';
@@ -64,7 +64,10 @@ export class LookUp {
   private readonly search: Search;
   private readonly workflows: Workflows;
 
-  constructor(private readonly client: ConductorClient) {
+  constructor(
+    private readonly client: ConductorClient,
+    private readonly availability: Availability,
+  ) {
     this.search = new Search(client);
     this.workflows = new Workflows(client);
   }
@@ -78,7 +81,7 @@ export class LookUp {
       if (workflowId) return { ...sighting, workflowId };
       if (seen) sighting.emptyRoutes.push(route);
       sighting.ambiguous ||= (seen ?? []).some(
-        (one) => hidesInput(one) && resembles(one, wanted) && (one.startTime ?? 0) > wanted.startedAbout - CLOCK_MARGIN,
+        (one) => hidesInput(one) && resembles(one, wanted) && (one.startTime ?? 0) > this.earliestStart(wanted),
       );
     }
     return sighting;
@@ -99,13 +102,19 @@ export class LookUp {
       executionId: String(known.input?._executionId ?? known.correlationId),
       workflowName: nameOf(known),
       correlationId: known.correlationId ?? '',
-      startedAbout: known.startTime ?? 0,
+      // By our clock where it can be had, so that the trial also shows up a server whose clock is far out.
+      sentAt: Number(known.input?._executedTime) || (known.startTime ?? 0),
     };
     for (const route of routes) {
       const seen = await this.candidates(route, wanted);
       if (seen?.some(({ workflowId }) => workflowId === known.workflowId)) return true;
     }
     return false;
+  }
+
+  /** By the server's clock. */
+  private earliestStart({ sentAt }: Wanted): number {
+    return sentAt + Math.min(this.availability.clockOffset, 0) - CLOCK_MARGIN;
   }
 
   /** Oldest first, since a run may start another like itself. Undefined when the route cannot give a whole answer. */
@@ -115,7 +124,7 @@ export class LookUp {
 
   private async searched(wanted: Wanted): Promise<WorkflowOutline[] | undefined> {
     const isOurs = wanted.correlationId === wanted.executionId;
-    const window = { from: isOurs ? 0 : wanted.startedAbout - CLOCK_MARGIN, before: Number.POSITIVE_INFINITY };
+    const window = { from: isOurs ? 0 : this.earliestStart(wanted), before: Number.POSITIVE_INFINITY };
     const seen: WorkflowOutline[] = [];
     let after: Position | undefined;
     for (let page = 0; page < MOST_PAGES; page++) {

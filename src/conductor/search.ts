@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import type { Position, TimeWindow } from '../retention/history.js';
+import { LATEST_INSTANT } from '../wire/fields.js';
 import { bodyOf, type ConductorClient } from './client.js';
 import { isSuccess } from './replies.js';
 
@@ -38,8 +39,8 @@ export const statusIn = (statuses: readonly string[]): string => `status IN (${s
 
 export function startedIn({ from, before }: TimeWindow): string[] {
   return [
-    ...(from > 0 ? [`startTime>${Math.ceil(from) - 1}`] : []),
-    ...(Number.isFinite(before) ? [`startTime<${Math.max(Math.ceil(before), 0)}`] : []),
+    ...(from > 0 ? [`startTime>${Math.min(Math.ceil(from), LATEST_INSTANT) - 1}`] : []),
+    ...(before < LATEST_INSTANT ? [`startTime<${Math.max(Math.ceil(before), 0)}`] : []),
   ];
 }
 

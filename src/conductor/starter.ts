@@ -34,7 +34,11 @@ export class ConductorStarter implements WorkflowStarter {
     const lane = { connections: READING_CONNECTIONS, timeout: options.requestTimeout };
     this.sender = new Sender(server, options, stopping);
     this.order = new ScheduleOrder(server.clock);
-    this.doubts = new Doubts(new LookUp(new ConductorClient(server, lane)), server, options.settlingTime);
+    this.doubts = new Doubts(
+      new LookUp(new ConductorClient(server, lane), server.availability),
+      server,
+      options.settlingTime,
+    );
     this.workflows = new Workflows(new ConductorClient(server, lane));
   }
 

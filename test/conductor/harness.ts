@@ -2,7 +2,7 @@
 
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { systemClock } from '../../src/clock.js';
 import { settingsFrom } from '../../src/config/settings.js';
 import { Events } from '../../src/events.js';
@@ -48,7 +48,9 @@ export async function attachedEngine(url, { settings = {}, clock = systemClock, 
     for (const service of part.services.toReversed()) await service.stop();
   });
   for (const service of part.services) await service.start();
-  return { ...part, events, health: () => part.checks[0].health() };
+  const health = () => part.checks[0].health();
+  await expect.poll(() => health().message ?? '').not.toContain('not answered yet');
+  return { ...part, events, health };
 }
 
 export function slotOf(name, request = {}) {
@@ -86,4 +88,10 @@ export async function seeThrough(starter, slot, ledger = ledgerOf()) {
     if (outcome.kind !== 'deferred') return outcome;
     await sleep(Math.max((outcome.retryAt ?? 0) - Date.now(), 50));
   }
+}
+
+export function recordingLog() {
+  const lines = [];
+  const writer = (level) => (fields, message) => lines.push({ level, message, ...fields });
+  return { lines, debug: () => {}, info: writer('info'), warn: writer('warn'), error: writer('error') };
 }

@@ -1,0 +1,240 @@
+/** The attached starter's pacing and its counting of time. A second Downbeat is the server, and the clock is ours. */
+
+import { once } from 'node:events';
+import { describe, expect, test } from 'vitest';
+import { MINUTE, SECOND } from '../../src/clock.js';
+import { testApp } from '../support/app.js';
+import { faultyGateway, isStart } from '../support/faulty-gateway.js';
+import { ManualClock } from '../support/manual-clock.js';
+import { attachedEngine, attempt, ledgerOf, newWorkflow, runsOf, slotOf } from './harness.js';
+
+const isLookUp = ({ path }) => /search|correlated/.test(path);
+const NOTHING_FOUND = ({ path }) => ({
+  status: 200,
+  body: path.endsWith('search') ? '{"totalHits":0,"results":[]}' : '{}',
+});
+
+async function setUp(settings = {}) {
+  const clock = new ManualClock(Date.now());
+  const server = await testApp();
+  const gateway = await faultyGateway(server.url);
+  const engine = await attachedEngine(gateway.url, { clock, settings });
+  const name = await newWorkflow(server);
+  const known = [];
+  const ledger = ledgerOf({ clock, known });
+  const slot = slotOf(name);
+  const tryAfter = (ms) => {
+    clock.advance(ms);
+    return attempt(engine.starter, slot, ledger);
+  };
+  const untilHealthy = (healthy) =>
+    expect
+      .poll(() => {
+        clock.wakeAll();
+        return engine.health().healthy;
+      })
+      .toBe(healthy);
+  return { ...engine, clock, server, gateway, name, known, ledger, slot, tryAfter, untilHealthy };
+}
+
+function gate() {
+  const controller = new AbortController();
+  return { opened: once(controller.signal, 'abort'), open: () => controller.abort() };
+}
+
+describe('sending', () => {
+  test('a herd goes over a few kept-alive connections, each start noted in a small group just before', async () => {
+    const { starter, gateway, name, ledger, events } = await setUp({ 'downbeat.conductor.concurrency': 4 });
+    const calls = [];
+    events.on('conductorCalled', (call) => calls.push(call));
+    let mostAhead = 0;
+    gateway.faultFor = () => {
+      mostAhead = Math.max(mostAhead, ledger.sentAt.size - gateway.starts().filter(({ done }) => done).length);
+    };
+    const outcomes = await starter.start(
+      Array.from({ length: 100 }, () => slotOf(name)),
+      ledger,
+    );
+    expect(new Set(outcomes.map(({ workflowId }) => workflowId)).size).toBe(100);
+    expect(mostAhead).toBe(4);
+    expect(gateway.connections).toBeLessThan(20);
+    expect(calls.filter(({ operation, status }) => operation === 'start' && status === 200)).toHaveLength(100);
+  });
+
+  test('the starts of one schedule arrive in order, across batches', async () => {
+    const { starter, gateway, name, ledger } = await setUp();
+    const slots = [0, 1, 2, 3, 4, 5].map((index) => slotOf(name, { input: { _startedByScheduler: 's', index } }));
+    const arrivals = [];
+    gateway.faultFor = (request) => {
+      if (isStart(request))
+        arrivals.push([JSON.parse(request.body).input.index, gateway.starts().filter((one) => one.done).length]);
+    };
+    await Promise.all([starter.start(slots.slice(0, 3), ledger), starter.start(slots.slice(3), ledger)]);
+    expect(arrivals).toEqual(slots.map((_, index) => [index, index]));
+  });
+
+  test('a start is not sent when its lease is lost, or its note cannot be written', async () => {
+    const { starter, gateway, slot } = await setUp();
+    const failing = { ...ledgerOf(), noteSending: () => Promise.reject(new Error('disk full')) };
+    for (const ledger of [ledgerOf({ holds: () => false }), failing]) {
+      expect(await starter.start([slot], ledger)).toMatchObject([{ kind: 'deferred' }]);
+    }
+    expect(gateway.starts()).toEqual([]);
+  });
+
+  test('a node that froze after its note does not send when it wakes', async () => {
+    const { starter, gateway, slot, clock } = await setUp();
+    const freezing = ledgerOf({ clock, holds: () => clock.advance(MINUTE) ?? true });
+    expect(await starter.start([slot], freezing)).toMatchObject([{ kind: 'deferred' }]);
+    expect(gateway.starts()).toEqual([]);
+  });
+
+  test('a start that hangs gives up its turn, and its late reply is used without a look-up', async () => {
+    const { starter, gateway, server, name, slot, ledger, clock, tryAfter } = await setUp({
+      'downbeat.conductor.concurrency': 1,
+    });
+    const reply = gate();
+    gateway.failNextStart({ until: reply.opened });
+    const outcomes = starter.start([slot, slotOf(name)], ledger);
+    await expect.poll(() => gateway.starts()).toHaveLength(1);
+    clock.advance(2 * SECOND);
+    expect(await outcomes).toMatchObject([{ kind: 'deferred', inDoubt: true }, { kind: 'started' }]);
+    expect(await tryAfter(5 * MINUTE)).toMatchObject({ kind: 'deferred', inDoubt: true });
+    reply.open();
+    await expect.poll(() => tryAfter(0)).toMatchObject({ kind: 'started' });
+    expect(gateway.requests.filter(isLookUp)).toEqual([]);
+    expect(await runsOf(server, name)).toHaveLength(2);
+  });
+});
+
+describe('outages', () => {
+  test('a refused connection fails nothing, and there is no capacity until a probe is answered', async () => {
+    const { starter, gateway, tryAfter, untilHealthy, health } = await setUp();
+    await gateway.close();
+    await untilHealthy(false);
+    expect(starter.capacity()).toBe(0);
+    expect(await tryAfter(0)).toEqual({
+      kind: 'deferred',
+      outage: true,
+      reason: health().message,
+      retryAt: expect.any(Number),
+    });
+    await expect(starter.statuses(['a'])).rejects.toThrow('ECONNREFUSED');
+    await gateway.reopen();
+    await untilHealthy(true);
+    expect((await tryAfter(MINUTE)).kind).toBe('started');
+  });
+
+  test('nothing at all is sent for as long as Retry-After asks', async () => {
+    const { starter, gateway, clock, tryAfter } = await setUp();
+    gateway.failNextStart({ status: 429, headers: { 'retry-after': '20' } });
+    expect(await tryAfter(0)).toMatchObject({ outage: true, retryAt: clock.now() + 20 * SECOND });
+    const sent = gateway.requests.length;
+    expect(await tryAfter(19 * SECOND)).toMatchObject({ outage: true });
+    expect([starter.capacity(), gateway.requests.length]).toEqual([0, sent]);
+    expect((await tryAfter(SECOND)).kind).toBe('started');
+  });
+
+  test('without Retry-After the waits grow', async () => {
+    const { gateway, clock, tryAfter } = await setUp();
+    gateway.faultFor = (request) => isStart(request) && { status: 429 };
+    const waits = [0];
+    while (waits.length < 9) waits.push((await tryAfter(waits.at(-1))).retryAt - clock.now());
+    expect(waits.slice(-5)).toEqual([800, 1600, 3200, 5000, 5000]);
+  });
+
+  test("a gateway's 404 is not taken for a deleted workflow", async () => {
+    const { starter, history, gateway } = await setUp();
+    gateway.faultFor = () => ({ status: 404, body: 'default backend - 404' });
+    await expect(starter.statuses(['a'])).rejects.toMatchObject({ status: 503 });
+    await expect(history.remote.getWorkflow('a')).rejects.toMatchObject({ status: 503 });
+    await expect(history.remote.deleteWorkflow('a')).rejects.toMatchObject({ status: 503 });
+  });
+
+  test('a read is tried again after a passing fault, and a delete is not', async () => {
+    const { history, gateway } = await setUp();
+    const sentFor = (method) => gateway.requests.filter((one) => one.method === method && one.path.includes('/abc'));
+    gateway.faultFor = ({ method }) => sentFor(method).length === 1 && { status: 502 };
+    expect(await history.remote.getWorkflow('abc')).toBeUndefined();
+    await expect(history.remote.deleteWorkflow('abc')).rejects.toThrow('502');
+    expect([sentFor('GET').length, sentFor('DELETE').length]).toEqual([2, 1]);
+  });
+
+  test("a web page at the URL is named as such in Conductor's health", async () => {
+    const { gateway, untilHealthy, health } = await setUp();
+    gateway.faultFor = () => ({ status: 200, headers: { 'content-type': 'text/html' }, body: '<html>' });
+    await untilHealthy(false);
+    expect(health().message).toContain('ends in /api');
+  });
+});
+
+describe('the settling time', () => {
+  const IN_DOUBT = { kind: 'deferred', inDoubt: true };
+
+  async function afterLostRequest() {
+    const rig = await setUp();
+    rig.known.push((await attempt(rig.starter, slotOf(rig.name), rig.ledger)).workflowId);
+    rig.gateway.failNextStart({ reset: true });
+    expect(await rig.tryAfter(0)).toMatchObject(IN_DOUBT);
+    return rig;
+  }
+
+  test('it runs from the first look-up, however long ago the start was sent', async () => {
+    const { tryAfter } = await afterLostRequest();
+    for (const ms of [5 * MINUTE, 29 * SECOND]) expect(await tryAfter(ms)).toMatchObject(IN_DOUBT);
+    expect((await tryAfter(SECOND)).kind).toBe('started');
+  });
+
+  test("for another node's start, it runs only once that request must be over", async () => {
+    const { tryAfter, ledger, slot, clock } = await setUp();
+    ledger.sentAt.set(slot.executionId, clock.now());
+    for (const ms of [0, 10 * SECOND, 29 * SECOND]) expect(await tryAfter(ms)).toMatchObject(IN_DOUBT);
+    expect((await tryAfter(SECOND)).kind).toBe('started');
+  });
+
+  test('it stands still during an outage', async () => {
+    const { tryAfter, gateway, clock, untilHealthy } = await afterLostRequest();
+    await tryAfter(0);
+    await gateway.close();
+    await untilHealthy(false);
+    clock.advance(10 * MINUTE);
+    await gateway.reopen();
+    await untilHealthy(true);
+    for (const ms of [0, 29 * SECOND]) expect(await tryAfter(ms)).toMatchObject(IN_DOUBT);
+    expect((await tryAfter(SECOND)).kind).toBe('started');
+  });
+
+  test.for([503, 500])('it stands still while look-ups are answered %i', async (status) => {
+    const { tryAfter, gateway } = await afterLostRequest();
+    await tryAfter(0);
+    gateway.faultFor = (request) => isLookUp(request) && { status };
+    expect(await tryAfter(MINUTE)).toMatchObject({ ...IN_DOUBT, outage: status === 503 });
+    gateway.faultFor = () => undefined;
+    expect(await tryAfter(MINUTE)).toMatchObject(IN_DOUBT);
+    expect((await tryAfter(30 * SECOND)).kind).toBe('started');
+  });
+
+  test.for([
+    ['look-ups do not show a known run', () => {}],
+    ['no run is known and the index answers anything with nothing', ({ known }) => known.pop()],
+    ['the known runs have vanished', ({ known }) => known.splice(0, 1, 'gone')],
+  ])('the outcome is unknown when %s', async ([, arrange]) => {
+    const rig = await afterLostRequest();
+    arrange(rig);
+    rig.gateway.faultFor = (request) => isLookUp(request) && NOTHING_FOUND(request);
+    await rig.tryAfter(0);
+    expect(await rig.tryAfter(MINUTE)).toEqual({ kind: 'refused', reason: expect.stringMatching(/^outcome unknown/) });
+    expect(rig.gateway.starts()).toHaveLength(2);
+  });
+
+  test('among many runs with one correlation id, ours is found without fetching them all', async () => {
+    const { starter, gateway, name, ledger } = await setUp();
+    const slots = Array.from({ length: 601 }, () => slotOf(name, { correlationId: 'nightly' }));
+    await starter.start(slots.slice(1), ledger);
+    gateway.failNextStart({ arrives: true, reset: true });
+    await attempt(starter, slots[0], ledger);
+    const before = gateway.requests.length;
+    expect((await attempt(starter, slots[0], ledger)).kind).toBe('started');
+    expect(gateway.requests.length - before).toBeLessThan(10);
+  });
+});
