@@ -33,7 +33,7 @@ async function wireParts(platform: Platform): Promise<Part[]> {
   const { url } = platform.settings.conductor;
   const engine = url ? (await import('./wiring/attached.js')).wireAttached(platform, url) : undefined;
   if (engine) parts.push(engine);
-  if (engine?.history) parts.push(await wireRetention(platform, engine.history));
+  if (engine?.history) parts.push(await wireRetention(platform, engine.history, engine.starter));
 
   return parts;
 }

@@ -1,7 +1,7 @@
 /** Reads, terminates and removes single workflows of the attached server. */
 
 import { z } from 'zod';
-import { Unavailable } from '../errors.js';
+import { Refusal, Unavailable } from '../errors.js';
 import type { JsonObject } from '../json.js';
 import type { RemoteWorkflows } from '../retention/history.js';
 import { jsonObject } from '../wire/fields.js';
@@ -32,19 +32,22 @@ const NOT_AN_ID = /^(\.*|bulk|search.*|external-?storage-?location)$|[/\\\p{Cc}]
 
 const pathOf = (workflowId: string): string => `/workflow/${encodeURIComponent(workflowId)}`;
 
+/** A store that ignores letter case would answer to a spelling that no hold is kept under. */
+function onlyAsSpelled<Workflow extends { workflowId: string }>(id: string, workflow?: Workflow): Workflow | undefined {
+  return workflow?.workflowId === id ? workflow : undefined;
+}
+
 export class Workflows implements RemoteWorkflows {
   constructor(private readonly client: ConductorClient) {}
 
   async outline(workflowId: string): Promise<WorkflowOutline | undefined> {
     const reply = await this.read(workflowId, false);
-    return reply && bodyOf(reply, workflowOutline);
+    return onlyAsSpelled(workflowId, reply && bodyOf(reply, workflowOutline));
   }
 
   async getWorkflow(workflowId: string): Promise<JsonObject | undefined> {
     const reply = await this.read(workflowId, true);
-    const workflow = reply && bodyOf(reply, jsonObject);
-    // A store that ignores letter case would answer to a spelling that no hold is kept under.
-    return workflow && z.string().parse(workflow.workflowId) === workflowId ? workflow : undefined;
+    return onlyAsSpelled(workflowId, reply && bodyOf(reply, z.looseObject({ workflowId: z.string() })));
   }
 
   /** Reads first, because Conductor would rewrite the status of one that has failed. */
@@ -53,7 +56,7 @@ export class Workflows implements RemoteWorkflows {
     if (!workflow || isFinal(workflow.status)) return;
     const path = pathOf(workflowId);
     const reply = await this.client.ask({ operation: 'terminate', method: 'DELETE', path, query: { reason } });
-    if (!isSuccess(reply) && !saysNotFound(reply) && reply.status !== 409) throw new Error(describe(reply));
+    if (!isSuccess(reply) && !saysNotFound(reply) && reply.status !== 409) throw new Refusal(502, describe(reply));
   }
 
   /** Not `archiveWorkflow=true`, which on a SQL index keeps nothing and leaves its rows there for ever. */

@@ -47,6 +47,14 @@ export class ManualDelete {
     };
   }
 
+  /** For a caller who would change the workflow on the way to deleting it. */
+  async refuseIfHeld(workflowId: string): Promise<void> {
+    const reading = await this.executions.readFamilies([workflowId]);
+    if (reading.unreadable[0]) throw unreadable(reading.unreadable[0].message);
+    const [heldId] = await this.holds.heldAmong(idsOf(reading.families.flat()));
+    if (heldId !== undefined) throw refusalFor(heldObstacle(heldId));
+  }
+
   private async remove(ids: readonly string[], actor: string): Promise<Results> {
     const reading = await this.executions.readFamilies(ids);
     const results: Results = new Map(reading.unreadable.map((one) => [one.workflowId, unreadable(one.message)]));

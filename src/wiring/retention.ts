@@ -4,6 +4,7 @@ import { SECOND } from '../clock.js';
 import { StartupError } from '../errors.js';
 import type { Gauge } from '../http/gauge.js';
 import { retentionRoutes } from '../http/routes/retention.js';
+import { terminateRemoveRoutes } from '../http/routes/terminate-remove.js';
 import { workflowRemovalRoutes } from '../http/routes/workflow-removal.js';
 import type { Service } from '../lifecycle.js';
 import { DatabaseLock } from '../locks/database.js';
@@ -19,6 +20,7 @@ import { Overview, settingWarnings } from '../retention/overview.js';
 import { Remover } from '../retention/remover.js';
 import { StepwiseExecutions } from '../retention/stepwise-executions.js';
 import { type CleanerContext, WorkflowHistoryCleaner } from '../retention/workflow-history-cleaner.js';
+import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
 import { SqlLeaseStore } from '../storage/retention/lease-store.js';
 import { retentionStores } from '../storage/retention/stores.js';
 import type { Part, Platform } from './part.js';
@@ -74,13 +76,14 @@ function gaugesOf({ settings, stores, clock }: CleanerContext, overview: Overvie
   ];
 }
 
-export async function wireRetention(platform: Platform, history: History): Promise<Part> {
+export async function wireRetention(platform: Platform, history: History, starter?: WorkflowStarter): Promise<Part> {
   const { database, clock, log, stopping } = platform;
   const context = await contextOf(platform, history);
   const { settings, executions, remover, stores, lock } = context;
   const cleaner = new WorkflowHistoryCleaner(context);
   const housekeeping = new Housekeeping(context, cleaner);
   const overview = new Overview(context, cleaner);
+  const manualDelete = new ManualDelete(executions, remover, stores.holds);
   const groundwork: Service = {
     async start() {
       for (const warning of settingWarnings(settings)) log.warn({ warning }, 'Check the retention settings');
@@ -98,7 +101,8 @@ export async function wireRetention(platform: Platform, history: History): Promi
     checks: [cleaner.loop, housekeeping.loop],
     routes: [
       retentionRoutes({ cleaner, overview, stores, holds: new Holds(stores.holds, executions, clock) }),
-      workflowRemovalRoutes(new ManualDelete(executions, remover, stores.holds)),
+      workflowRemovalRoutes(manualDelete),
+      ...(starter ? [terminateRemoveRoutes(starter, manualDelete)] : []),
     ],
     gauges: gaugesOf(context, overview),
   };
