@@ -24,7 +24,16 @@ describe('a script', { timeout: 60_000 }, () => {
     ["if ($.a % 2 === 0) { 'even'; } else { 'odd'; }", 'even'],
     ['function twice(n) { return 2 * n; } twice($.a);', 8],
     ['JSON.stringify($.map)', '{"k":[1,null]}'],
-    ['({ at: new Date(0), gone: undefined })', { at: '1970-01-01T00:00:00.000Z' }],
+    ['({ at: new Date(0), gone: undefined, n: 0 / 0 })', { at: '1970-01-01T00:00:00.000Z', gone: null, n: 'NaN' }],
+    [
+      "[$.get('a'), $.map.containsKey('k'), $.map.k.size(), $.map.get('k').get(0), $.map.keySet()]",
+      [4, true, 2, 1, ['k']],
+    ],
+    [
+      'const keys = []; for (const key in $.map) keys.push(key); [keys, $.map.k.contains(1), $.map.isEmpty()]',
+      [['k'], true, false],
+    ],
+    ['[typeof $.size, typeof $.get]', ['undefined', 'undefined']],
     ['var nothing = 1;', null],
     ["console.log('ignored'); $.odd", 'a\0b\ud800é😀'],
     ['(function depth(n) { return n && 1 + depth(n - 1); })(1000)', 1000],
@@ -79,6 +88,7 @@ describe('a jq query', { timeout: 60_000 }, () => {
   test.each([
     ['.xs[] | select(. > 1)', [2, 3]],
     ['empty', []],
+    ['{ a: [1] } | [leaf_paths]', [[['a', 0]]]],
     ['-.xs[0]', [-1]],
     ['def inc: . + 1; .xs | map(inc) # a comment', [[2, 3, 4]]],
     ['.text', ['a\nb\0é']],
