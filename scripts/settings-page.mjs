@@ -8,7 +8,8 @@ const TITLES = {
   conductor: 'Attached Conductor',
   retention: 'Cleaner',
   engine: 'Built-in engine',
-  zookeeper: 'ZooKeeper',
+  sandbox: 'Scripts and jq',
+  httpTask: 'HTTP tasks',
 };
 
 const code = (text) => `\`${text}\``;

@@ -45,7 +45,7 @@ function scalarText(node: unknown): string {
 }
 
 function documentEntries(document: Document, originAt: (offset: number) => string): Entry[] {
-  const [error] = document.errors;
+  const [error] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
   // The parser's message can quote the line, which may hold a secret.
   const fault = error?.code.toLowerCase().replaceAll('_', ' ');
   if (error) throw new StartupError(`${originAt(error.pos[0])} is not valid YAML: ${fault}`);

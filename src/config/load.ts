@@ -12,7 +12,7 @@ import {
   settingNamed,
 } from './known-keys.js';
 import type { Setting } from './setting.js';
-import { type Settings, settingsFrom } from './settings.js';
+import { allSettings, type Settings, settingsFrom } from './settings.js';
 
 export interface SettingsSources {
   files?: readonly string[];
@@ -32,7 +32,11 @@ const PLACEHOLDER = /\$\{([\w.-]+)(?::([^}]*))?\}/g;
 /** Kubernetes sets DOWNBEAT_PORT=tcp://… in every pod beside a service named `downbeat`. */
 const SERVICE_LINK = /^tcp:\/\//;
 
-const named = ({ key, origin }: Entry): string => `${printable(key)} (${origin})`;
+/** A slip in the syntax can make a secret part of its key, so a key is cut where it stops looking like one. */
+function named({ key, origin }: Entry): string {
+  const secret = allSettings.find((setting) => setting.secret && key.startsWith(`${setting.key}.`));
+  return `${printable(secret ? `${secret.key}.…` : key.replace(/(?<=\w[=:"' ]).+/s, '…'))} (${origin})`;
+}
 
 class Loader {
   readonly warnings: string[] = [];
