@@ -16,6 +16,8 @@ import { changedObstacle, failedObstacle, heldObstacle, type Obstacle } from '..
 import { slicesOf } from '../../retention/slices.js';
 import type { Database, Row, Sql } from '../database.js';
 import { deleteWorkflows } from '../engine/delete-workflows.js';
+import { readWorkflows } from '../engine/read-workflows.js';
+import { Snapshots } from '../engine/snapshots.js';
 import type { Tables } from '../tables/index.js';
 import { notesFor, writeAudit } from './audit-store.js';
 import { heldAmong, takeRetentionTurn } from './hold-store.js';
@@ -44,10 +46,13 @@ const toMember = (row: MemberRow): Member => ({
 });
 
 export class BuiltInExecutions implements ExecutionDAOFacade {
-  constructor(
-    private readonly database: Database,
-    readonly getWorkflow: (workflowId: string) => Promise<JsonObject | undefined>,
-  ) {}
+  private readonly snapshots = new Snapshots();
+
+  constructor(private readonly database: Database) {}
+
+  async getWorkflow(workflowId: string): Promise<JsonObject | undefined> {
+    return (await readWorkflows(this.database, [workflowId], this.snapshots))[0];
+  }
 
   /** Children are looked for after their parent was read, so one that is missed shows in the parent's revision. */
   async readFamilies(workflowIds: readonly string[]): Promise<FamilyReading> {
