@@ -1,0 +1,45 @@
+/** What every client command shares: `--json`, examples in its help, and failures that become exit codes. */
+
+import type { Command } from 'commander';
+import { InvalidInput } from '../errors.js';
+import { EXIT, EXIT_CODE_HELP, Failure } from './failure.js';
+import type { Host } from './terminal/host.js';
+import { printable } from './terminal/printable.js';
+import { Terminal } from './terminal/terminal.js';
+
+/** Call it before adding subcommands, which inherit from it. */
+export function prepare(command: Command, host: Host, json = "print the API's reply as JSON"): Command {
+  return command
+    .option('--json', json)
+    .configureHelp({ showGlobalOptions: command.parent !== null && command.registeredArguments.length === 0 })
+    .configureOutput({
+      writeOut: (text) => host.stdout.write(text),
+      writeErr: (text) => host.stderr.write(text),
+      outputError: (text, write) => write(text.split('\n').map(printable).join('\n')),
+    })
+    .exitOverride((error) => host.exitNow(error.exitCode === 0 ? 0 : EXIT.invalid));
+}
+
+export function withExamples(command: Command, ...examples: string[]): Command {
+  const lines = examples.map((example) => `  downbeat ${example}`).join('\n');
+  return command.addHelpText('after', `\nExamples:\n${lines}\n\n${EXIT_CODE_HELP}`);
+}
+
+/** Makes `work` the command's action. */
+export function act(command: Command, host: Host, work: (terminal: Terminal) => Promise<void> | void): void {
+  command.action(async () => {
+    const terminal = new Terminal(host, command.optsWithGlobals().json === true);
+    try {
+      await work(terminal);
+    } catch (error) {
+      const failure = error instanceof InvalidInput ? new Failure(EXIT.invalid, error.message) : error;
+      if (!(failure instanceof Failure)) throw error;
+      for (const detail of failure.details) terminal.note(detail);
+      terminal.note(`downbeat: ${failure.message}`);
+      host.setExitCode(failure.exitCode);
+    }
+  });
+}
+
+/** For an option that may be repeated. */
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];

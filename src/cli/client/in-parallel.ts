@@ -1,0 +1,15 @@
+/** Makes many calls, a few at a time. */
+
+import pLimit from 'p-limit';
+
+const CALLS_AT_ONCE = 6;
+
+/** After a failure nothing more is begun, and it is thrown once the calls under way have ended. */
+export async function inParallel<Item>(items: readonly Item[], call: (item: Item) => Promise<unknown>): Promise<void> {
+  const failures: unknown[] = [];
+  const limit = pLimit(CALLS_AT_ONCE);
+  const attempt = (item: Item): Promise<unknown> | undefined =>
+    failures.length > 0 ? undefined : call(item).catch((error: unknown) => failures.push(error));
+  await Promise.all(items.map((item) => limit(attempt, item)));
+  if (failures.length > 0) throw failures[0];
+}

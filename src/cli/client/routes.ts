@@ -1,0 +1,10 @@
+/** The paths, under `/api`, that several commands share. */
+
+import { pathTo } from './api.js';
+
+export const SCHEDULES = '/scheduler/schedules';
+export const CALENDARS = '/scheduler/calendars';
+export const WORKFLOW_DEFINITIONS = '/metadata/workflow';
+export const TASK_DEFINITIONS = '/metadata/taskdefs';
+
+export const schedulePath = (name: string): string => pathTo(SCHEDULES, name);

@@ -1,0 +1,32 @@
+/** `downbeat schedule`: gathers its subcommands. */
+
+import type { Command } from 'commander';
+import { prepare, withExamples } from '../action.js';
+import { withUrlOption } from '../client/connect.js';
+import { type Host, processHost } from '../terminal/host.js';
+import { defineCreate } from './schedule/create.js';
+import { defineBackfill, defineHistory, defineRun } from './schedule/runs.js';
+import { defineGet, defineList } from './schedule/show.js';
+import { defineDelete, definePause, defineResume } from './schedule/switch.js';
+
+const SUBCOMMANDS = {
+  list: defineList,
+  get: defineGet,
+  create: defineCreate,
+  delete: defineDelete,
+  pause: definePause,
+  resume: defineResume,
+  run: defineRun,
+  backfill: defineBackfill,
+  history: defineHistory,
+};
+
+export function define(command: Command, host: Host = processHost()): void {
+  withExamples(
+    withUrlOption(prepare(command, host)),
+    'schedule create nightly --cron "0 0 2 * * *" --workflow billing',
+    'schedule list --url https://downbeat.example.com',
+    'schedule history nightly',
+  );
+  for (const [name, defineSubcommand] of Object.entries(SUBCOMMANDS)) defineSubcommand(command.command(name), host);
+}

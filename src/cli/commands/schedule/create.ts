@@ -1,0 +1,124 @@
+/** `downbeat schedule create`. */
+
+import { readFile } from 'node:fs/promises';
+import { type Command, Option } from 'commander';
+import { InvalidInput, messageOf } from '../../../errors.js';
+import { type JsonObject, parseForeignJson } from '../../../json.js';
+import { jsonObject, parseInput } from '../../../wire/fields.js';
+import { preview, type ScheduleInput, scheduleInput, type Tag, tags } from '../../../wire/schedule.js';
+import { OVERLAP_RULES } from '../../../wire/schedule-policy.js';
+import { collect, withExamples } from '../../action.js';
+import { pathTo, understand } from '../../client/api.js';
+import { actOnServer, type Context } from '../../client/connect.js';
+import { SCHEDULES, schedulePath, WORKFLOW_DEFINITIONS } from '../../client/routes.js';
+import { isDownbeat, NOT_ON_CONDUCTOR } from '../../client/server-kind.js';
+import { EXIT, Failure, unlessNotFound } from '../../failure.js';
+import { decodeText } from '../../resources/text.js';
+import type { Host } from '../../terminal/host.js';
+import { showSchedule } from './show.js';
+
+interface CreateOptions {
+  cron: string;
+  workflow: string;
+  workflowVersion?: string;
+  zone?: string;
+  input?: string;
+  description?: string;
+  start?: string;
+  end?: string;
+  catchUp?: boolean;
+  paused?: boolean;
+  overlap?: string;
+  policy?: string;
+  tag?: string[];
+  replace?: boolean;
+}
+
+export function defineCreate(command: Command, host: Host): void {
+  command
+    .description('Create a schedule')
+    .argument('<name>')
+    .requiredOption('--cron <expression>', 'six fields, in quotes')
+    .requiredOption('--workflow <name>', 'the workflow to start')
+    .option('--workflow-version <number>', 'its version (default: the latest)')
+    .option('--zone <zone>', "the cron's time zone (default: the server's)")
+    .option('--input <json|@file>', "the workflow's input")
+    .option('--description <text>', 'what it is for')
+    .option('--start <time>', 'no slot before this time')
+    .option('--end <time>', 'no slot after this time')
+    .option('--catch-up', 'after an outage, run every slot that was missed')
+    .option('--paused', 'create it paused')
+    .addOption(new Option('--overlap <rule>', 'what to do while the last run is going').choices(OVERLAP_RULES))
+    .option('--policy <json|@file>', 'the whole policy')
+    .option('--tag <key:value>', 'a tag (repeatable)', collect)
+    .option('--replace', 'save over a schedule of this name');
+  withExamples(
+    command,
+    'schedule create nightly --cron "0 0 2 * * *" --zone Europe/London --workflow billing',
+    `schedule create sync --cron "0 */5 * * * *" --workflow sync --input '{"full":false}' --overlap skip`,
+  );
+  actOnServer(command, host, (context) => create(context, command.args[0] ?? '', command.opts()));
+}
+
+async function create(context: Context, name: string, options: CreateOptions): Promise<void> {
+  const { api } = context;
+  const body = await scheduleFrom(name, options);
+  const tagged = parseInput(tags, (options.tag ?? []).map(tagFrom), '--tag');
+  if ((body.policy || tagged.length > 0) && !(await isDownbeat(api))) throw new Failure(EXIT.invalid, NOT_ON_CONDUCTOR);
+  if (!options.replace && (await api.get(schedulePath(name)).catch(unlessNotFound))) {
+    throw new Failure(EXIT.conflict, `the schedule '${name}' exists already; --replace saves over it`);
+  }
+  const reply = await api.call('POST', SCHEDULES, { body });
+  if (tagged.length > 0) await api.call('PUT', `${schedulePath(name)}/tags`, { body: tagged });
+  await showSchedule(context, reply);
+  for (const warning of await warningsAbout(context, body)) context.terminal.warn(warning);
+}
+
+async function scheduleFrom(name: string, options: CreateOptions): Promise<ScheduleInput> {
+  const policy = await objectFrom('--policy', options.policy);
+  return parseInput(scheduleInput, {
+    name,
+    cronExpression: options.cron,
+    zoneId: options.zone,
+    description: options.description,
+    scheduleStartTime: options.start,
+    scheduleEndTime: options.end,
+    runCatchupScheduleInstances: options.catchUp,
+    paused: options.paused,
+    policy: options.overlap ? { ...policy, overlap: options.overlap } : policy,
+    startWorkflowRequest: {
+      name: options.workflow,
+      version: options.workflowVersion,
+      input: await objectFrom('--input', options.input),
+    },
+  });
+}
+
+async function objectFrom(option: string, given: string | undefined): Promise<JsonObject | undefined> {
+  if (given === undefined) return undefined;
+  try {
+    const text = given.startsWith('@') ? decodeText(await readFile(given.slice(1))) : given;
+    return parseInput(jsonObject, parseForeignJson(text));
+  } catch (error) {
+    throw InvalidInput.at(option, messageOf(error).replace(/^body: /, ''));
+  }
+}
+
+function tagFrom(text: string): Tag {
+  const [key = '', ...value] = text.split(':');
+  return { key, value: value.join(':') };
+}
+
+/** The schedule is saved by now, so a look-up that fails is no reason to fail. */
+async function warningsAbout({ api }: Context, body: ScheduleInput): Promise<string[]> {
+  const { name, version } = body.startWorkflowRequest;
+  const previewed = await api.call('POST', '/scheduler/preview', { body }).catch(() => undefined);
+  const isUnknown = await api.get(pathTo(WORKFLOW_DEFINITIONS, name), { version }).then(
+    () => false,
+    (error) => error instanceof Failure && error.exitCode === EXIT.notFound,
+  );
+  return [
+    ...(previewed === undefined ? [] : understand(preview, previewed).warnings),
+    ...(isUnknown ? [`the workflow '${name}' is not defined; each start fails until it is`] : []),
+  ];
+}

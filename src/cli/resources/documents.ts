@@ -1,0 +1,121 @@
+/**
+ * Reads YAML or JSON into entries that remember their lines. YAML is read as version 1.2 whatever it declares, so dates,
+ * `on` and `no` stay text; what that version would still misread is refused.
+ */
+
+import { parse as parseStrictJson } from 'lossless-json';
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseAllDocuments,
+  type Scalar,
+  visit,
+} from 'yaml';
+import { messageOf } from '../../errors.js';
+import { FaultAtLine, lineAt } from './text.js';
+
+/** A document, or an item of one that is a list. */
+export interface Entry {
+  value: unknown;
+  /** `file:line` of the field at this dotted path, or of the nearest field around it. */
+  placeOf(path?: string): string;
+}
+
+type LineOf = (offset: number) => number;
+
+const MOST_ALIAS_USES = 50_000;
+const QUOTE_IT = 'a value that starts with * or @ must be in quotes, as in cronExpression: "*/5 * * * * *"';
+
+/** Throws `FaultAtLine`. */
+export function entriesIn(file: string, text: string): Entry[] {
+  if (/\.json$/i.test(file)) checkJsonSyntax(text);
+  const lineCounter = new LineCounter();
+  const lineOf: LineOf = (offset) => lineCounter.linePos(offset).line;
+  const documents = parseAllDocuments(text, {
+    lineCounter,
+    schema: 'core',
+    merge: true,
+    intAsBigInt: true,
+    stringKeys: true,
+    resolveKnownTags: false,
+    prettyErrors: false,
+  });
+  return documents.flatMap((document) => {
+    checkSyntax(document, text, lineOf);
+    const value = contentsOf(document, lineOf);
+    const entry = (item: unknown, root: string[]): Entry => ({
+      value: item,
+      placeOf: (path = '') => `${file}:${lineOf(offsetOf(document, [...root, ...path.split('.')]))}`,
+    });
+    if (Array.isArray(value)) return value.map((item, index) => entry(item, [String(index)]));
+    return value === null ? [] : [entry(value, [])];
+  });
+}
+
+/** Read as YAML, a comment or a missing comma in JSON could become part of a key or a value. */
+function checkJsonSyntax(text: string): void {
+  try {
+    if (text.trim() !== '') parseStrictJson(text, undefined, { onDuplicateKey: () => undefined });
+  } catch (error) {
+    const [, cause = messageOf(error), position = 0] = /^(.*) at position (\d+)$/s.exec(messageOf(error)) ?? [];
+    throw new FaultAtLine(lineAt(text, Number(position)), `not valid JSON: ${cause}`);
+  }
+}
+
+function checkSyntax(document: Document, text: string, lineOf: LineOf): void {
+  const [fault] = [...document.errors, ...document.warnings];
+  if (!fault) return;
+  const line = lineOf(fault.pos[0]);
+  const isUnquoted = /(^|[:,[-]\s)\s{0,200}(@|\*[^a-z_])/i.test(text.split('\n', line).at(-1) ?? '');
+  throw new FaultAtLine(line, isUnquoted && fault.code !== 'DUPLICATE_KEY' ? QUOTE_IT : fault.message);
+}
+
+function contentsOf(document: Document, lineOf: LineOf): unknown {
+  const anchors = new Set<string | undefined>();
+  visit(document, {
+    Node: (_, node) => {
+      const line = (): number => lineOf(node.range?.[0] ?? 0);
+      if (isAlias(node) && !anchors.has(node.source)) {
+        throw new FaultAtLine(line(), `no anchor &${node.source} comes before this in its document; ${QUOTE_IT}`);
+      }
+      anchors.add(node.anchor);
+      if (isScalar(node)) settleNumber(node, line);
+    },
+  });
+  try {
+    return document.toJS({ maxAliasCount: MOST_ALIAS_USES });
+  } catch (error) {
+    throw new FaultAtLine(lineOf(document.range?.[0] ?? 0), messageOf(error));
+  }
+}
+
+/** Keeps an integer as a bigint only where a double could not hold it. */
+function settleNumber(node: Scalar, line: () => number): void {
+  if (typeof node.value !== 'bigint') return;
+  if (/^[-+]?0\d/.test(node.source ?? '')) {
+    throw new FaultAtLine(
+      line(),
+      `${node.source} would lose its leading zero; put it in quotes, or write ${node.value}`,
+    );
+  }
+  if (Number.isSafeInteger(Number(node.value))) node.value = Number(node.value);
+}
+
+function offsetOf(document: Document, path: readonly string[]): number {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0] ?? 0;
+  for (const step of path) {
+    if (isAlias(node)) node = node.resolve(document);
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined;
+    const marker = isSeq(node) && step !== '' ? node.items[Number(step)] : pair?.key;
+    if (!isNode(marker)) break;
+    offset = marker.range?.[0] ?? offset;
+    node = pair ? pair.value : marker;
+  }
+  return offset;
+}

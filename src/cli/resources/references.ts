@@ -1,0 +1,50 @@
+/** Checks the files against the server: what schedules refer to, and what Conductor cannot hold. */
+
+import { nearest } from '../../suggest.js';
+import { NOT_ON_CONDUCTOR } from '../client/server-kind.js';
+import type { Findings } from './findings.js';
+import type { Held, Installation } from './installation.js';
+import { type Kind, labelOf, ofKind, type Resource } from './kinds.js';
+
+export function checkReferences(resources: readonly Resource[], server: Installation, findings: Findings): void {
+  const everything = (kind: Kind): Held[] => [...server[kind], ...ofKind(resources, kind).map(({ value }) => value)];
+  const namesOf = (kind: Kind): Set<string> => new Set(everything(kind).map(({ name }) => name));
+  const names = { calendar: namesOf('calendar'), schedule: namesOf('schedule') };
+  const workflows = new Set(
+    everything('workflow').flatMap((each) => [`workflow ${each.name}`, labelOf('workflow', each)]),
+  );
+
+  for (const { value, entry } of ofKind(resources, 'schedule')) {
+    const mustExist = (kind: keyof typeof names, name: string, path: string): void => {
+      if (names[kind].has(name)) return;
+      const hint = findings.hasRoom && names[kind].size > 0 ? `; the nearest is '${nearest(name, names[kind])}'` : '';
+      findings.error(entry, { path, message: `no ${kind} '${name}' is in the files or on the server${hint}` });
+    };
+    for (const [index, name] of value.policy?.excludeCalendars?.entries() ?? []) {
+      mustExist('calendar', name, `policy.excludeCalendars.${index}`);
+    }
+    for (const [index, { schedule }] of value.policy?.dependsOn?.entries() ?? []) {
+      mustExist('schedule', schedule, `policy.dependsOn.${index}.schedule`);
+    }
+    const request = value.startWorkflowRequest;
+    const wanted = request.version ? labelOf('workflow', request) : `workflow ${request.name}`;
+    if (!request.workflowDef && !workflows.has(wanted)) {
+      findings.warn(entry, {
+        path: 'startWorkflowRequest.name',
+        message: `${wanted} is not defined; each start fails until it is`,
+      });
+    }
+  }
+}
+
+/** Conductor would answer 200 and drop what it does not know. */
+export function checkFitForConductor(resources: readonly Resource[], findings: Findings): void {
+  for (const { entry } of ofKind(resources, 'calendar')) findings.error(entry, { path: '', message: NOT_ON_CONDUCTOR });
+  for (const { value, entry } of ofKind(resources, 'schedule')) {
+    if (Object.keys(value.policy ?? {}).length > 0)
+      findings.error(entry, { path: 'policy', message: NOT_ON_CONDUCTOR });
+    if (value.tags?.length) findings.error(entry, { path: 'tags', message: NOT_ON_CONDUCTOR });
+    if (value.pausedUntil)
+      findings.error(entry, { path: 'pausedUntil', message: 'a pause in Conductor does not end by itself' });
+  }
+}

@@ -1,0 +1,30 @@
+/** Writes values as YAML or JSON that reads back unchanged and is safe to show on a terminal. */
+
+import { structuredPatch } from 'diff';
+import { stringify as stringifyLosslessly } from 'lossless-json';
+import { Document, Scalar, visit } from 'yaml';
+import type { JsonObject } from '../../json.js';
+import { printable, UNPRINTABLE } from '../terminal/printable.js';
+
+/** Quotes what a YAML 1.1 reader would take for a date or a boolean, too. */
+export function yamlLines(value: JsonObject): string[] {
+  const document = new Document(value, { aliasDuplicateObjects: false, compat: 'yaml-1.1' });
+  visit(document, {
+    Scalar: (_, node) => {
+      const needsEscapes = typeof node.value === 'string' && node.value.search(UNPRINTABLE) >= 0;
+      if (needsEscapes || node.value === '<<') node.type = Scalar.QUOTE_DOUBLE;
+    },
+  });
+  return linesOf(document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }).slice(0, -1));
+}
+
+export const jsonLines = (value: unknown): string[] => linesOf(stringifyLosslessly(value, undefined, 2) ?? '');
+
+const linesOf = (text: string): string[] => text.split('\n').map(printable);
+
+/** The changed lines of the two as YAML, marked `-` and `+`, with a little context. */
+export function diffLines(before: JsonObject | undefined, after: JsonObject): string[] {
+  const text = (value?: JsonObject): string => (value ? `${yamlLines(value).join('\n')}\n` : '');
+  const { hunks } = structuredPatch('', '', text(before), text(after), '', '', { context: 2 });
+  return hunks.flatMap(({ lines }, index) => (index === 0 ? lines : [' ...', ...lines]));
+}
