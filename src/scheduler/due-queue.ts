@@ -43,14 +43,14 @@ export interface ScheduleTransaction extends ScheduleReader {
   lock(keys: readonly ScheduleKey[], whenLocked: 'wait' | 'skip'): Promise<Rows>;
   /** Saves and deletes take turns, so that what they check of other schedules and calendars stays true. */
   takeEditingTurn(orgId: string): Promise<void>;
-  /** Those of the schedules that have a start being retried. */
-  retrying(keys: readonly ScheduleKey[]): Promise<ScheduleKey[]>;
+  /** The schedules that have a start being retried. */
+  retrying(): Promise<ScheduleKey[]>;
   /** Without a lease, the plan's claims are left for any node to take up. */
   apply(plan: Plan, lease: Lease | undefined): Promise<void>;
   /** Stops acting on the rows, except to read them again at `retryAt`. */
   setAside(rows: readonly UnreadableRow[], retryAt: number): Promise<void>;
-  /** Makes runs of what history still holds, for a schedule whose starts were not remembered until now. */
-  rememberRuns(entry: Entry): Promise<void>;
+  /** After a change in whether its runs are remembered: recalls them from history, or forgets them. */
+  resetRuns(entry: Entry): Promise<void>;
   saveCalendar(orgId: string, calendar: Calendar): Promise<void>;
   deleteCalendar(orgId: string, name: string): Promise<void>;
 }

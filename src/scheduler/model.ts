@@ -35,6 +35,8 @@ export interface Notes {
   /** Cron starts since `maxRuns` was set. */
   starts?: number;
   failuresInARow?: number;
+  /** Runs that began before this do not count. */
+  failuresSince?: number;
   /** How many slots are at the gate. */
   waiting?: number;
   /** Counts up, so that a node can tell that what it read of the runs is out of date. */

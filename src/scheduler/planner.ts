@@ -5,7 +5,7 @@ import type { Events } from '../events.js';
 import type { Log } from '../log.js';
 import type { DueQueue, Rows, ScheduleReader, ScheduleTransaction } from './due-queue.js';
 import type { Dispatcher } from './firing/dispatcher.js';
-import type { Lease, Timing } from './model.js';
+import type { Lease, ScheduleKey, Timing } from './model.js';
 import { Calendars } from './plan/excluded-days.js';
 import { Plan, type Rules } from './plan/plan.js';
 
@@ -19,7 +19,8 @@ export interface PlannerParts {
   clock: Clock;
   log: Log;
   events: Events;
-  onCommitted(plan: Plan): Promise<void>;
+  onCommitted(plan: Plan): void;
+  invalidate?(keys: readonly ScheduleKey[]): Promise<void>;
 }
 
 export interface Change<Result> {
@@ -32,7 +33,7 @@ export interface Change<Result> {
 export interface Committed<Result> {
   result: Result;
   plan: Plan;
-  /** Starts and settles the plan's claims. Never rejects. */
+  /** Starts and settles the plan's claims, and waits for the cache to forget what changed. Never rejects. */
   dispatch(moreToClaim?: boolean): Promise<void>;
 }
 
@@ -62,7 +63,7 @@ export class Planner {
   }
 
   async commit<Result>({ lock, decide, startsHere = true }: Change<Result>): Promise<Committed<Result>> {
-    const { queue, dispatcher, onCommitted } = this.parts;
+    const { queue, dispatcher, onCommitted, invalidate } = this.parts;
     const { result, plan, lease, rows } = await queue.transaction(async (tx) => {
       const rows = await lock(tx);
       const plan = this.draft(
@@ -78,8 +79,12 @@ export class Planner {
       return { result, plan, lease, rows };
     });
     this.announce(plan, rows);
-    await onCommitted(plan);
-    return { result, plan, dispatch: async (more) => lease && dispatcher.dispatch(plan.claims, lease, more) };
+    onCommitted(plan);
+    const forgotten = invalidate?.([...plan.created, ...plan.redefined, ...plan.deleted, ...rows.unreadable]);
+    const dispatch = async (moreToClaim?: boolean): Promise<void> => {
+      await Promise.all([lease && dispatcher.dispatch(plan.claims, lease, moreToClaim), forgotten]);
+    };
+    return { result, plan, dispatch };
   }
 
   private announce(plan: Plan, { unreadable }: Rows): void {

@@ -1,7 +1,6 @@
 /** Storage of records in batches: leases, settling, searching and pruning. */
 
 import type { Page } from '../wire/replies.js';
-import type { RecordState } from '../wire/schedule-history.js';
 import type { Claim, Lease, ScheduleKey, Skip, WorkflowScheduleExecution } from './model.js';
 
 export type Settlement = { claim: Claim; holder: string } & (
@@ -34,7 +33,7 @@ export type RecordField =
   'executionId' | 'scheduleName' | 'workflowName' | 'workflowId' | 'state' | 'scheduledTime' | 'executionTime';
 
 export type RecordCondition =
-  | { field: RecordField; operator: 'IN'; values: string[] | number[] | RecordState[] }
+  | { field: RecordField; operator: 'IN'; values: string[] | number[] }
   | { field: RecordField; operator: '=' | '!=' | '<' | '>' | '<=' | '>='; value: string | number };
 
 export interface RecordSearch {
@@ -54,12 +53,13 @@ export interface History {
     names: readonly string[],
     limit: number,
   ): Promise<{ records: WorkflowScheduleExecution[]; skips: Skip[] }>;
+  skip(key: ScheduleKey, executionId: string): Promise<Skip | undefined>;
   /** Cuts the settled records of those with more than `threshold` to `keep`. Says whether there is more to cut. */
   pruneByCount(names: readonly string[], threshold: number, keep: number): Promise<boolean>;
   /** One bounded step. Says whether there is more. */
   pruneByAge(before: number): Promise<boolean>;
   /** Keeps the latest `keep` runs of a schedule that others depend on. */
   pruneRuns(key: ScheduleKey, keep: number): Promise<void>;
-  /** Names that have records, in order, in any org. */
+  /** The names, in order and in any org, that the next `limit` records have. */
   namesAfter(name: string, limit: number): Promise<string[]>;
 }

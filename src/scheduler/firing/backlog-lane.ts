@@ -29,7 +29,7 @@ export class BacklogLane {
     const { result, dispatch } = await planner.commit({
       lock: (tx) => tx.lockDue('backlog', clock.now(), Math.ceil(batch / share)),
       decide: async (plan, { entries }, tx) => {
-        const retrying = new Set((await tx.retrying(entries)).map(keyOf));
+        const retrying = new Set((await tx.retrying()).map(keyOf));
         const backfills = groupByKey(await tx.runningBackfills(entries));
         for (const entry of entries) {
           const key = keyOf(entry);

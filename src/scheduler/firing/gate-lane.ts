@@ -28,18 +28,17 @@ export class GateLane {
   }
 
   /** Judges one schedule's waiting slots now, for a caller who waits for the outcome. */
-  async visit(key: ScheduleKey): Promise<Plan> {
+  async visit(key: ScheduleKey): Promise<void> {
     const { entries } = await this.parts.queue.entries([key]);
-    const { plan, carriedOut } = await this.judge(entries, [key], 'wait');
+    const { carriedOut } = await this.judge(entries, [key], 'wait');
     await carriedOut;
-    return plan;
   }
 
   private async judge(
     seen: readonly Entry[],
     keys: readonly ScheduleKey[],
     whenLocked: 'wait' | 'skip',
-  ): Promise<{ judged: number; plan: Plan; carriedOut: Promise<unknown> }> {
+  ): Promise<{ judged: number; carriedOut: Promise<unknown> }> {
     const { queue, planner, starter, clock } = this.parts;
     const evidence = await gatherEvidence(queue, starter, seen, clock.now());
     const seenAs = new Map(seen.map((entry) => [keyOf(entry), basisOf(entry)]));
@@ -58,7 +57,7 @@ export class GateLane {
         return rows.entries.length;
       },
     });
-    return { judged: result, plan, carriedOut: Promise.all([dispatch(), this.terminate(plan)]) };
+    return { judged: result, carriedOut: Promise.all([dispatch(), this.terminate(plan)]) };
   }
 
   /** A failure needs no handling: the slot still waits, and the next visit asks again. */

@@ -49,7 +49,7 @@ export class Pruner {
 
   private async sweep(): Promise<void> {
     if (this.sweptTo === undefined) return;
-    const names = await this.history.namesAfter(this.sweptTo, 4 * NAMES_AT_ONCE);
+    const names = await this.history.namesAfter(this.sweptTo, 20 * NAMES_AT_ONCE);
     for (const name of names) this.grown.add(name);
     this.sweptTo = names.at(-1);
   }

@@ -97,8 +97,10 @@ export function endTimedPause(schedule: SchedulePlan): void {
 
 export function liftPause(schedule: SchedulePlan): void {
   schedule.redefine({ paused: false, pausedReason: undefined, pausedUntil: undefined });
-  schedule.entry.notes.failuresInARow = undefined;
-  if (schedule.entry.notes.waiting) schedule.wakeAt('gateTime', schedule.now);
+  const { notes } = schedule.entry;
+  notes.failuresInARow = undefined;
+  if (schedule.schedule.policy?.pauseAfterFailures !== undefined) notes.failuresSince = schedule.now;
+  if (notes.waiting) schedule.wakeAt('gateTime', schedule.now);
 }
 
 function isOutage(schedule: SchedulePlan): boolean {

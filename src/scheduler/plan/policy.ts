@@ -24,7 +24,7 @@ export function remembersRuns(entry: Entry): boolean {
   return limitsOverlap(entry.schedule.policy) || needsOutcomes(entry);
 }
 
-export function runsLeft({ schedule, notes }: Entry): number {
+export function runsLeft({ schedule, notes }: Pick<Entry, 'schedule' | 'notes'>): number {
   return (schedule.policy?.maxRuns ?? Number.POSITIVE_INFINITY) - (notes.starts ?? 0);
 }
 

@@ -31,7 +31,8 @@ export function observeRuns(schedule: SchedulePlan, runs: readonly ObservedRun[]
   const going: Run[] = [];
   for (const old of inOrder) {
     const status = statusOf(old, statuses);
-    if (!isOver(old.status) && isOver(status)) countOutcome(schedule, status);
+    const counts = old.startTime >= (entry.notes.failuresSince ?? 0);
+    if (counts && !isOver(old.status) && isOver(status)) countOutcome(schedule, status);
     // Under an overlap rule the latest run stays watched, because a user may retry it.
     const watched = !isOver(status) || (old === inOrder.at(-1) && limitsOverlap(entry.schedule.policy));
     const run = { ...old, status, watched };

@@ -1,0 +1,35 @@
+/** When schedules will run. */
+
+import { z } from 'zod';
+import type { Scheduler } from '../../../scheduler/scheduler.js';
+import { instant, parseInput } from '../../../wire/fields.js';
+import { cronExpression, preview, timingInput } from '../../../wire/schedule.js';
+import { upcomingLoad } from '../../../wire/schedule-history.js';
+import type { Api } from '../../api.js';
+import { BASE, howManyTimes, named, SCHEDULE } from './parameters.js';
+
+const tags = ['Schedules'];
+const times = { 200: z.array(z.int()) };
+
+export function forecastRoutes(api: Api, { forecast, load }: Scheduler): void {
+  api.get(
+    `${SCHEDULE}/next-execution-times`,
+    { schema: { operationId: 'getNextExecutionTimes', summary: 'The slots at which a schedule will start', tags, params: named, querystring: z.object({ count: howManyTimes }), response: times } },
+    ({ params, query }) => forecast.nextExecutionTimes(params.name, query.count),
+  );
+  api.post(
+    `${BASE}/preview`,
+    { schema: { operationId: 'previewSchedule', summary: 'The meaning, next slots and pitfalls of a schedule, without saving it', tags, querystring: z.object({ count: howManyTimes, after: instant.optional() }), body: timingInput, response: { 200: preview } } },
+    ({ body, query }) => forecast.preview(body, query.count, query.after || undefined),
+  );
+  api.get(
+    `${BASE}/nextFewSchedules`,
+    { schema: { operationId: 'getNextFewSchedules', summary: "The next slots of a cron, in the scheduler's zone", tags, querystring: z.object({ cronExpression, scheduleStartTime: instant.optional(), scheduleEndTime: instant.optional(), limit: howManyTimes }), response: times } },
+    async ({ query }) => (await forecast.preview(parseInput(timingInput, query), query.limit)).times,
+  );
+  api.get(
+    `${BASE}/load`,
+    { schema: { operationId: 'getUpcomingLoad', summary: 'Starts per minute over all schedules; the next day by default', tags, querystring: z.object({ from: instant.optional(), to: instant.optional() }), response: { 200: upcomingLoad } } },
+    ({ query }) => load.upcoming(query.from || undefined, query.to || undefined),
+  );
+}

@@ -1,0 +1,16 @@
+/** Every route under /api/scheduler. */
+
+import type { Scheduler } from '../../../scheduler/scheduler.js';
+import type { Routes } from '../../api.js';
+import { adminRoutes } from './admin.js';
+import { calendarRoutes } from './calendars.js';
+import { forecastRoutes } from './forecast.js';
+import { backfillRoutes, runRoutes } from './runs.js';
+import { bulkRoutes, scheduleRoutes } from './schedules.js';
+import { searchRoutes, tagRoutes } from './search.js';
+
+export function schedulerRoutes(scheduler: Scheduler): Routes[] {
+  return [scheduleRoutes, bulkRoutes, searchRoutes, tagRoutes, forecastRoutes, runRoutes, backfillRoutes, calendarRoutes, adminRoutes].map(
+    (register) => (api) => register(api, scheduler),
+  );
+}

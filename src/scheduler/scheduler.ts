@@ -1,0 +1,96 @@
+/** The scheduler as a whole: the services that requests call, and the loops that fire. */
+
+import type { Clock } from '../clock.js';
+import type { Events } from '../events.js';
+import type { HealthCheck } from '../health.js';
+import type { Service } from '../lifecycle.js';
+import type { Log } from '../log.js';
+import type { Catalog } from './catalog.js';
+import type { DueQueue } from './due-queue.js';
+import { Dispatcher } from './firing/dispatcher.js';
+import { Firing, type FiringOptions } from './firing/firing.js';
+import type { ScheduleKey } from './model.js';
+import { defaultOrgProvider, type OrgProvider } from './org.js';
+import type { Rules } from './plan/plan.js';
+import { Planner } from './planner.js';
+import type { History, Leases } from './record-store.js';
+import type { SchedulerDAO } from './scheduler-dao.js';
+import { Admin } from './service/admin.js';
+import { Backfills } from './service/backfills.js';
+import { CalendarService } from './service/calendars.js';
+import { Forecast } from './service/forecast.js';
+import { Load } from './service/load.js';
+import { ManualRuns } from './service/manual-runs.js';
+import { SchedulerService } from './service/scheduler-service.js';
+import { TagService } from './service/tags.js';
+import { Timeline } from './service/timeline.js';
+import type { WorkflowStarter } from './workflow-starter.js';
+
+export interface SchedulerOptions extends Rules, FiringOptions {
+  defaultZone: string;
+  startRetryTime: number;
+}
+
+export interface SchedulerStores {
+  dao: SchedulerDAO;
+  /** For a `dao` that caches: called after each commit that changes schedules. It must not reject. */
+  invalidate?(keys: readonly ScheduleKey[]): Promise<void>;
+  queue: DueQueue;
+  leases: Leases;
+  history: History;
+  catalog: Catalog;
+  /** False when no other process can be using the database. */
+  isShared: boolean;
+}
+
+export interface SchedulerParts extends SchedulerStores {
+  starter: WorkflowStarter;
+  clock: Clock;
+  log: Log;
+  events: Events;
+  org?: OrgProvider;
+}
+
+export class Scheduler implements Service {
+  readonly dao: SchedulerDAO;
+  readonly schedules: SchedulerService;
+  readonly forecast: Forecast;
+  readonly load: Load;
+  readonly timeline: Timeline;
+  readonly manualRuns: ManualRuns;
+  readonly backfills: Backfills;
+  readonly calendars: CalendarService;
+  readonly tags: TagService;
+  readonly admin: Admin;
+  readonly checks: HealthCheck[];
+  private readonly firing: Firing;
+
+  constructor(parts: SchedulerParts, options: SchedulerOptions) {
+    const { startRetryTime, defaultZone, enabled } = options;
+    const dispatcher = new Dispatcher({ ...parts, startRetryTime, onSettled: (batch) => this.firing.noteSettled(batch) });
+    const planner = new Planner({ ...parts, dispatcher, rules: options, onCommitted: (plan) => this.firing.notePlan(plan) });
+    this.firing = new Firing({ ...parts, dispatcher, planner }, options);
+
+    const context = { ...parts, org: parts.org ?? defaultOrgProvider, planner, defaultZone, enabled };
+    this.dao = parts.dao;
+    this.schedules = new SchedulerService(context);
+    this.forecast = new Forecast(context);
+    this.load = new Load(context, options.jitterMaxMs);
+    this.timeline = new Timeline(context, parts.starter);
+    this.manualRuns = new ManualRuns(context, this.firing.gate, dispatcher, this.timeline);
+    this.backfills = new Backfills(context);
+    this.calendars = new CalendarService(context);
+    this.tags = new TagService(context);
+    this.admin = new Admin(context, parts.leases);
+    this.checks = [this.admin, ...this.firing.loops];
+  }
+
+  start(): Promise<void> {
+    return this.firing.start();
+  }
+
+  /** Waits for the starts under way to be settled. */
+  stop(): Promise<void> {
+    return this.firing.stop();
+  }
+}

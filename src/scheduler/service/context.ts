@@ -1,0 +1,49 @@
+/** What the services behind the scheduler's routes share. */
+
+import type { Clock } from '../../clock.js';
+import { Conflict, NotFound } from '../../errors.js';
+import type { Catalog } from '../catalog.js';
+import type { DueQueue, Rows } from '../due-queue.js';
+import type { Entry, ScheduleKey } from '../model.js';
+import type { OrgProvider } from '../org.js';
+import type { Planner } from '../planner.js';
+import type { History } from '../record-store.js';
+import type { SchedulerDAO } from '../scheduler-dao.js';
+
+export interface Context {
+  org: OrgProvider;
+  dao: SchedulerDAO;
+  queue: DueQueue;
+  history: History;
+  catalog: Catalog;
+  planner: Planner;
+  clock: Clock;
+  defaultZone: string;
+  /** Whether this node fires. */
+  enabled: boolean;
+}
+
+export function keyFor({ org }: Context, scheduleName: string): ScheduleKey {
+  return { orgId: org.getOrgId(), scheduleName };
+}
+
+export function noSuchSchedule(name: string): NotFound {
+  return new NotFound(`Schedule '${name}' not found`);
+}
+
+export function entryIn({ entries, unreadable }: Rows, name: string): Entry {
+  const entry = entries.find(({ scheduleName }) => scheduleName === name);
+  if (entry) return entry;
+  const damaged = unreadable.find(({ scheduleName }) => scheduleName === name);
+  if (!damaged) throw noSuchSchedule(name);
+  throw new Conflict(`Schedule '${name}' cannot be read (${damaged.problem}). Save over it or delete it.`);
+}
+
+export async function readEntry(context: Context, name: string): Promise<Entry> {
+  return entryIn(await context.queue.entries([keyFor(context, name)]), name);
+}
+
+export function listed(names: readonly string[]): string {
+  const shown = names.slice(0, 5).map((name) => `'${name}'`);
+  return `${shown.join(', ')}${names.length > shown.length ? ' and more' : ''}`;
+}

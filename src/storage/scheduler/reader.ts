@@ -1,0 +1,113 @@
+/** The reads that plans are made from, on the pool or inside a transaction. */
+
+import { type Expression, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
+import { parseJson } from '../../json.js';
+import type { Lane, ObservedRun, Rows, ScheduleReader } from '../../scheduler/due-queue.js';
+import type { BackfillJob, ScheduleKey, WaitingSlot } from '../../scheduler/model.js';
+import type { SchedulerDAO } from '../../scheduler/scheduler-dao.js';
+import type { Calendar } from '../../wire/schedule-policy.js';
+import type { Sql } from '../database.js';
+import { readFact } from '../facts.js';
+import type { Tables } from '../tables/index.js';
+import { ofSchedules } from './conditions.js';
+import { SqlSchedulerDAO } from './dao.js';
+import { readRows, type ScheduleRow } from './schedule-rows.js';
+
+export const FIRING_PAUSED = 'firing-paused';
+export const TIME_COLUMNS = { punctual: 'next_run_time', backlog: 'backlog_time', gate: 'gate_time' } as const;
+
+type ScheduleSelect = SelectQueryBuilder<Tables, 'workflow_schedule', ScheduleRow>;
+
+export const readCalendar = (row: { json_data: string }): Calendar => parseJson(row.json_data) as Calendar;
+export const readBackfill = (row: { json_data: string }): BackfillJob => parseJson(row.json_data) as BackfillJob;
+
+export class SqlScheduleReader implements ScheduleReader {
+  readonly dao: SchedulerDAO;
+
+  constructor(protected readonly sql: Sql) {
+    this.dao = new SqlSchedulerDAO(sql);
+  }
+
+  async entries(keys: readonly ScheduleKey[]): Promise<Rows> {
+    return readRows(await this.selectByKey(keys).execute());
+  }
+
+  async calendars(orgId: string, names: readonly string[]): Promise<Calendar[]> {
+    const calendars = this.sql.query.selectFrom('schedule_calendar').select('json_data').where('org_id', '=', orgId);
+    return (await calendars.where(this.sql.oneOf('name', names)).execute()).map(readCalendar);
+  }
+
+  async waitingSlots(keys: readonly ScheduleKey[]): Promise<WaitingSlot[]> {
+    const slots = this.sql.query.selectFrom('schedule_waiting_slot').selectAll();
+    return (await slots.where(ofSchedules(this.sql, keys)).execute()).map((row) => ({
+      orgId: row.org_id,
+      scheduleName: row.schedule_name,
+      executionId: row.execution_id,
+      time: row.slot,
+      origin: row.origin,
+      backfillId: row.backfill_id ?? undefined,
+      since: row.since,
+      waitsFor: row.waits_for ?? undefined,
+    }));
+  }
+
+  watchedRuns(keys: readonly ScheduleKey[]): Promise<ObservedRun[]> {
+    return this.runs(keys, sql`watched IS NOT NULL`);
+  }
+
+  runsAt(key: ScheduleKey, slots: readonly number[]): Promise<ObservedRun[]> {
+    return this.runs([key], this.sql.oneOf('slot', slots));
+  }
+
+  async runningBackfills(keys: readonly ScheduleKey[]): Promise<BackfillJob[]> {
+    const backfills = this.sql.query.selectFrom('schedule_backfill').select('json_data').where('running', '=', 1);
+    const rows = await backfills.where(ofSchedules(this.sql, keys)).execute();
+    return rows.map(readBackfill).sort((a, b) => a.createTime - b.createTime);
+  }
+
+  async referrers(orgId: string, kind: 'calendar' | 'schedule', target: string): Promise<string[]> {
+    const references = this.sql.query.selectFrom('schedule_reference').select('schedule_name').limit(1000);
+    const rows = await references.where('org_id', '=', orgId).where('kind', '=', kind).where('target', '=', target).execute();
+    return rows.map((row) => row.schedule_name).sort();
+  }
+
+  async isFiringPaused(): Promise<boolean> {
+    return (await readFact(this.sql, FIRING_PAUSED)) === 'true';
+  }
+
+  /** In one order, so that those who lock them cannot deadlock. */
+  protected selectByKey(keys: readonly ScheduleKey[]): ScheduleSelect {
+    const schedules = this.sql.query.selectFrom('workflow_schedule').selectAll();
+    return schedules.where(ofSchedules(this.sql, keys)).orderBy('org_id').orderBy('schedule_name');
+  }
+
+  protected selectDue(lane: Lane, now: number, limit: number): ScheduleSelect {
+    const time = TIME_COLUMNS[lane];
+    return this.sql.query.selectFrom('workflow_schedule').selectAll().where(time, '<=', now).orderBy(time).limit(limit);
+  }
+
+  private async runs(keys: readonly ScheduleKey[], condition: Expression<SqlBool>): Promise<ObservedRun[]> {
+    const { query } = this.sql;
+    const runs = query.selectFrom('schedule_run').selectAll().where(ofSchedules(this.sql, keys)).where(condition);
+    const rows = await query
+      .selectFrom(runs.as('run'))
+      .leftJoin('workflow_schedule_execution as record', (join) =>
+        join.onRef('record.org_id', '=', 'run.org_id').onRef('record.execution_id', '=', 'run.execution_id'),
+      )
+      .selectAll('run')
+      .select(['record.state', 'record.workflow_id as recorded_id'])
+      .execute();
+    return rows.map((row) => ({
+      orgId: row.org_id,
+      scheduleName: row.schedule_name,
+      executionId: row.execution_id,
+      slot: row.slot,
+      origin: row.origin,
+      startTime: row.start_time,
+      workflowId: row.workflow_id ?? row.recorded_id ?? undefined,
+      status: row.status === 'POLLED' && row.state === null ? 'DELETED' : row.status,
+      watched: row.watched !== null,
+      startFailed: row.status === 'POLLED' && row.state === 'FAILED',
+    }));
+  }
+}
