@@ -67,8 +67,17 @@ export class Scheduler implements Service {
 
   constructor(parts: SchedulerParts, options: SchedulerOptions) {
     const { startRetryTime, defaultZone, enabled } = options;
-    const dispatcher = new Dispatcher({ ...parts, startRetryTime, onSettled: (batch) => this.firing.noteSettled(batch) });
-    const planner = new Planner({ ...parts, dispatcher, rules: options, onCommitted: (plan) => this.firing.notePlan(plan) });
+    const dispatcher = new Dispatcher({
+      ...parts,
+      startRetryTime,
+      onSettled: (batch) => this.firing.noteSettled(batch),
+    });
+    const planner = new Planner({
+      ...parts,
+      dispatcher,
+      rules: options,
+      onCommitted: (plan) => this.firing.notePlan(plan),
+    });
     this.firing = new Firing({ ...parts, dispatcher, planner }, options);
 
     const context = { ...parts, org: parts.org ?? defaultOrgProvider, planner, defaultZone, enabled };

@@ -44,7 +44,8 @@ export class Firing implements Service {
     private readonly options: FiringOptions,
   ) {
     const { clock, log, history } = parts;
-    const loop = (name: string, lane: { turn(): Promise<number> }): Loop => new Loop({ name, clock, log, turn: () => lane.turn() });
+    const loop = (name: string, lane: { turn(): Promise<number> }): Loop =>
+      new Loop({ name, clock, log, turn: () => lane.turn() });
     const claimLanes = Array.from({ length: options.claimLoops }, () => new ClaimLane(parts, options));
     const isBusy = (): boolean => claimLanes.some((lane) => lane.isBusy);
     this.gate = new GateLane(parts);

@@ -6,7 +6,11 @@ import { runsLeft } from './policy.js';
 import { Timetable } from './timetable.js';
 
 /** Later than `after`, with bounds, calendars, the daylight-saving rule, a pause and `maxRuns` applied. */
-export function* upcomingSlots(entry: Pick<Entry, 'orgId' | 'schedule' | 'cursor' | 'notes'>, calendars: Calendars, after: number): Generator<number> {
+export function* upcomingSlots(
+  entry: Pick<Entry, 'orgId' | 'schedule' | 'cursor' | 'notes'>,
+  calendars: Calendars,
+  after: number,
+): Generator<number> {
   const { schedule, cursor } = entry;
   if (cursor === undefined || (schedule.paused && schedule.pausedUntil === undefined)) return;
   const from = Math.max(after, cursor - 1, schedule.paused ? (schedule.pausedUntil ?? 0) - 1 : 0);

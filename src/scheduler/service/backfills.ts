@@ -87,7 +87,18 @@ function jobFor({ orgId, scheduleName, schedule }: Entry, calendars: Calendars, 
   const first = timetable.next(from - 1);
   const cursor = first !== undefined && first <= to ? first : undefined;
   const counts = { slots, started: 0, skipped: 0, waiting: 0 };
-  return { orgId, scheduleName, id: randomUUID(), from, to, state: 'RUNNING', createTime: now, timing, cursor, ...counts };
+  return {
+    orgId,
+    scheduleName,
+    id: randomUUID(),
+    from,
+    to,
+    state: 'RUNNING',
+    createTime: now,
+    timing,
+    cursor,
+    ...counts,
+  };
 }
 
 function show({ id, scheduleName, from, to, state, slots, started, skipped, createTime }: BackfillJob): Backfill {

@@ -34,7 +34,8 @@ export class EditBatch {
 
   async save(inputs: readonly ScheduleInput[], actor: string, defaultZone: string): Promise<void> {
     const drafts = new Map<ScheduleInput, WorkflowSchedule>();
-    for (const input of inputs) this.attempt(input.name, () => drafts.set(input, this.draft(input, actor, defaultZone)));
+    for (const input of inputs)
+      this.attempt(input.name, () => drafts.set(input, this.draft(input, actor, defaultZone)));
     for (const [name, refusal] of await refuseBadReferences(this.tx, this.orgId, [...drafts.values()])) {
       this.refusals.set(name, refusal);
     }
@@ -54,7 +55,10 @@ export class EditBatch {
         const staying = dependents.get(name)?.filter((dependent) => !going.has(dependent)) ?? [];
         if (staying.length === 0) continue;
         going.delete(name);
-        this.refusals.set(name, new Conflict(`Schedule '${name}' cannot be deleted: it is a dependency of ${listed(staying)}`));
+        this.refusals.set(
+          name,
+          new Conflict(`Schedule '${name}' cannot be deleted: it is a dependency of ${listed(staying)}`),
+        );
       }
     }
 
@@ -113,7 +117,8 @@ export class EditBatch {
   private async saveOne(input: ScheduleInput, draft: WorkflowSchedule): Promise<void> {
     const old = this.entries.get(draft.name);
     const remembered = old && remembersRuns(old);
-    for (const upstream of [...upstreamsOf(old?.schedule.policy), ...upstreamsOf(draft.policy)]) this.upstreams.add(upstream);
+    for (const upstream of [...upstreamsOf(old?.schedule.policy), ...upstreamsOf(draft.policy)])
+      this.upstreams.add(upstream);
 
     const edit = old ? new Edit(this.plan, old, this.mayStart) : Edit.create(this.plan, draft);
     if (old) edit.replace(draft);

@@ -37,11 +37,17 @@ export class Forecast {
     const excluded = (await calendarsFor(queue, [{ orgId, ...timing }])).of(orgId, timing);
     const times = [...take(openSlots(timetable, excluded, after), Math.min(count, timing.policy?.maxRuns ?? count))];
     const from = Math.max(after, (timing.scheduleStartTime ?? 0) - 1);
-    const warnings = new Set(timetable.crons.flatMap(({ cron, zone }) => cronWarnings(cron, zone, from, timetable.rule)));
-    if (timing.cronExpression && timetable.crons.every(({ cronExpression }) => cronExpression !== timing.cronExpression)) {
+    const warnings = new Set(
+      timetable.crons.flatMap(({ cron, zone }) => cronWarnings(cron, zone, from, timetable.rule)),
+    );
+    if (
+      timing.cronExpression &&
+      timetable.crons.every(({ cronExpression }) => cronExpression !== timing.cronExpression)
+    ) {
       warnings.add('cronExpression is not used, because cronSchedules replaces it.');
     }
-    if (times.length === 0 && count > 0) warnings.add('It will not run: no later slot is inside its bounds and outside its calendars.');
+    if (times.length === 0 && count > 0)
+      warnings.add('It will not run: no later slot is inside its bounds and outside its calendars.');
     return { description: describeTiming(timing), times, warnings: [...warnings] };
   }
 }

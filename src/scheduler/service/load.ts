@@ -52,7 +52,10 @@ export class Load {
     const groups = new Map<string, Group>();
     for (let after: string | undefined = ''; after !== undefined; await yieldToEventLoop()) {
       const { entries, last } = await catalog.entriesAfter(orgId, after, PAGE_SIZE);
-      const calendars = await calendarsFor(queue, entries.map(({ schedule }) => schedule));
+      const calendars = await calendarsFor(
+        queue,
+        entries.map(({ schedule }) => schedule),
+      );
       for (const entry of entries) {
         const { scheduleName: name, schedule } = entry;
         const group = groups.get(slotsKey(entry)) ?? { entry, calendars, size: 0, names: [], offsets: [] };
@@ -68,9 +71,17 @@ export class Load {
 }
 
 function slotsKey(entry: Entry): string {
-  const { cronExpression, zoneId, cronSchedules, scheduleStartTime, scheduleEndTime, paused, pausedUntil, policy } = entry.schedule;
+  const { cronExpression, zoneId, cronSchedules, scheduleStartTime, scheduleEndTime, paused, pausedUntil, policy } =
+    entry.schedule;
   const limits = [scheduleStartTime, scheduleEndTime, paused, pausedUntil, entry.cursor === undefined, runsLeft(entry)];
-  return JSON.stringify([cronExpression, zoneId, cronSchedules, policy?.daylightSaving, policy?.excludeCalendars, limits]);
+  return JSON.stringify([
+    cronExpression,
+    zoneId,
+    cronSchedules,
+    policy?.daylightSaving,
+    policy?.excludeCalendars,
+    limits,
+  ]);
 }
 
 async function countStarts(groups: readonly Group[], from: number, to: number): Promise<UpcomingLoad> {

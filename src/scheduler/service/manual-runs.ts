@@ -28,7 +28,8 @@ export class ManualRuns {
       lock: (tx) => tx.lock([key], 'wait'),
       decide: async (plan, rows, tx) => {
         const schedule = new SchedulePlan(plan, entryIn(rows, name));
-        if (await tx.isFiringPaused()) throw new Conflict('All firing is paused; /api/scheduler/admin/resume ends that');
+        if (await tx.isFiringPaused())
+          throw new Conflict('All firing is paused; /api/scheduler/admin/resume ends that');
         const slot = schedule.slotAt(plan.now, 'manual');
         schedule.offer(slot);
         return slot.executionId;

@@ -12,7 +12,11 @@ export async function present({ queue }: Context, schedules: readonly WorkflowSc
   return schedules.map((stored) => {
     const { orgId, ...schedule } = stored;
     if (!schedule.paused && !schedule.policy?.excludeCalendars?.length) return schedule;
-    const [nextRunTime] = upcomingSlots({ orgId, schedule: stored, cursor: stored.nextRunTime, notes: {} }, calendars, 0);
+    const [nextRunTime] = upcomingSlots(
+      { orgId, schedule: stored, cursor: stored.nextRunTime, notes: {} },
+      calendars,
+      0,
+    );
     return { ...schedule, nextRunTime };
   });
 }

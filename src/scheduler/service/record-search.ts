@@ -14,7 +14,15 @@ export interface RecordQuery {
   size: number;
 }
 
-const FIELDS: RecordField[] = ['scheduleName', 'state', 'scheduledTime', 'executionTime', 'workflowName', 'workflowId', 'executionId'];
+const FIELDS: RecordField[] = [
+  'scheduleName',
+  'state',
+  'scheduledTime',
+  'executionTime',
+  'workflowName',
+  'workflowId',
+  'executionId',
+];
 /** A bare word, and what clients say by analogy with the workflow search. */
 const ALIASES = new Map<string, RecordField>([
   ['', 'scheduleName'],
@@ -25,7 +33,10 @@ const ALIASES = new Map<string, RecordField>([
 ]);
 
 export function recordSearchOf({ query, freeText = '', sort, start, size }: RecordQuery): RecordSearch {
-  const order = parseSort(sort).map(({ field = 'scheduledTime', descending }) => ({ field: fieldOf(field, 'sort'), descending }));
+  const order = parseSort(sort).map(({ field = 'scheduledTime', descending }) => ({
+    field: fieldOf(field, 'sort'),
+    descending,
+  }));
   return {
     conditions: parseSearchQuery(query).map(conditionOf),
     freeText: ['', '*'].includes(freeText.trim()) ? undefined : freeText.trim().replace(/^"(.*)"$/s, '$1'),

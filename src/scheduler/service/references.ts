@@ -17,7 +17,9 @@ export async function unknownCalendar(
   const names = policy?.excludeCalendars ?? [];
   const known = names.length > 0 ? await reader.calendars(orgId, names) : [];
   const index = names.findIndex((name) => !known.some((calendar) => calendar.name === name));
-  return index < 0 ? undefined : InvalidInput.at(`policy.excludeCalendars.${index}`, `there is no calendar '${names[index]}'`);
+  return index < 0
+    ? undefined
+    : InvalidInput.at(`policy.excludeCalendars.${index}`, `there is no calendar '${names[index]}'`);
 }
 
 /** The schedules of one save may name each other in any order. Answers with the refusals, by name. */
@@ -26,7 +28,11 @@ export async function refuseBadReferences(
   orgId: string,
   schedules: readonly WorkflowSchedule[],
 ): Promise<Map<string, InvalidInput>> {
-  const graph = new DependencyGraph(reader, orgId, new Map(schedules.map(({ name, policy }) => [name, upstreamsOf(policy)])));
+  const graph = new DependencyGraph(
+    reader,
+    orgId,
+    new Map(schedules.map(({ name, policy }) => [name, upstreamsOf(policy)])),
+  );
   const refused = new Map<string, InvalidInput>();
   const refuse = (name: string, refusal: InvalidInput | undefined): void => {
     if (!refusal) return;

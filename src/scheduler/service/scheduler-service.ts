@@ -25,7 +25,10 @@ export class SchedulerService {
   async getAllSchedules(workflowName?: string): Promise<Schedule[]> {
     const { dao, org } = this.context;
     const orgId = org.getOrgId();
-    return present(this.context, await (workflowName ? dao.findAllSchedules(orgId, workflowName) : dao.getAllSchedules(orgId)));
+    return present(
+      this.context,
+      await (workflowName ? dao.findAllSchedules(orgId, workflowName) : dao.getAllSchedules(orgId)),
+    );
   }
 
   async search(search: ScheduleSearch): Promise<Page<Schedule>> {
@@ -96,7 +99,8 @@ export class SchedulerService {
   }
 
   private async setPause(names: readonly string[], pause: Pause | undefined, actor: string): Promise<Refusals> {
-    if (pause?.until !== undefined && pause.until <= this.context.clock.now()) throw InvalidInput.at('until', 'lies in the past');
+    if (pause?.until !== undefined && pause.until <= this.context.clock.now())
+      throw InvalidInput.at('until', 'lies in the past');
     return (await this.edit(names, false, async (batch) => batch.setPause(names, pause, actor))).refusals;
   }
 

@@ -12,7 +12,15 @@ export function showSkip({ orgId: _, recordedTime, ...skip }: Skip): SlotRecord 
 }
 
 export function showWaiting({ executionId, scheduleName, origin, time, since, waitsFor }: WaitingSlot): SlotRecord {
-  return { executionId, scheduleName, origin, state: 'WAITING', reason: waitsFor, scheduledTime: time, executionTime: since };
+  return {
+    executionId,
+    scheduleName,
+    origin,
+    state: 'WAITING',
+    reason: waitsFor,
+    scheduledTime: time,
+    executionTime: since,
+  };
 }
 
 export function newestFirst(a: SlotRecord, b: SlotRecord): number {

@@ -21,7 +21,9 @@ export class TagService {
   }
 
   replace(name: string, tags: readonly Tag[]): Promise<void> {
-    return this.change(name, () => tags.filter((tag, index) => tags.findIndex((other) => isSame(tag, other)) === index));
+    return this.change(name, () =>
+      tags.filter((tag, index) => tags.findIndex((other) => isSame(tag, other)) === index),
+    );
   }
 
   remove(name: string, tags: readonly Tag[]): Promise<void> {

@@ -61,7 +61,8 @@ export class Timeline {
   async addStatuses(records: readonly SlotRecord[]): Promise<void> {
     const ids = records.flatMap(({ workflowId }) => workflowId ?? []);
     const statuses = ids.length > 0 ? await this.starter.statuses(ids).catch(() => undefined) : undefined;
-    for (const record of records) record.workflowStatus = record.workflowId ? statuses?.get(record.workflowId) : undefined;
+    for (const record of records)
+      record.workflowStatus = record.workflowId ? statuses?.get(record.workflowId) : undefined;
   }
 
   private async latest(names: readonly string[], limit: number): Promise<Map<string, SlotRecord[]>> {
@@ -70,7 +71,11 @@ export class Timeline {
     const waiting = await queue.waitingSlots(entries.filter(({ notes }) => notes.waiting));
     const { records, skips } = await history.latest(org.getOrgId(), names, limit);
     // A slot that moved on between two reads is shown as what it became.
-    const shown = [...waiting.map(showWaiting), ...records.map(showRecord), ...[...skips, ...this.pausedSoFar(entries)].map(showSkip)];
+    const shown = [
+      ...waiting.map(showWaiting),
+      ...records.map(showRecord),
+      ...[...skips, ...this.pausedSoFar(entries)].map(showSkip),
+    ];
     const byName = new Map(names.map((name): [string, SlotRecord[]] => [name, []]));
     for (const record of [...new Map(shown.map((record) => [record.executionId, record])).values()].sort(newestFirst)) {
       const ofSchedule = byName.get(record.scheduleName);

@@ -14,7 +14,11 @@ const SLOT_KEY = { updateOn: [...SCHEDULE_KEY, 'execution_id'] } as const;
 
 export async function applyPlan(tx: Sql, dao: SchedulerDAO, plan: Plan, lease: Lease | undefined): Promise<void> {
   await writeSchedules(tx, dao, plan);
-  await tx.insertMany('workflow_schedule_execution', plan.claims.map((claim) => claimRow(claim, lease)), 'ignore');
+  await tx.insertMany(
+    'workflow_schedule_execution',
+    plan.claims.map((claim) => claimRow(claim, lease)),
+    'ignore',
+  );
   await tx.insertMany('schedule_skip', [...plan.skips.values()].map(skipRow), SLOT_KEY);
   await tx.insertMany('schedule_waiting_slot', [...plan.waiting].map(waitingRow), SLOT_KEY);
   await deleteSlots(tx, 'schedule_waiting_slot', plan.leftTheGate);

@@ -42,7 +42,11 @@ export class SqlCatalog implements Catalog {
     return { totalHits, results: rows.map(readSchedule) };
   }
 
-  async entriesAfter(orgId: string, name: string, limit: number): Promise<{ entries: Entry[]; last: string | undefined }> {
+  async entriesAfter(
+    orgId: string,
+    name: string,
+    limit: number,
+  ): Promise<{ entries: Entry[]; last: string | undefined }> {
     const schedules = this.database.query.selectFrom('workflow_schedule').selectAll().where('org_id', '=', orgId);
     const rows = await schedules.where('schedule_name', '>', name).orderBy('schedule_name').limit(limit).execute();
     return { entries: readRows(rows).entries, last: rows[limit - 1]?.schedule_name };
@@ -55,18 +59,35 @@ export class SqlCatalog implements Catalog {
   changeTags(key: ScheduleKey, change: (tags: Tag[]) => Tag[]): Promise<boolean> {
     const { orgId, scheduleName } = key;
     return this.database.transaction(async (tx) => {
-      const schedule = tx.query.selectFrom('workflow_schedule').select('schedule_name').where(ofSchedules(tx, [key]));
+      const schedule = tx.query
+        .selectFrom('workflow_schedule')
+        .select('schedule_name')
+        .where(ofSchedules(tx, [key]));
       if (!(await tx.locking(schedule, 'wait').executeTakeFirst())) return false;
       const tags = change((await readTags(tx, orgId, [scheduleName])).get(scheduleName) ?? []);
-      await tx.query.deleteFrom('schedule_tag').where(ofSchedules(tx, [key])).execute();
-      const rows = tags.map((tag, position) => ({ position, tag_key: tag.key, tag_value: tag.value, tag_type: tag.type }));
-      await tx.insertMany('schedule_tag', rows.map((row) => ({ org_id: orgId, schedule_name: scheduleName, ...row })));
+      await tx.query
+        .deleteFrom('schedule_tag')
+        .where(ofSchedules(tx, [key]))
+        .execute();
+      const rows = tags.map((tag, position) => ({
+        position,
+        tag_key: tag.key,
+        tag_value: tag.value,
+        tag_type: tag.type,
+      }));
+      await tx.insertMany(
+        'schedule_tag',
+        rows.map((row) => ({ org_id: orgId, schedule_name: scheduleName, ...row })),
+      );
       return true;
     });
   }
 
   distinctTags(orgId: string, limit: number): Promise<Tag[]> {
-    const tags = this.database.query.selectFrom('schedule_tag').select(['tag_key as key', 'tag_value as value']).distinct();
+    const tags = this.database.query
+      .selectFrom('schedule_tag')
+      .select(['tag_key as key', 'tag_value as value'])
+      .distinct();
     return tags.where('org_id', '=', orgId).orderBy('tag_key').orderBy('tag_value').limit(limit).execute();
   }
 
@@ -76,13 +97,23 @@ export class SqlCatalog implements Catalog {
   }
 
   async backfills(key: ScheduleKey, id?: string): Promise<BackfillJob[]> {
-    const all = this.database.query.selectFrom('schedule_backfill').select('json_data').where(ofSchedules(this.database, [key]));
+    const all = this.database.query
+      .selectFrom('schedule_backfill')
+      .select('json_data')
+      .where(ofSchedules(this.database, [key]));
     const chosen = id === undefined ? all : all.where('id', '=', id);
-    const rows = await chosen.orderBy('running', 'desc').orderBy('updated_time', 'desc').limit(MOST_BACKFILLS_LISTED).execute();
+    const rows = await chosen
+      .orderBy('running', 'desc')
+      .orderBy('updated_time', 'desc')
+      .limit(MOST_BACKFILLS_LISTED)
+      .execute();
     return rows.map(readBackfill).sort((a, b) => b.createTime - a.createTime);
   }
 
-  private conditions(orgId: string, { nameParts, workflowName, paused, state, tag }: ScheduleSearch): Expression<SqlBool>[] {
+  private conditions(
+    orgId: string,
+    { nameParts, workflowName, paused, state, tag }: ScheduleSearch,
+  ): Expression<SqlBool>[] {
     const conditions = nameParts.map((part) => this.nameHas(part));
     if (workflowName === undefined) conditions.push(sql`org_id = ${orgId}`);
     else conditions.push(inOrg(orgId), sql`workflow_name = ${workflowName}`);

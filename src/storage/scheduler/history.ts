@@ -64,7 +64,10 @@ export class SqlHistory implements History {
   }
 
   async skip(key: ScheduleKey, executionId: string): Promise<Skip | undefined> {
-    const skips = this.database.query.selectFrom('schedule_skip').selectAll().where(ofSchedules(this.database, [key]));
+    const skips = this.database.query
+      .selectFrom('schedule_skip')
+      .selectAll()
+      .where(ofSchedules(this.database, [key]));
     const row = await skips.where('execution_id', '=', executionId).executeTakeFirst();
     return row && readSkip(row);
   }
@@ -78,12 +81,19 @@ export class SqlHistory implements History {
       .having(sql`count(*)`, '>', threshold)
       .execute();
     if (long.length === 0) return false;
-    return this.deleteSome(RECORDS, sql`org_id, execution_id`, sql`(
+    return this.deleteSome(
+      RECORDS,
+      sql`org_id, execution_id`,
+      sql`(
       SELECT org_id, execution_id, schedule_name, count(*) OVER (PARTITION BY schedule_name, org_id) AS total,
         row_number() OVER (PARTITION BY schedule_name, org_id ORDER BY execution_time DESC, scheduled_time DESC) AS place
       FROM workflow_schedule_execution
-      WHERE ${this.database.oneOf('schedule_name', long.map((row) => row.schedule_name))} AND state <> 'POLLED'
-    ) record WHERE total > ${threshold} AND place > ${keep} AND ${gateHasRead} ORDER BY schedule_name, place DESC`);
+      WHERE ${this.database.oneOf(
+        'schedule_name',
+        long.map((row) => row.schedule_name),
+      )} AND state <> 'POLLED'
+    ) record WHERE total > ${threshold} AND place > ${keep} AND ${gateHasRead} ORDER BY schedule_name, place DESC`,
+    );
   }
 
   async pruneByAge(before: number): Promise<boolean> {

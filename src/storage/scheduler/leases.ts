@@ -38,7 +38,14 @@ export class SqlLeases implements Leases {
       const { orgId: org_id, executionId: execution_id } = settlement.claim;
       const { state, holder: lease_holder } = settlement;
       if (state === 'EXECUTED') {
-        executed.push({ org_id, execution_id, state, workflow_id: settlement.workflowId, reason: null, retry_since: null });
+        executed.push({
+          org_id,
+          execution_id,
+          state,
+          workflow_id: settlement.workflowId,
+          reason: null,
+          retry_since: null,
+        });
         continue;
       }
       const held = { org_id, execution_id, lease_holder, reason: settlement.reason };
@@ -66,13 +73,25 @@ export class SqlLeases implements Leases {
 
   takeUp(now: number, lease: Lease, limit: number): Promise<TakenUp> {
     return this.database.transaction(async (tx) => {
-      const expired = tx.query.selectFrom(RECORDS).selectAll().where(isPolled).where(sql`coalesce(lease_until, 0)`, '<=', now);
+      const expired = tx.query
+        .selectFrom(RECORDS)
+        .selectAll()
+        .where(isPolled)
+        .where(sql`coalesce(lease_until, 0)`, '<=', now);
       const found = await tx.locking(expired.orderBy('scheduled_time').limit(limit), 'skip').execute();
       // A start that may already have arrived keeps the time that it was sent with.
       const rows = found.map((row) => (row.sent_time === null ? { ...row, execution_time: now } : row));
       const leased = { lease_holder: lease.holder, lease_until: lease.until };
-      const changes = rows.map(({ org_id, execution_id, execution_time }) => ({ org_id, execution_id, execution_time }));
-      await tx.updateMany(RECORDS, RECORD_KEY, changes.map((change) => ({ ...change, ...leased })));
+      const changes = rows.map(({ org_id, execution_id, execution_time }) => ({
+        org_id,
+        execution_id,
+        execution_time,
+      }));
+      await tx.updateMany(
+        RECORDS,
+        RECORD_KEY,
+        changes.map((change) => ({ ...change, ...leased })),
+      );
       return claimsOf(tx, rows);
     });
   }
@@ -85,7 +104,9 @@ export class SqlLeases implements Leases {
 
   async latestWorkflowIds(limit: number): Promise<string[]> {
     const records = this.database.query.selectFrom(RECORDS).select('workflow_id').where('workflow_id', 'is not', null);
-    return (await records.orderBy('execution_time', 'desc').limit(limit).execute()).flatMap((row) => row.workflow_id ?? []);
+    return (await records.orderBy('execution_time', 'desc').limit(limit).execute()).flatMap(
+      (row) => row.workflow_id ?? [],
+    );
   }
 }
 

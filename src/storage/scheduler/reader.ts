@@ -67,7 +67,11 @@ export class SqlScheduleReader implements ScheduleReader {
 
   async referrers(orgId: string, kind: 'calendar' | 'schedule', target: string): Promise<string[]> {
     const references = this.sql.query.selectFrom('schedule_reference').select('schedule_name').limit(1000);
-    const rows = await references.where('org_id', '=', orgId).where('kind', '=', kind).where('target', '=', target).execute();
+    const rows = await references
+      .where('org_id', '=', orgId)
+      .where('kind', '=', kind)
+      .where('target', '=', target)
+      .execute();
     return rows.map((row) => row.schedule_name).sort();
   }
 

@@ -10,7 +10,10 @@ import { policy } from '../../wire/schedule-policy.js';
 import type { Row } from '../database.js';
 
 export type ScheduleRow = Row<'workflow_schedule'>;
-type Definition = Pick<ScheduleRow, 'org_id' | 'schedule_name' | 'workflow_name' | 'json_data' | 'paused' | 'folded_name'>;
+type Definition = Pick<
+  ScheduleRow,
+  'org_id' | 'schedule_name' | 'workflow_name' | 'json_data' | 'paused' | 'folded_name'
+>;
 type Place = Omit<ScheduleRow, Exclude<keyof Definition, 'org_id' | 'schedule_name'> | 'incarnation'>;
 
 export const NO_CURSOR = -1;
@@ -77,7 +80,10 @@ export function readSchedule(row: ScheduleRow): WorkflowSchedule {
 }
 
 function problemOf(error: unknown): string {
-  return messageOf(error).slice(0, 300).toWellFormed().replace(/\p{Cc}/gu, ' ');
+  return messageOf(error)
+    .slice(0, 300)
+    .toWellFormed()
+    .replace(/\p{Cc}/gu, ' ');
 }
 
 function readEntry(row: ScheduleRow): Entry {

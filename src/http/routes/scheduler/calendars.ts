@@ -18,17 +18,36 @@ export function calendarRoutes(api: Api, { calendars }: Scheduler): void {
   );
   api.get(
     CALENDAR,
-    { schema: { operationId: 'getCalendar', summary: 'One calendar', tags, params: named, response: { 200: calendar } } },
+    {
+      schema: { operationId: 'getCalendar', summary: 'One calendar', tags, params: named, response: { 200: calendar } },
+    },
     ({ params }) => calendars.get(params.name),
   );
   api.put(
     CALENDAR,
-    { schema: { operationId: 'saveCalendar', summary: 'Create or replace a calendar', tags, params: z.object({ name }), body: calendarInput, response: { 200: calendar } } },
+    {
+      schema: {
+        operationId: 'saveCalendar',
+        summary: 'Create or replace a calendar',
+        tags,
+        params: z.object({ name }),
+        body: calendarInput,
+        response: { 200: calendar },
+      },
+    },
     ({ params, body }) => calendars.save(params.name, body),
   );
   api.delete(
     CALENDAR,
-    { schema: { operationId: 'deleteCalendar', summary: 'Delete a calendar that no schedule uses', tags, params: named, response: { 200: emptyReply } } },
+    {
+      schema: {
+        operationId: 'deleteCalendar',
+        summary: 'Delete a calendar that no schedule uses',
+        tags,
+        params: named,
+        response: { 200: emptyReply },
+      },
+    },
     async ({ params }, reply) => reply.send(void (await calendars.delete(params.name))),
   );
 }

@@ -14,22 +14,61 @@ const times = { 200: z.array(z.int()) };
 export function forecastRoutes(api: Api, { forecast, load }: Scheduler): void {
   api.get(
     `${SCHEDULE}/next-execution-times`,
-    { schema: { operationId: 'getNextExecutionTimes', summary: 'The slots at which a schedule will start', tags, params: named, querystring: z.object({ count: howManyTimes }), response: times } },
+    {
+      schema: {
+        operationId: 'getNextExecutionTimes',
+        summary: 'The slots at which a schedule will start',
+        tags,
+        params: named,
+        querystring: z.object({ count: howManyTimes }),
+        response: times,
+      },
+    },
     ({ params, query }) => forecast.nextExecutionTimes(params.name, query.count),
   );
   api.post(
     `${BASE}/preview`,
-    { schema: { operationId: 'previewSchedule', summary: 'The meaning, next slots and pitfalls of a schedule, without saving it', tags, querystring: z.object({ count: howManyTimes, after: instant.optional() }), body: timingInput, response: { 200: preview } } },
+    {
+      schema: {
+        operationId: 'previewSchedule',
+        summary: 'The meaning, next slots and pitfalls of a schedule, without saving it',
+        tags,
+        querystring: z.object({ count: howManyTimes, after: instant.optional() }),
+        body: timingInput,
+        response: { 200: preview },
+      },
+    },
     ({ body, query }) => forecast.preview(body, query.count, query.after || undefined),
   );
   api.get(
     `${BASE}/nextFewSchedules`,
-    { schema: { operationId: 'getNextFewSchedules', summary: "The next slots of a cron, in the scheduler's zone", tags, querystring: z.object({ cronExpression, scheduleStartTime: instant.optional(), scheduleEndTime: instant.optional(), limit: howManyTimes }), response: times } },
+    {
+      schema: {
+        operationId: 'getNextFewSchedules',
+        summary: "The next slots of a cron, in the scheduler's zone",
+        tags,
+        querystring: z.object({
+          cronExpression,
+          scheduleStartTime: instant.optional(),
+          scheduleEndTime: instant.optional(),
+          limit: howManyTimes,
+        }),
+        response: times,
+      },
+    },
     async ({ query }) => (await forecast.preview(parseInput(timingInput, query), query.limit)).times,
   );
   api.get(
     `${BASE}/load`,
-    { schema: { operationId: 'getUpcomingLoad', summary: 'Starts per minute over all schedules; the next day by default', tags, querystring: z.object({ from: instant.optional(), to: instant.optional() }), response: { 200: upcomingLoad } } },
+    {
+      schema: {
+        operationId: 'getUpcomingLoad',
+        summary: 'Starts per minute over all schedules; the next day by default',
+        tags,
+        querystring: z.object({ from: instant.optional(), to: instant.optional() }),
+        response: { 200: upcomingLoad },
+      },
+    },
     ({ query }) => load.upcoming(query.from || undefined, query.to || undefined),
   );
 }

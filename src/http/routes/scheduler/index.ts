@@ -10,7 +10,15 @@ import { bulkRoutes, scheduleRoutes } from './schedules.js';
 import { searchRoutes, tagRoutes } from './search.js';
 
 export function schedulerRoutes(scheduler: Scheduler): Routes[] {
-  return [scheduleRoutes, bulkRoutes, searchRoutes, tagRoutes, forecastRoutes, runRoutes, backfillRoutes, calendarRoutes, adminRoutes].map(
-    (register) => (api) => register(api, scheduler),
-  );
+  return [
+    scheduleRoutes,
+    bulkRoutes,
+    searchRoutes,
+    tagRoutes,
+    forecastRoutes,
+    runRoutes,
+    backfillRoutes,
+    calendarRoutes,
+    adminRoutes,
+  ].map((register) => (api) => register(api, scheduler));
 }

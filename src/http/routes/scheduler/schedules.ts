@@ -14,33 +14,67 @@ const pauseQuery = z.object({ reason: plainText(MAX_NOTE_LENGTH).optional(), unt
 export function scheduleRoutes(api: Api, { schedules }: Scheduler): void {
   api.post(
     `${BASE}/schedules`,
-    { schema: { operationId: 'saveSchedule', summary: 'Create or replace a schedule', tags, body: scheduleInput, response: { 200: schedule } } },
+    {
+      schema: {
+        operationId: 'saveSchedule',
+        summary: 'Create or replace a schedule',
+        tags,
+        body: scheduleInput,
+        response: { 200: schedule },
+      },
+    },
     ({ body, actor }) => schedules.createOrUpdateSchedule(body, actor),
   );
   api.get(
     `${BASE}/schedules`,
-    { schema: { operationId: 'getAllSchedules', summary: 'All schedules, or those of one workflow', tags, querystring: z.object({ workflowName: soughtName.optional() }), response: { 200: z.array(schedule) } } },
+    {
+      schema: {
+        operationId: 'getAllSchedules',
+        summary: 'All schedules, or those of one workflow',
+        tags,
+        querystring: z.object({ workflowName: soughtName.optional() }),
+        response: { 200: z.array(schedule) },
+      },
+    },
     ({ query }) => schedules.getAllSchedules(query.workflowName),
   );
   api.get(
     SCHEDULE,
-    { schema: { operationId: 'getSchedule', summary: 'One schedule', tags, params: named, response: { 200: schedule } } },
+    {
+      schema: { operationId: 'getSchedule', summary: 'One schedule', tags, params: named, response: { 200: schedule } },
+    },
     ({ params }) => schedules.getSchedule(params.name),
   );
   api.delete(
     SCHEDULE,
-    { schema: { operationId: 'deleteSchedule', summary: 'Delete a schedule; its history stays', tags, params: named, response: { 200: emptyReply } } },
+    {
+      schema: {
+        operationId: 'deleteSchedule',
+        summary: 'Delete a schedule; its history stays',
+        tags,
+        params: named,
+        response: { 200: emptyReply },
+      },
+    },
     async ({ params }, reply) => reply.send(void (await schedules.deleteSchedule(params.name))),
   );
 
   // Older clients know these only as GET.
-  for (const [method, alias] of [['PUT', ''], ['GET', 'WithGet']] as const) {
+  for (const [method, alias] of [
+    ['PUT', ''],
+    ['GET', 'WithGet'],
+  ] as const) {
     const common = { tags, params: named, deprecated: method === 'GET', response: { 200: emptyReply } };
     api.route({
       method,
       url: `${SCHEDULE}/pause`,
       exposeHeadRoute: false,
-      schema: { operationId: `pauseSchedule${alias}`, summary: 'Pause, with a reason and until a time if given', querystring: pauseQuery, ...common },
+      schema: {
+        operationId: `pauseSchedule${alias}`,
+        summary: 'Pause, with a reason and until a time if given',
+        querystring: pauseQuery,
+        ...common,
+      },
       handler: async ({ params, query: { reason, until }, actor }, reply) =>
         reply.send(void (await schedules.pauseSchedule(params.name, { reason, until: until || undefined }, actor))),
     });
@@ -49,7 +83,8 @@ export function scheduleRoutes(api: Api, { schedules }: Scheduler): void {
       url: `${SCHEDULE}/resume`,
       exposeHeadRoute: false,
       schema: { operationId: `resumeSchedule${alias}`, summary: 'Go on with the next future slot', ...common },
-      handler: async ({ params, actor }, reply) => reply.send(void (await schedules.resumeSchedule(params.name, actor))),
+      handler: async ({ params, actor }, reply) =>
+        reply.send(void (await schedules.resumeSchedule(params.name, actor))),
     });
   }
 }
@@ -58,7 +93,15 @@ export function bulkRoutes(api: Api, { schedules }: Scheduler): void {
   const ofNames = { tags, body: bulkOf(soughtName), response: { 200: bulkReply } };
   api.post(
     `${BASE}/bulk/save`,
-    { schema: { operationId: 'saveSchedules', summary: 'Save many schedules; each is accepted or refused by itself', tags, body: bulkOf(z.unknown().describe('A SaveScheduleRequest')), response: { 200: bulkReply } } },
+    {
+      schema: {
+        operationId: 'saveSchedules',
+        summary: 'Save many schedules; each is accepted or refused by itself',
+        tags,
+        body: bulkOf(z.unknown().describe('A SaveScheduleRequest')),
+        response: { 200: bulkReply },
+      },
+    },
     ({ body, actor }) => schedules.saveAll(body, actor),
   );
   api.post(
@@ -69,7 +112,8 @@ export function bulkRoutes(api: Api, { schedules }: Scheduler): void {
   api.put(
     `${BASE}/bulk/pause`,
     { schema: { operationId: 'pauseSchedules', summary: 'Pause many schedules', querystring: pauseQuery, ...ofNames } },
-    ({ body, query: { reason, until }, actor }) => schedules.pauseAll(body, { reason, until: until || undefined }, actor),
+    ({ body, query: { reason, until }, actor }) =>
+      schedules.pauseAll(body, { reason, until: until || undefined }, actor),
   );
   api.put(
     `${BASE}/bulk/resume`,

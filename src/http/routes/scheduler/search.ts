@@ -28,7 +28,9 @@ function tagOf(text: string | undefined): ScheduleSearch['tag'] {
 
 function orderOf(sort: string | undefined): ScheduleSearch['order'] {
   const [{ field: given = 'name', descending = false } = {}] = parseSort(sort);
-  const field = SORT_FIELDS.find((known) => known.toLowerCase() === given.toLowerCase().replace('schedulename', 'name'));
+  const field = SORT_FIELDS.find(
+    (known) => known.toLowerCase() === given.toLowerCase().replace('schedulename', 'name'),
+  );
   if (!field) throw InvalidInput.at('sort', `schedules are sorted by ${SORT_FIELDS.join(', ')}, not by "${given}"`);
   return { field, descending };
 }
@@ -40,17 +42,65 @@ function partsOf(...texts: (string | undefined)[]): string[] {
 export function searchRoutes(api: Api, { schedules, timeline }: Scheduler): void {
   api.get(
     `${BASE}/schedules/search`,
-    { schema: { operationId: 'searchSchedules', summary: 'A page of schedules', tags, querystring: z.object({ scheduleName: soughtName.optional().describe('Part of the name, in any letter case'), freeText: soughtName.optional(), paused: flag.optional(), ...filters, ...paging }), response: { 200: pageOf(schedule) } } },
-    ({ query }) => schedules.search({ ...query, nameParts: partsOf(query.scheduleName, query.freeText), tag: tagOf(query.tag), order: orderOf(query.sort) }),
+    {
+      schema: {
+        operationId: 'searchSchedules',
+        summary: 'A page of schedules',
+        tags,
+        querystring: z.object({
+          scheduleName: soughtName.optional().describe('Part of the name, in any letter case'),
+          freeText: soughtName.optional(),
+          paused: flag.optional(),
+          ...filters,
+          ...paging,
+        }),
+        response: { 200: pageOf(schedule) },
+      },
+    },
+    ({ query }) =>
+      schedules.search({
+        ...query,
+        nameParts: partsOf(query.scheduleName, query.freeText),
+        tag: tagOf(query.tag),
+        order: orderOf(query.sort),
+      }),
   );
   api.get(
     `${BASE}/overview`,
-    { schema: { operationId: 'getOverview', summary: 'A page of schedules, with their tags and last outcomes', tags, querystring: z.object({ search: soughtName.optional().describe('Part of the name, in any letter case'), state: z.enum(SCHEDULE_STATES).optional(), ...filters, start: paging.start, size: integer(0, 200).default(50) }), response: { 200: pageOf(scheduleOverview) } } },
-    ({ query }) => timeline.overview({ ...query, nameParts: partsOf(query.search), tag: tagOf(query.tag), order: orderOf(query.sort) }),
+    {
+      schema: {
+        operationId: 'getOverview',
+        summary: 'A page of schedules, with their tags and last outcomes',
+        tags,
+        querystring: z.object({
+          search: soughtName.optional().describe('Part of the name, in any letter case'),
+          state: z.enum(SCHEDULE_STATES).optional(),
+          ...filters,
+          start: paging.start,
+          size: integer(0, 200).default(50),
+        }),
+        response: { 200: pageOf(scheduleOverview) },
+      },
+    },
+    ({ query }) =>
+      timeline.overview({
+        ...query,
+        nameParts: partsOf(query.search),
+        tag: tagOf(query.tag),
+        order: orderOf(query.sort),
+      }),
   );
   api.get(
     `${BASE}/schedules/tags`,
-    { schema: { operationId: 'getSchedulesByTag', summary: 'The schedules that have a tag', tags, querystring: z.object({ tag: tagFilter }), response: { 200: z.array(schedule) } } },
+    {
+      schema: {
+        operationId: 'getSchedulesByTag',
+        summary: 'The schedules that have a tag',
+        tags,
+        querystring: z.object({ tag: tagFilter }),
+        response: { 200: z.array(schedule) },
+      },
+    },
     async ({ query }) => {
       const everything = { nameParts: [], order: orderOf(undefined), start: 0, size: Number.MAX_SAFE_INTEGER };
       return (await schedules.search({ ...everything, tag: tagOf(query.tag) })).results;
@@ -62,12 +112,27 @@ export function tagRoutes(api: Api, scheduler: Scheduler): void {
   const changing = { tags, params: named, body: tagList, response: { 200: emptyReply } };
   api.get(
     `${BASE}/tags`,
-    { schema: { operationId: 'getTagsInUse', summary: 'The tags that some schedule has', tags, response: { 200: z.array(tag) } } },
+    {
+      schema: {
+        operationId: 'getTagsInUse',
+        summary: 'The tags that some schedule has',
+        tags,
+        response: { 200: z.array(tag) },
+      },
+    },
     () => scheduler.tags.inUse(),
   );
   api.get(
     `${SCHEDULE}/tags`,
-    { schema: { operationId: 'getScheduleTags', summary: "A schedule's tags", tags, params: named, response: { 200: z.array(tag) } } },
+    {
+      schema: {
+        operationId: 'getScheduleTags',
+        summary: "A schedule's tags",
+        tags,
+        params: named,
+        response: { 200: z.array(tag) },
+      },
+    },
     ({ params }) => scheduler.tags.of(params.name),
   );
   api.put(
