@@ -16,7 +16,8 @@ export async function unknownCalendar(
 ): Promise<InvalidInput | undefined> {
   const names = policy?.excludeCalendars ?? [];
   const known = names.length > 0 ? await reader.calendars(orgId, names) : [];
-  const index = names.findIndex((name) => !known.some((calendar) => calendar.name === name));
+  const knownNames = new Set(known.map(({ name }) => name));
+  const index = names.findIndex((name) => !knownNames.has(name));
   return index < 0
     ? undefined
     : InvalidInput.at(`policy.excludeCalendars.${index}`, `there is no calendar '${names[index]}'`);

@@ -39,7 +39,10 @@ export class SchedulerService {
 
   /** `request` is checked as the REST route checks its body. `actor` fills `createdBy` and `updatedBy`. */
   async createOrUpdateSchedule(request: unknown, actor = ''): Promise<Schedule> {
-    const input = parseInput(scheduleInput, request);
+    return this.saveSchedule(parseInput(scheduleInput, request), actor);
+  }
+
+  async saveSchedule(input: ScheduleInput, actor = ''): Promise<Schedule> {
     const { refusals, saved } = await this.save([input], actor);
     const [schedule] = await present(this.context, saved);
     if (!schedule) throw refusals.get(input.name);

@@ -17,12 +17,12 @@ export function among<Item extends { orgId: string }>(
   database: Sql,
   items: readonly Item[],
   column: string,
-  valueOf: (item: Item) => string,
+  pick: (item: Item) => string,
 ): Expression<SqlBool> {
   const byOrg = new Map<string, string[]>();
   for (const item of items) {
     const values = byOrg.get(item.orgId) ?? [];
-    values.push(valueOf(item));
+    values.push(pick(item));
     byOrg.set(item.orgId, values);
   }
   const cases = [...byOrg].map(([orgId, values]) => sql`(org_id = ${orgId} AND ${database.oneOf(column, values)})`);

@@ -48,6 +48,6 @@ export function calendarRoutes(api: Api, { calendars }: Scheduler): void {
         response: { 200: emptyReply },
       },
     },
-    async ({ params }, reply) => reply.send(void (await calendars.delete(params.name))),
+    ({ params }) => calendars.delete(params.name),
   );
 }

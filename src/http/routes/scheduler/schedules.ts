@@ -23,7 +23,7 @@ export function scheduleRoutes(api: Api, { schedules }: Scheduler): void {
         response: { 200: schedule },
       },
     },
-    ({ body, actor }) => schedules.createOrUpdateSchedule(body, actor),
+    ({ body, actor }) => schedules.saveSchedule(body, actor),
   );
   api.get(
     `${BASE}/schedules`,
@@ -56,7 +56,7 @@ export function scheduleRoutes(api: Api, { schedules }: Scheduler): void {
         response: { 200: emptyReply },
       },
     },
-    async ({ params }, reply) => reply.send(void (await schedules.deleteSchedule(params.name))),
+    ({ params }) => schedules.deleteSchedule(params.name),
   );
 
   // Older clients know these only as GET.
@@ -75,16 +75,14 @@ export function scheduleRoutes(api: Api, { schedules }: Scheduler): void {
         querystring: pauseQuery,
         ...common,
       },
-      handler: async ({ params, query: { reason, until }, actor }, reply) =>
-        reply.send(void (await schedules.pauseSchedule(params.name, { reason, until: until || undefined }, actor))),
+      handler: ({ params, query: { reason, until }, actor }) => schedules.pauseSchedule(params.name, { reason, until: until || undefined }, actor),
     });
     api.route({
       method,
       url: `${SCHEDULE}/resume`,
       exposeHeadRoute: false,
       schema: { operationId: `resumeSchedule${alias}`, summary: 'Go on with the next future slot', ...common },
-      handler: async ({ params, actor }, reply) =>
-        reply.send(void (await schedules.resumeSchedule(params.name, actor))),
+      handler: ({ params, actor }) => schedules.resumeSchedule(params.name, actor),
     });
   }
 }

@@ -138,11 +138,11 @@ export function tagRoutes(api: Api, scheduler: Scheduler): void {
   api.put(
     `${SCHEDULE}/tags`,
     { schema: { operationId: 'setScheduleTags', summary: "Replace a schedule's tags", ...changing } },
-    async ({ params, body }, reply) => reply.send(void (await scheduler.tags.replace(params.name, body))),
+    ({ params, body }) => scheduler.tags.replace(params.name, body),
   );
   api.delete(
     `${SCHEDULE}/tags`,
     { schema: { operationId: 'deleteScheduleTags', summary: 'Remove these tags from a schedule', ...changing } },
-    async ({ params, body }, reply) => reply.send(void (await scheduler.tags.remove(params.name, body))),
+    ({ params, body }) => scheduler.tags.remove(params.name, body),
   );
 }

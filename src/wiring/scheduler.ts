@@ -1,0 +1,66 @@
+/** The scheduler, its stores, its optional cache and its routes, over whichever engine starts the workflows. */
+
+import { randomUUID } from 'node:crypto';
+import { SECOND } from '../clock.js';
+import type { Gauge } from '../http/gauge.js';
+import { type OrgOfRequest, requestOrgs } from '../http/request-org.js';
+import { schedulerRoutes } from '../http/routes/scheduler/index.js';
+import type { Service } from '../lifecycle.js';
+import type { OrgProvider } from '../scheduler/org.js';
+import { Scheduler } from '../scheduler/scheduler.js';
+import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
+import { settleFact } from '../storage/facts.js';
+import { schedulerStores } from '../storage/scheduler/stores.js';
+import type { Part, Platform } from './part.js';
+
+export async function createScheduler(
+  { settings, database, clock, log, events }: Omit<Platform, 'stopping'>,
+  starter: WorkflowStarter,
+  org?: OrgProvider,
+): Promise<{ scheduler: Scheduler; services: Service[] }> {
+  const stores = schedulerStores(database);
+  const services: Service[] = [];
+  const { url } = settings.redis;
+  const seconds = settings.scheduler.cacheSeconds;
+  if (url && seconds > 0) {
+    const { SchedulerRedisCacheDAO } = await import('../storage/redis/scheduler-redis-cache-dao.js');
+    const installation = await settleFact(database, 'installation', randomUUID().slice(0, 8));
+    const cache = new SchedulerRedisCacheDAO(stores.dao, { url, installation, seconds, clock, log });
+    stores.dao = cache;
+    stores.invalidate = (keys) => cache.invalidate(keys);
+    services.push(cache);
+  }
+  const scheduler = new Scheduler({ ...stores, starter, clock, log, events, org }, settings.scheduler);
+  return { scheduler, services: [...services, scheduler] };
+}
+
+function gaugesOf({ admin }: Scheduler): Gauge[] {
+  return [
+    {
+      name: 'downbeat_oldest_overdue_slot_seconds',
+      help: 'How late the oldest due slot that has not started is; 0 when there is none.',
+      read: async () => (await admin.state()).overdueMs / SECOND,
+    },
+    {
+      name: 'downbeat_unreadable_schedules',
+      help: 'Schedules that are set aside because their rows cannot be read.',
+      read: async () => (await admin.state()).unreadableSchedules,
+    },
+    {
+      name: 'downbeat_firing_paused',
+      help: '1 while all firing is paused.',
+      read: async () => Number((await admin.state()).paused),
+    },
+  ];
+}
+
+export async function wireScheduler(platform: Platform, starter: WorkflowStarter, orgOf?: OrgOfRequest): Promise<Part> {
+  const orgs = orgOf && requestOrgs(orgOf);
+  const { scheduler, services } = await createScheduler(platform, starter, orgs?.provider);
+  return {
+    services,
+    checks: scheduler.checks,
+    routes: [...(orgs ? [orgs.hook] : []), ...schedulerRoutes(scheduler)],
+    gauges: gaugesOf(scheduler),
+  };
+}
