@@ -4,6 +4,7 @@ import { setMaxListeners } from 'node:events';
 import type { Clock } from './clock.js';
 import type { Settings } from './config/settings.js';
 import { Events } from './events.js';
+import type { OrgOfRequest } from './http/request-org.js';
 import type { Log } from './log.js';
 import { wireAlerts } from './wiring/alerts.js';
 import { wireDatabase } from './wiring/database.js';
@@ -11,12 +12,14 @@ import { checkExposure, wireHttp } from './wiring/http.js';
 import { createLog } from './wiring/log.js';
 import type { Part, Platform } from './wiring/part.js';
 import { wireRetention } from './wiring/retention.js';
+import { wireScheduler } from './wiring/scheduler.js';
 import { Teardown } from './wiring/teardown.js';
 
 export interface AppOptions {
   log?: Log;
   /** Stands in for the system's clock and the database's. */
   clock?: Clock;
+  orgOf?: OrgOfRequest;
 }
 
 export interface App {
@@ -28,13 +31,13 @@ export interface App {
 }
 
 /** Services start in this order. */
-async function wireParts(platform: Platform): Promise<Part[]> {
+async function wireParts(platform: Platform, { orgOf }: AppOptions): Promise<Part[]> {
   const parts: Part[] = [];
   const { url } = platform.settings.conductor;
   const engine = url ? (await import('./wiring/attached.js')).wireAttached(platform, url) : undefined;
   if (engine) parts.push(engine);
   if (engine?.history) parts.push(await wireRetention(platform, engine.history, engine.starter));
-
+  if (engine) parts.push(await wireScheduler(platform, engine.starter, orgOf));
   return parts;
 }
 
@@ -56,7 +59,7 @@ export async function startApp(settings: Settings, options: AppOptions = {}): Pr
     const platform: Platform = { settings, database, clock, log, events: new Events(), stopping: stopping.signal };
 
     // Alerts stop last, so that they hear of the other parts' last work.
-    const parts = [await wireAlerts(platform), ...(await wireParts(platform))];
+    const parts = [await wireAlerts(platform), ...(await wireParts(platform, options))];
     const services = parts.flatMap((part) => part.services);
     for (const service of services) teardown.add(() => service.stop());
     const http = await wireHttp(platform, parts);

@@ -2,6 +2,12 @@
 
 export type { Clock } from './clock.js';
 export * from './cron/index.js';
-export { StartupError } from './errors.js';
+export { InvalidInput, Refusal, StartupError } from './errors.js';
+export type { OrgOfRequest } from './http/request-org.js';
 export type { Log } from './log.js';
+export type { WorkflowSchedule, WorkflowScheduleExecution } from './scheduler/model.js';
+export { DEFAULT_ORG_ID, defaultOrgProvider, type OrgProvider } from './scheduler/org.js';
+export type { SchedulerDAO } from './scheduler/scheduler-dao.js';
+export type { SlotStart, StartLedger, StartOutcome, WorkflowStarter } from './scheduler/workflow-starter.js';
 export { type Downbeat, type DownbeatOptions, startDownbeat } from './wiring/embed.js';
+export { type OpenScheduler, type OpenSchedulerOptions, openScheduler } from './wiring/open-scheduler.js';

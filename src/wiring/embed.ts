@@ -3,10 +3,12 @@
 import { startApp } from '../app.js';
 import type { Clock } from '../clock.js';
 import { loadSettings } from '../config/load.js';
+import type { Settings } from '../config/settings.js';
+import type { OrgOfRequest } from '../http/request-org.js';
 import type { Log } from '../log.js';
 import { createLog } from './log.js';
 
-export interface DownbeatOptions {
+export interface HostOptions {
   /** By their keys, such as `{ 'downbeat.port': 0 }`. These beat the environment, which beats the files. */
   settings?: Record<string, string | number | boolean | undefined>;
   /** Pass `process.env` to read settings from it. */
@@ -19,6 +21,11 @@ export interface DownbeatOptions {
   clock?: Clock;
 }
 
+export interface DownbeatOptions extends HostOptions {
+  /** For a multi-tenant host: whose schedules a request is about. */
+  orgOf?: OrgOfRequest;
+}
+
 export interface Downbeat {
   /** Where it listens, without `/api`. */
   url: string;
@@ -26,15 +33,20 @@ export interface Downbeat {
   stop(): Promise<void>;
 }
 
-/** Resolves once the server answers. Rejects with a `StartupError` for a fault in the settings or surroundings. */
-export async function startDownbeat(options: DownbeatOptions = {}): Promise<Downbeat> {
-  const { settings: given = {}, environment, configFiles, ...appOptions } = options;
+export async function prepareHosting(options: HostOptions): Promise<{ settings: Settings; log: Log }> {
+  const { settings: given = {}, environment, configFiles } = options;
   const flags = Object.entries(given).flatMap(([key, value]) =>
     value === undefined ? [] : [{ key, text: String(value), origin: 'the settings option' }],
   );
   const { settings, warnings } = loadSettings({ files: configFiles, environment, flags });
   const log = options.log ?? (await createLog(settings.log));
   for (const warning of warnings) log.warn({ warning }, 'Check the settings');
-  const { url, stop } = await startApp(settings, { ...appOptions, log });
+  return { settings, log };
+}
+
+/** Resolves once the server answers. Rejects with a `StartupError` for a fault in the settings or surroundings. */
+export async function startDownbeat(options: DownbeatOptions = {}): Promise<Downbeat> {
+  const { settings, log } = await prepareHosting(options);
+  const { url, stop } = await startApp(settings, { log, clock: options.clock, orgOf: options.orgOf });
   return { url, stop };
 }

@@ -11,7 +11,7 @@ import { Teardown } from './teardown.js';
 
 export interface OpenSchedulerOptions extends HostOptions {
   starter: WorkflowStarter;
-  /** Asked once in each call. By default everything belongs to one org. */
+  /** Asked during each call. By default everything belongs to one org. */
   org?: OrgProvider;
 }
 
@@ -36,7 +36,18 @@ export async function openScheduler(options: OpenSchedulerOptions): Promise<Open
       await service.start();
     }
     const { dao, schedules, forecast, timeline, manualRuns, backfills, calendars, tags, admin } = scheduler;
-    return { dao, schedules, forecast, timeline, manualRuns, backfills, calendars, tags, admin, stop: () => teardown.run() };
+    return {
+      dao,
+      schedules,
+      forecast,
+      timeline,
+      manualRuns,
+      backfills,
+      calendars,
+      tags,
+      admin,
+      stop: () => teardown.run(),
+    };
   } catch (error) {
     await teardown.run();
     throw error;

@@ -157,7 +157,8 @@ export class SchedulerRedisCacheDAO implements SchedulerDAO {
   }
 
   private noteFault(error: unknown): void {
-    if (!this.isDown) this.options.log.warn({ reason: messageOf(error) }, 'The schedule cache is down; reads fall through');
+    if (!this.isDown)
+      this.options.log.warn({ reason: messageOf(error) }, 'The schedule cache is down; reads fall through');
     this.isDown = true;
   }
 }

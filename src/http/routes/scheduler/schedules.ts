@@ -75,7 +75,8 @@ export function scheduleRoutes(api: Api, { schedules }: Scheduler): void {
         querystring: pauseQuery,
         ...common,
       },
-      handler: ({ params, query: { reason, until }, actor }) => schedules.pauseSchedule(params.name, { reason, until: until || undefined }, actor),
+      handler: ({ params, query: { reason, until }, actor }) =>
+        schedules.pauseSchedule(params.name, { reason, until: until || undefined }, actor),
     });
     api.route({
       method,
