@@ -6,6 +6,7 @@ import type { Settings } from './config/settings.js';
 import { Events } from './events.js';
 import type { OrgOfRequest } from './http/request-org.js';
 import type { Log } from './log.js';
+import { builtInHistory } from './storage/retention/built-in-history.js';
 import { wireAlerts } from './wiring/alerts.js';
 import { wireDatabase } from './wiring/database.js';
 import { checkExposure, wireHttp } from './wiring/http.js';
@@ -36,7 +37,7 @@ async function wireParts(platform: Platform, { orgOf }: AppOptions): Promise<Par
   const { url } = platform.settings.conductor;
   const engine = url ? (await import('./wiring/attached.js')).wireAttached(platform, url) : undefined;
   if (engine) parts.push(engine);
-  if (engine?.history) parts.push(await wireRetention(platform, engine.history, engine.starter));
+  parts.push(await wireRetention(platform, engine?.history ?? builtInHistory(platform.database), engine?.starter));
   if (engine) parts.push(await wireScheduler(platform, engine.starter, orgOf));
   return parts;
 }

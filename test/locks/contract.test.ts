@@ -122,7 +122,7 @@ describe('the local lock', () => {
 
 onEachStore('the database lock', (store) => {
   const atEnd = atSuiteEnd();
-  let database;
+  let database: Awaited<ReturnType<typeof testDatabase>>;
   beforeAll(async () => {
     database = await testDatabase(store, { atEnd });
   });
@@ -131,7 +131,7 @@ onEachStore('the database lock', (store) => {
 
 describe.skipIf(!hasRedis)('the Redis lock', () => {
   const atEnd = atSuiteEnd();
-  let redis;
+  let redis: Awaited<ReturnType<typeof testRedis>>;
   beforeAll(async () => {
     redis = await testRedis({ atEnd });
   });
@@ -149,7 +149,7 @@ describe.skipIf(!hasRedis)('the Redis lock', () => {
 
 describe.skipIf(!hasZooKeeper)('the ZooKeeper lock', () => {
   const atEnd = atSuiteEnd();
-  let zooKeeper;
+  let zooKeeper: Awaited<ReturnType<typeof testZooKeeper>>;
   beforeAll(async () => {
     zooKeeper = await testZooKeeper({ atEnd });
   });

@@ -69,7 +69,7 @@ export function cleanerEngineContract(open) {
     };
     const listed = async (window, limit = 100, onPage = async (_ids) => {}) => {
       const found = [];
-      let after;
+      let after: unknown;
       do {
         const page = await history.index.searchArchivableWorkflows(window, limit, after);
         expect(page.ids.length).toBeLessThanOrEqual(limit);

@@ -56,6 +56,11 @@ function passRoutes(api: Api, { cleaner, stores }: RetentionServices): void {
   api.post(
     '/api/retention/runs',
     {
+      // Elsewhere an empty value counts as absent, which would make a real pass of a bare `?dryRun`.
+      preValidation: async ({ url, query }) => {
+        const bare = [...new URLSearchParams(url.split('?')[1])].filter(([key, value]) => key && !value);
+        Object.assign(query, Object.fromEntries(bare.map(([key]) => [key, true])));
+      },
       schema: {
         ...about('startPass', 'Starts a pass of the cleaner, or a dry run'),
         querystring: wire.runQuery,
