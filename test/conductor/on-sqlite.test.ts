@@ -1,0 +1,3 @@
+import { againstConductorOn } from './real-server.js';
+
+againstConductorOn('sqlite');
