@@ -50,7 +50,7 @@ export async function attachedEngine(url, { settings = {}, clock = systemClock, 
   for (const service of part.services) await service.start();
   const health = () => part.checks[0].health();
   await expect.poll(() => health().message ?? '').not.toContain('not answered yet');
-  return { ...part, events, health };
+  return { ...part, database, events, health };
 }
 
 export function slotOf(name, request = {}) {

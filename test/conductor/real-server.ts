@@ -1,6 +1,7 @@
 /** Every suite that needs the real Conductor, on one server: first forty days back to make old history, then today. */
 
 import { beforeAll, describe } from 'vitest';
+import { cleanerEngineContract } from '../retention/engine-contract.js';
 import { atSuiteEnd, clientOf } from '../support/app.js';
 import { conductorMissing, faketimeMissing, needingConductor, startConductor } from '../support/conductor.js';
 import { emptyDatabase, postgresUrl } from '../support/stores.js';
@@ -32,8 +33,9 @@ export function againstConductorOn(store) {
     // First, because it compares all that the server holds.
     describe('old history', () => agedHistory(server));
     describe('searching', () => searching(server));
-    describe('as a starter', () =>
-      starterContract(async () => ({ ...(await attachedEngine(server.url)), api: server.api })));
+    const engine = async () => ({ ...(await attachedEngine(server.url)), api: server.api });
+    describe("as the scheduler's engine", () => starterContract(engine));
+    describe("as the cleaner's engine", () => cleanerEngineContract(engine));
     describe('lost replies', () => lostReplies(server));
     describe('one URL', () => oneUrl(server));
     describe('scheduling', () => scheduling(server));

@@ -6,8 +6,9 @@ import { expect, test } from 'vitest';
 import { testApp } from '../../support/app.js';
 import { faketimeMissing } from '../../support/conductor.js';
 import { faultyGateway } from '../../support/faulty-gateway.js';
+import { until } from '../../support/servers/program.mjs';
 import { scratchFolder } from '../../support/stores.js';
-import { calling, NOOP, newWorkflow, runsOf, search } from '../harness.js';
+import { calling, NOOP, newWorkflow, search } from '../harness.js';
 
 const setting = (name) => `conductor.workflow-history-cleanup.${name}`;
 const statusOf = async (api, id) => (await api.call('GET', `/api/workflow/${id}`)).body.status;
@@ -18,15 +19,17 @@ export async function makeOldHistory(api) {
   const ended = async (name, status = 'COMPLETED') => {
     const id = await start(name);
     if (status === 'TERMINATED') await api.delete(`/api/workflow/${id}`);
-    await expect.poll(() => statusOf(api, id)).toBe(status);
+    await until(`a run to be ${status}`, async () => (await statusOf(api, id)) === status);
     return id;
   };
   const family = async (more = []) => {
     const child = await newWorkflow(api, NOOP);
     const parent = await start(await newWorkflow(api, [...calling(child), ...more]));
-    await expect.poll(() => runsOf(api, child)).toMatchObject([{ status: 'COMPLETED' }]);
-    await expect.poll(async () => (await api.get(`/api/workflow/${parent}`)).tasks[0].status).toBe('COMPLETED');
-    return [parent, (await runsOf(api, child))[0].workflowId];
+    const childTask = async () =>
+      (await api.get(`/api/workflow/${parent}`)).tasks.find(
+        (task) => task.subWorkflowId && task.status === 'COMPLETED',
+      );
+    return [parent, (await until('a child to complete', childTask)).subWorkflowId];
   };
   const [plain, waiting] = [await newWorkflow(api, NOOP), await newWorkflow(api)];
   const failing = await newWorkflow(api, [
@@ -34,6 +37,8 @@ export async function makeOldHistory(api) {
   ]);
   const ruled = await newWorkflow(api, NOOP, 'ruled');
   const [whole, held, unfinished] = [await family(), await family(), await family(['later'])];
+  for (const [parent] of [whole, held])
+    await until('a parent to end', async () => (await statusOf(api, parent)) === 'COMPLETED');
   const expired = [...whole, await ended(failing, 'FAILED'), await ended(waiting, 'TERMINATED'), await ended(ruled)];
   for (let count = 0; count < 12; count++) expired.push(await ended(plain));
   const [retried, endsLate, running] = [await ended(waiting, 'TERMINATED'), await start(waiting), await start(waiting)];
