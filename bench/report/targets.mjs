@@ -1,0 +1,145 @@
+/** The targets, and whether the stored figures meet them. Nothing else decides "met" or "missed". */
+
+import { peerTitles } from '../peers/index.mjs';
+import { duration, medians, number } from '../support/figures.mjs';
+
+export const STORE_TITLES = { sqlite: 'SQLite', postgres: 'PostgreSQL' };
+
+/** The peers that come closest. Without both, nobody can be called the fastest. */
+const RIVALS = ['peers/bullmq/10000', 'peers/db-scheduler/10000'];
+const DRIFT_MS = 100;
+const GROWTH = 1.1;
+
+const megabytes = (value) => `${number(value)} MB`;
+const isFaultless = ({ lost, doubled, early }) => lost === 0 && doubled === 0 && early === 0;
+const faultsIn = ({ slots, lost, doubled, early }) =>
+  `${number(slots)} slots: ${lost} lost, ${doubled} doubled, ${early} early`;
+
+/** `check` gets the medians of each case in `needs`, then all results, and answers what was measured and whether it meets the target. */
+const row = (what, target, needs, check) => ({ what, target, needs, check });
+
+function fastestPeer(results) {
+  const measured = Object.keys(peerTitles).filter((peer) => results[`peers/${peer}/10000`]?.runs);
+  const times = measured.map((peer) => ({ peer, ms: medians(results[`peers/${peer}/10000`].runs).lastMs }));
+  return times.sort((a, b) => a.ms - b.ms)[0];
+}
+
+const herdRows = (what, name) => [
+  row(what, 'Under 1 s', [name], ([{ lastMs }]) => [duration(lastMs), lastMs < 1000]),
+  row(what, '3 times faster than the fastest durable peer', [name, ...RIVALS], ([{ lastMs }], results) => {
+    const { peer, ms } = fastestPeer(results);
+    return [`${number(ms / lastMs)} times as fast as ${peer}`, ms / lastMs >= 3];
+  }),
+];
+
+function bigHerdRows(what, store) {
+  const [big, usual] = [`herd/${store}/100000`, `herd/${store}/10000`];
+  return [
+    row(what, 'At most 12 times the time of 10,000', [big, usual], ([{ lastMs }, base]) => [
+      `${duration(lastMs)}, ${number(lastMs / base.lastMs)} times`,
+      lastMs <= 12 * base.lastMs,
+    ]),
+    row(what, 'Under 500 MB', [big], ([{ peakMemoryMb }]) => [megabytes(peakMemoryMb), peakMemoryMb < 500]),
+  ];
+}
+
+const steadyRows = (what, name) => [
+  row(what, 'p99 lateness under 500 ms', [name], ([run]) => [
+    `${duration(run.p99Ms)}; ${faultsIn(run)}`,
+    run.p99Ms < 500 && isFaultless(run),
+  ]),
+  row(what, 'Not drifting', [name], ([run]) => [
+    `p99 ${duration(run.firstP99Ms)} in the first minute, ${duration(run.lastP99Ms)} in the last`,
+    run.lastP99Ms <= run.firstP99Ms + DRIFT_MS && isFaultless(run),
+  ]),
+];
+
+const idleRows = (what, name) => [
+  row(what, 'Under 2% of a core', [name], ([{ cpuPercent }]) => [`${number(cpuPercent)}%`, cpuPercent < 2]),
+  row(what, 'Under 200 MB', [name], ([{ peakMemoryMb }]) => [megabytes(peakMemoryMb), peakMemoryMb < 200]),
+  row(what, 'Ready within 2 s', [name], ([{ readyMs }]) => [duration(readyMs), readyMs <= 2000]),
+  row(what, 'A page of search in 100 ms', [name], ([{ searchAllMs, searchWorkflowMs, searchNameMs }]) => [
+    `${duration(searchAllMs)} unfiltered, ${duration(searchWorkflowMs)} by workflow, ${duration(searchNameMs)} by part of a name`,
+    Math.max(searchAllMs, searchWorkflowMs, searchNameMs) <= 100,
+  ]),
+];
+
+function levelling([run]) {
+  const measures = [
+    ['memoryMb', 'memory', megabytes],
+    ['handles', 'handles', number],
+    ['fileMb', 'file', megabytes],
+  ].map(([key, word, show]) => ({ word, show, middle: run[`${key}Middle`], last: run[`${key}Last`] }));
+  return [
+    measures.map(({ word, show, middle, last }) => `${word} ${show(middle)}, then ${show(last)}`).join('; '),
+    measures.every(({ middle, last }) => last <= middle * GROWTH),
+  ];
+}
+
+const onEachStore = (rows) => Object.entries(STORE_TITLES).flatMap(([store, title]) => rows(store, title));
+
+const TARGETS = [
+  onEachStore((store, title) => [
+    ...herdRows(`Herd of 10,000, ${title}`, `herd/${store}/10000`),
+    ...herdRows(`Herd of 10,000 beside 1,000,000 old workflows, ${title}`, `herd/${store}/10000-old`),
+  ]),
+  onEachStore((store, title) => bigHerdRows(`Herd of 100,000, ${title}`, store)),
+  onEachStore((store, title) => steadyRows(`2,000 every-second schedules, ${title}`, `steady/${store}`)),
+  onEachStore((store, title) => idleRows(`1,000,000 idle schedules, ${title}`, `idle/${store}`)),
+  onEachStore((store, title) =>
+    row(`The API during a herd, ${title}`, 'p99 under 250 ms', [`api/${store}`], ([{ p99Ms }]) => [
+      duration(p99Ms),
+      p99Ms < 250,
+    ]),
+  ),
+  row(
+    'Attached herd of 1,000',
+    "Sooner than Conductor's tuned scheduler",
+    ['attached/downbeat', 'attached/conductor'],
+    ([ours, theirs]) => [`${duration(ours.lastMs)} against ${duration(theirs.lastMs)}`, ours.lastMs < theirs.lastMs],
+  ),
+  onEachStore((store, title) =>
+    row(
+      `Workers, ${title}`,
+      "10 times Conductor's rate",
+      [`workers/${store}`, 'workers/conductor'],
+      ([ours, theirs]) => [
+        `${number(ours.perSecond)} workflows a second against ${number(theirs.perSecond)}, ${number(ours.perSecond / theirs.perSecond)} times`,
+        ours.perSecond >= 10 * theirs.perSecond,
+      ],
+    ),
+  ),
+  onEachStore((store, title) =>
+    row(
+      `One schedule on an idle server, ${title}`,
+      'Under 100 ms late',
+      [`lateness/${store}`],
+      ([{ p50Ms, worstMs }]) => [`median ${duration(p50Ms)}, worst ${duration(worstMs)}`, worstMs < 100],
+    ),
+  ),
+  row('30-minute soak', 'Memory, handles and file size level off', ['soak'], levelling),
+  row('Three nodes through faults', 'No slot lost or doubled', ['chaos'], ([run]) => [faultsIn(run), isFaultless(run)]),
+].flat();
+
+/** Medians, but the worst count of faults: one run that loses a slot is not outvoted. */
+function summaryOf(runs) {
+  const counted = ['lost', 'doubled', 'early'].filter((key) => key in runs[0]);
+  const worst = counted.map((key) => [key, Math.max(...runs.map((run) => run[key]))]);
+  return { ...medians(runs), ...Object.fromEntries(worst) };
+}
+
+/** One `{what, target, measured, runs, verdict}` for each target. */
+export function judge(results) {
+  return TARGETS.map(({ what, target, needs, check }) => {
+    const found = needs.map((name) => results[name]);
+    if (found[0]?.failure) return { what, target, measured: 'The run failed', runs: '', verdict: '**missed**' };
+    if (!found.every((result) => result?.runs))
+      return { what, target, measured: '', runs: '', verdict: 'not measured' };
+    const [measured, isMet] = check(
+      found.map(({ runs }) => summaryOf(runs)),
+      results,
+    );
+    const runs = Math.min(...found.map((result) => result.runs.length));
+    return { what, target, measured, runs, verdict: isMet ? 'met' : '**missed**' };
+  });
+}

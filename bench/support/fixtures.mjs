@@ -1,0 +1,78 @@
+/** Big databases, built once: the product writes one real example, and SQL multiplies it. Runs get copies. */
+
+import { until } from '../../test/support/servers/program.mjs';
+import { withSql } from '../../test/support/servers/sql.mjs';
+import { dailyAt, defineWorkflow, saveSchedules, secondAfter } from '../../test/support/servers/workload.mjs';
+import { duration, timed } from './figures.mjs';
+import { freshDatabase, withServer } from './server.mjs';
+
+const HOUR = 3_600_000;
+const built = new Map();
+
+/** Replaces the one row of `table` with `count` copies. `changes` are SQL by column, in which `n` is the copy's number. */
+async function multiply(sql, table, count, changes) {
+  const models = await sql.rows(`SELECT * FROM ${table}`);
+  if (models.length !== 1) throw new Error(`${table} has ${models.length} rows where one was expected`);
+  const columns = Object.keys(models[0]);
+  await sql.rows(`CREATE TEMPORARY TABLE model AS SELECT * FROM ${table}`);
+  await sql.rows(`DELETE FROM ${table}`);
+  await sql.rows(`
+    WITH RECURSIVE series(n) AS (SELECT CAST(0 AS BIGINT) UNION ALL SELECT n + 1 FROM series WHERE n + 1 < ${count})
+    INSERT INTO ${table} (${columns}) SELECT ${columns.map((column) => changes[column] ?? column)} FROM series, model`);
+  await sql.rows('DROP TABLE model');
+}
+
+function fixture(label, store, writeExample, multiplyExample) {
+  const build = async () => {
+    const database = await freshDatabase(store);
+    const ms = await timed(async () => {
+      await withServer({ database }, writeExample);
+      await withSql(database.url, async (sql) => {
+        // Nothing here is measured, so it need not be durable. Neither setting outlives the connection.
+        await sql.rows(store === 'sqlite' ? 'PRAGMA synchronous = OFF' : 'SET synchronous_commit = off');
+        await multiplyExample(sql);
+        if (store === 'postgres') await sql.rows('VACUUM ANALYZE');
+      });
+    });
+    console.log(`  built ${label} on ${store} in ${duration(ms)}`);
+    return database;
+  };
+  const key = `${label} ${store}`;
+  if (!built.has(key)) built.set(key, build());
+  return built.get(key);
+}
+
+async function completeScheduledRun(server) {
+  await defineWorkflow(server, 'old', ['old_task']);
+  const schedule = { name: 'old', cronExpression: '0 0 0 1 1 *', startWorkflowRequest: { name: 'old' } };
+  await server.post('/api/scheduler/schedules', schedule);
+  await server.post('/api/scheduler/schedules/old/run');
+  const { taskId, workflowInstanceId } = await until('the task', () => server.get('/api/tasks/poll/old_task'));
+  await server.post('/api/tasks', { taskId, workflowInstanceId, status: 'COMPLETED', outputData: { rows: 42 } });
+  await server.delete('/api/scheduler/schedules/old');
+}
+
+/** Completed one-task workflows, one every two seconds until an hour ago. Their ids begin with the time, as real ones do. */
+export const oldWorkflows = (store, count) =>
+  fixture(`${count} old workflows`, store, completeScheduledRun, async (sql) => {
+    const time = `(${Date.now() - HOUR - 2000 * count} + 2000 * n)`;
+    const hex = store === 'sqlite' ? `printf('%012x', ${time})` : `lpad(to_hex(${time}), 12, '0')`;
+    const id = (column) => `substr(${hex}, 1, 8) || '-' || substr(${hex}, 9) || substr(${column}, 14)`;
+    const times = { start_time: time, update_time: `${time} + 900`, end_time: `${time} + 900` };
+    await multiply(sql, 'workflow', count, { id: id('id'), ...times });
+    await multiply(sql, 'task', count, { workflow_id: id('workflow_id') });
+  });
+
+export const idleName = (index) => `idle-${10_000_000 + index}`;
+
+/** Daily schedules that are due twelve hours from now. */
+export function idleSchedules(store, count) {
+  const cronExpression = dailyAt(secondAfter(12 * HOUR));
+  const save = (server) =>
+    saveSchedules(server, 1, () => ({ name: 'model', cronExpression, startWorkflowRequest: { name: 'idle' } }));
+  return fixture(`${count} idle schedules`, store, save, (sql) => {
+    const renamed = (column) => [column, `replace(${column}, 'model', 'idle-' || (10000000 + n))`];
+    const changes = Object.fromEntries(['schedule_name', 'folded_name', 'json_data'].map(renamed));
+    return multiply(sql, 'workflow_schedule', count, changes);
+  });
+}
