@@ -30,7 +30,6 @@ function readAuthority(file: string): string {
 export class Endpoint {
   /** Without a trailing slash. A URL with no path means `/api`. */
   readonly basePath: string;
-  readonly url: string;
   /** Marks this process's requests, so that one which comes back to it is known for a loop. */
   readonly via = `1.1 downbeat-${randomUUID()}`;
   private readonly origin: string;
@@ -41,7 +40,6 @@ export class Endpoint {
     const { origin, pathname } = new URL(url);
     this.origin = origin;
     this.basePath = pathname.replace(/\/+$/, '') || '/api';
-    this.url = origin + this.basePath;
     this.connect = { timeout: connectTimeout, ...(caFile ? { ca: readAuthority(caFile) } : {}) };
   }
 

@@ -62,8 +62,8 @@ export class Monitor implements Service, HealthCheck {
   }
 
   health(): HealthReport {
-    const { availability, endpoint } = this.server;
-    const details = { url: endpoint.url, version: this.version };
+    const { availability } = this.server;
+    const details = { version: this.version };
     return { healthy: availability.outage === undefined, message: availability.obstacle(), details };
   }
 
@@ -81,10 +81,10 @@ export class Monitor implements Service, HealthCheck {
   }
 
   private answered(reply: Reply): void {
-    const { availability, endpoint } = this.server;
+    const { availability } = this.server;
     this.version = versionIn(reply) ?? this.version;
     if (availability.outage === undefined) return;
     availability.markUp();
-    this.log.info({ url: endpoint.url, version: this.version ?? 'unknown' }, 'Conductor answers');
+    this.log.info({ conductorVersion: this.version ?? 'unknown' }, 'Conductor answers');
   }
 }

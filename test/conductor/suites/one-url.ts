@@ -71,6 +71,6 @@ export function oneUrl(server) {
     await expect
       .poll(() => log.lines.filter((line) => line.twins))
       .toMatchObject([{ level: 'warn', scheduleName: twin }]);
-    expect(log.lines).toContainEqual(expect.objectContaining({ version: CONDUCTOR_VERSION, url: server.url }));
+    expect(log.lines).toContainEqual(expect.objectContaining({ conductorVersion: CONDUCTOR_VERSION }));
   });
 }

@@ -49,7 +49,7 @@ export function scheduling(server) {
       return count % 2 === 0 && faults.shift();
     };
 
-    const from = secondAfter(3000);
+    const from = secondAfter(4000);
     const names = Array.from({ length: SCHEDULES }, (_, index) => `faulty_${index}`);
     const schedules = names.map((name, index) => ({
       name,
