@@ -11,6 +11,8 @@ import { decodeText, FaultAtLine } from './text.js';
 
 const LARGEST_FILE_MB = 32;
 const STANDARD_INPUT = '-';
+/** A worker's package often lies beside its definitions. */
+const NPM_FILES = ['node_modules', 'package.json', 'package-lock.json'];
 
 export async function readEntries(
   paths: readonly string[],
@@ -47,7 +49,7 @@ async function filesAt(path: string, seen: Set<string>, isNamed: boolean): Promi
   if (seen.has(identity) || !(isWanted || status.isDirectory())) return [];
   seen.add(identity);
   if (!status.isDirectory()) return [path];
-  const children = (await readdir(path)).filter((child) => !child.startsWith('.') && child !== 'node_modules');
+  const children = (await readdir(path)).filter((child) => !child.startsWith('.') && !NPM_FILES.includes(child));
   const files: string[][] = [];
   for (const child of children.sort()) files.push(await filesAt(join(path, child), seen, false));
   return files.flat();
