@@ -11,6 +11,8 @@ const DUTY = 1 / 50;
 const CHEAP_MS = 50;
 /** After this long, a caller gets the count before. */
 const PATIENCE_MS = 250;
+/** With no count before, a caller gets nothing after this long. */
+const FIRST_PATIENCE_MS = 5000;
 
 export class BacklogCounter {
   private last: { backlog: Backlog; cutOffDays: number; freshUntil: number } | undefined;
@@ -26,13 +28,14 @@ export class BacklogCounter {
     if (this.last) this.last.freshUntil = 0;
   }
 
-  async read(cutOffDays: number): Promise<Backlog> {
+  async read(cutOffDays: number): Promise<Backlog | undefined> {
     const last = this.last?.cutOffDays === cutOffDays ? this.last : undefined;
     if (last && performance.now() < last.freshUntil) return last.backlog;
     if (this.counting?.cutOffDays !== cutOffDays) this.counting = { backlog: this.recount(cutOffDays), cutOffDays };
-    if (!last) return this.counting.backlog;
     const answered = new AbortController();
-    const earlier = systemClock.sleep(PATIENCE_MS, answered.signal).then(() => last.backlog);
+    const earlier = systemClock
+      .sleep(last ? PATIENCE_MS : FIRST_PATIENCE_MS, answered.signal)
+      .then(() => last?.backlog);
     return Promise.race([this.counting.backlog, earlier]).finally(() => answered.abort());
   }
 

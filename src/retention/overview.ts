@@ -32,16 +32,15 @@ export class Overview {
     const given = await stores.rules.read();
     const rules = new Rules(given, settings.retentionDays);
     const warnings = [...settingWarnings(settings), ...ruleWarnings(given)];
-    const backlog = await this.counter.read(rules.shortestDays).catch((error: unknown) => {
-      warnings.push(`The backlog cannot be counted: ${messageOf(error)}`);
-      return undefined;
-    });
+    const counted = await this.counter.read(rules.shortestDays).catch(messageOf);
+    const backlog = typeof counted === 'object' ? counted : undefined;
+    if (!backlog) warnings.push(`The backlog has not been counted: ${counted ?? 'counting is still under way'}`);
     const [lastRun] = await stores.passes.list(0, 1);
     const cutOff = { cutOff: rules.cutOffAt(clock.now()), cutOffDays: rules.shortestDays };
     return { settings, ...cutOff, nextRunTime: this.cleaner.nextRunTime(), lastRun, backlog, warnings };
   }
 
-  async backlog(): Promise<Backlog> {
+  async backlog(): Promise<Backlog | undefined> {
     const { settings, stores } = this.context;
     return this.counter.read(new Rules(await stores.rules.read(), settings.retentionDays).shortestDays);
   }

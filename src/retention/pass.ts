@@ -7,6 +7,7 @@ import type { ExecutionDAOFacade, IndexDAO, Outcome, Position, Removal } from '.
 import { Judge, type Verdict } from './judge.js';
 import { RecentIds } from './recent-ids.js';
 import type { Remover } from './remover.js';
+import { isFinished } from './rules.js';
 import type { RetentionSettings } from './settings.js';
 import type { RetentionStores } from './stores.js';
 import type { Tally } from './tally.js';
@@ -99,14 +100,18 @@ export class Pass {
     return verdicts.flatMap((verdict) => ('removal' in verdict ? [verdict.removal] : []));
   }
 
-  /** Of a family that stays only the candidates are counted, since its other members may not be old at all. */
+  /** Members that later batches would list are counted now, so that a large family is read only once. */
   private account(verdict: Verdict, unaccounted: Set<string>): void {
+    const { tally, recent } = this;
     for (const [place, member] of verdict.family.entries()) {
-      const isCandidate = unaccounted.delete(member.workflowId);
+      const isPastCutOff = isFinished(member.status) && member.endTime <= tally.report.cutOff;
+      if (!unaccounted.delete(member.workflowId)) {
+        if (!isPastCutOff || !recent.addIfNew(member.workflowId)) continue;
+        tally.report.examined++;
+      }
       const keeping = 'keepings' in verdict ? verdict.keepings[place] : undefined;
-      if (isCandidate && keeping) this.tally.kept(member, keeping);
-      if (isCandidate && 'failure' in verdict) this.tally.failed(member, verdict.failure);
-      if ('removal' in verdict && !isCandidate && this.recent.addIfNew(member.workflowId)) this.tally.report.examined++;
+      if (keeping) tally.kept(member, keeping);
+      if ('failure' in verdict) tally.failed(member, verdict.failure);
     }
   }
 

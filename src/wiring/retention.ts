@@ -71,7 +71,7 @@ function gaugesOf({ settings, stores, clock }: CleanerContext, overview: Overvie
     {
       name: 'downbeat_cleanup_backlog_workflows',
       help: 'Finished workflows that are past the cut-off. Absent while the cleaner is off.',
-      read: async () => (settings.enabled ? (await overview.backlog()).pastCutOff : undefined),
+      read: async () => (settings.enabled ? (await overview.backlog())?.pastCutOff : undefined),
     },
   ];
 }
