@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { Program } from '../test/support/servers/program.mjs';
 import { cases as attached } from './attached.mjs';
 import { cases as chaos } from './chaos.mjs';
+import { cases as cleaner } from './cleaner.mjs';
 import { cases as herd } from './herd.mjs';
 import { cases as idle } from './idle.mjs';
 import { cases as lateness } from './lateness.mjs';
@@ -25,4 +26,4 @@ const cron = {
   },
 };
 
-export const allCases = [herd, peers, lateness, idle, workers, attached, steady, cron, soak, chaos].flat();
+export const allCases = [herd, peers, lateness, idle, workers, cleaner, attached, steady, cron, soak, chaos].flat();

@@ -9,16 +9,17 @@ import { freshDatabase, withServer } from './server.mjs';
 const HOUR = 3_600_000;
 const built = new Map();
 
-/** Replaces the one row of `table` with `count` copies. `changes` are SQL by column, in which `n` is the copy's number. */
+/** Replaces each row of `table` with `count` copies. `changes` are SQL by column, in which `n` is the copy's number. */
 async function multiply(sql, table, count, changes) {
   const models = await sql.rows(`SELECT * FROM ${table}`);
-  if (models.length !== 1) throw new Error(`${table} has ${models.length} rows where one was expected`);
+  if (models.length === 0) throw new Error(`${table} has no row to multiply`);
   const columns = Object.keys(models[0]);
   await sql.rows(`CREATE TEMPORARY TABLE model AS SELECT * FROM ${table}`);
   await sql.rows(`DELETE FROM ${table}`);
   await sql.rows(`
     WITH RECURSIVE series(n) AS (SELECT CAST(0 AS BIGINT) UNION ALL SELECT n + 1 FROM series WHERE n + 1 < ${count})
-    INSERT INTO ${table} (${columns}) SELECT ${columns.map((column) => changes[column] ?? column)} FROM series, model`);
+    INSERT INTO ${table} (${columns}) SELECT ${columns.map((column) => changes[column] ?? column)} FROM series, model
+    ${models.length > 1 ? 'ORDER BY n' : ''}`);
   await sql.rows('DROP TABLE model');
 }
 
@@ -42,26 +43,34 @@ function fixture(label, store, writeExample, multiplyExample) {
   return built.get(key);
 }
 
-async function completeScheduledRun(server) {
-  await defineWorkflow(server, 'old', ['old_task']);
+async function completeScheduledRun(server, taskCount) {
+  const tasks = Array.from({ length: taskCount }, (_, index) => `old_task_${index}`);
+  await defineWorkflow(server, 'old', tasks);
   const schedule = { name: 'old', cronExpression: '0 0 0 1 1 *', startWorkflowRequest: { name: 'old' } };
   await server.post('/api/scheduler/schedules', schedule);
   await server.post('/api/scheduler/schedules/old/run');
-  const { taskId, workflowInstanceId } = await until('the task', () => server.get('/api/tasks/poll/old_task'));
-  await server.post('/api/tasks', { taskId, workflowInstanceId, status: 'COMPLETED', outputData: { rows: 42 } });
+  for (const task of tasks) {
+    const { taskId, workflowInstanceId } = await until('the task', () => server.get(`/api/tasks/poll/${task}`));
+    await server.post('/api/tasks', { taskId, workflowInstanceId, status: 'COMPLETED', outputData: { rows: 42 } });
+  }
   await server.delete('/api/scheduler/schedules/old');
 }
 
-/** Completed one-task workflows, one every two seconds until an hour ago. Their ids begin with the time, as real ones do. */
-export const oldWorkflows = (store, count) =>
-  fixture(`${count} old workflows`, store, completeScheduledRun, async (sql) => {
-    const time = `(${Date.now() - HOUR - 2000 * count} + 2000 * n)`;
-    const hex = store === 'sqlite' ? `printf('%012x', ${time})` : `lpad(to_hex(${time}), 12, '0')`;
-    const id = (column) => `substr(${hex}, 1, 8) || '-' || substr(${hex}, 9) || substr(${column}, 14)`;
-    const times = { start_time: time, update_time: `${time} + 900`, end_time: `${time} + 900` };
-    await multiply(sql, 'workflow', count, { id: id('id'), ...times });
-    await multiply(sql, 'task', count, { workflow_id: id('workflow_id') });
-  });
+/** Completed workflows, one every two seconds until an hour ago. Their ids begin with the time, as real ones do. */
+export const oldWorkflows = (store, count, taskCount = 1) =>
+  fixture(
+    `${count} old ${taskCount}-task workflows`,
+    store,
+    (server) => completeScheduledRun(server, taskCount),
+    async (sql) => {
+      const time = `(${Date.now() - HOUR - 2000 * count} + 2000 * n)`;
+      const hex = store === 'sqlite' ? `printf('%012x', ${time})` : `lpad(to_hex(${time}), 12, '0')`;
+      const id = (column) => `substr(${hex}, 1, 8) || '-' || substr(${hex}, 9) || substr(${column}, 14)`;
+      const times = { start_time: time, update_time: `${time} + 900`, end_time: `${time} + 900` };
+      await multiply(sql, 'workflow', count, { id: id('id'), ...times });
+      await multiply(sql, 'task', count, { workflow_id: id('workflow_id') });
+    },
+  );
 
 export const idleName = (index) => `idle-${10_000_000 + index}`;
 
