@@ -64,6 +64,18 @@ const idleRows = (what, name) => [
   ]),
 ];
 
+const cleanerRows = (what, name) => [
+  row(what, '10,000 a second', [name], ([{ perSecond }]) => [`${number(perSecond)} a second`, perSecond >= 10_000]),
+  row(what, 'Memory does not grow', [name], ([{ memoryAt50Mb, memoryAt100Mb }]) => [
+    `${megabytes(memoryAt50Mb)} halfway, ${megabytes(memoryAt100Mb)} at the end`,
+    memoryAt100Mb <= memoryAt50Mb * GROWTH,
+  ]),
+  row(what, 'An every-second schedule under 1 s late', [name], ([{ lateWorstMs }]) => [
+    `${duration(lateWorstMs)} at worst`,
+    lateWorstMs < 1000,
+  ]),
+];
+
 function levelling([run]) {
   const measures = [
     ['memoryMb', 'memory', megabytes],
@@ -86,6 +98,7 @@ const TARGETS = [
   onEachStore((store, title) => bigHerdRows(`Herd of 100,000, ${title}`, store)),
   onEachStore((store, title) => steadyRows(`2,000 every-second schedules, ${title}`, `steady/${store}`)),
   onEachStore((store, title) => idleRows(`1,000,000 idle schedules, ${title}`, `idle/${store}`)),
+  onEachStore((store, title) => cleanerRows(`Cleaning 1,000,000 workflows, ${title}`, `cleaner/${store}`)),
   onEachStore((store, title) =>
     row(`The API during a herd, ${title}`, 'p99 under 250 ms', [`api/${store}`], ([{ p99Ms }]) => [
       duration(p99Ms),
