@@ -9,6 +9,7 @@ import type { Log } from './log.js';
 import { builtInHistory } from './storage/retention/built-in-history.js';
 import { wireAlerts } from './wiring/alerts.js';
 import { wireDatabase } from './wiring/database.js';
+import { wireEngine } from './wiring/engine.js';
 import { checkExposure, wireHttp } from './wiring/http.js';
 import { createLog } from './wiring/log.js';
 import type { Part, Platform } from './wiring/part.js';
@@ -33,13 +34,13 @@ export interface App {
 
 /** Services start in this order. */
 async function wireParts(platform: Platform, { orgOf }: AppOptions): Promise<Part[]> {
-  const parts: Part[] = [];
   const { url } = platform.settings.conductor;
-  const engine = url ? (await import('./wiring/attached.js')).wireAttached(platform, url) : undefined;
-  if (engine) parts.push(engine);
-  parts.push(await wireRetention(platform, engine?.history ?? builtInHistory(platform.database), engine?.starter));
-  if (engine) parts.push(await wireScheduler(platform, engine.starter, orgOf));
-  return parts;
+  const engine = url ? (await import('./wiring/attached.js')).wireAttached(platform, url) : wireEngine(platform);
+  return [
+    engine,
+    await wireRetention(platform, engine.history ?? builtInHistory(platform.database), engine.starter),
+    await wireScheduler(platform, engine.starter, orgOf),
+  ];
 }
 
 /** Nothing fires before the port is bound, and a start that fails leaves nothing open. */

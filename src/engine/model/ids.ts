@@ -13,12 +13,13 @@ export function newWorkflowId(now: number): string {
   return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
 }
 
+/** The dashes go, so that searching a log for a workflow's id does not find its tasks' ids too. */
 export function taskIdOf(workflowId: string, seq: number): string {
-  return `${workflowId}-${seq}`;
+  return `${workflowId.replaceAll('-', '')}-${seq}`;
 }
 
 /** Undefined when no task can have that id. */
 export function parseTaskId(taskId: string): TaskKey | undefined {
-  const [, workflowId, seq] = /^(.+)-([1-9]\d{0,14})$/.exec(taskId) ?? [];
-  return workflowId ? { workflowId, seq: Number(seq) } : undefined;
+  const parts = /^(\w{8})(\w{4})(\w{4})(\w{4})(\w{12})-([1-9]\d{0,14})$/.exec(taskId);
+  return parts ? { workflowId: parts.slice(1, 6).join('-'), seq: Number(parts[6]) } : undefined;
 }

@@ -11,6 +11,10 @@ import { isOpen, type TaskState, type WorkflowState } from './state.js';
 export class Changes {
   /** The workflow's input or definition is new. */
   rewritten = false;
+  /** The decider stopped before it was through. */
+  interrupted = false;
+  /** The timers of tasks that did not change may have moved too. */
+  retimed = false;
   readonly added = new Set<TaskState>();
   readonly changed = new Set<TaskState>();
   readonly withNewInput = new Set<TaskState>();
@@ -100,6 +104,15 @@ export class Run {
     }
     this.latestByRef.clear();
     for (const task of this.tasks.values()) this.latestByRef.set(task.step.ref, task);
+  }
+
+  /** Puts a fresh task in the place of one with the same seq. */
+  replace(old: TaskState, fresh: TaskState): void {
+    const { changed, withNewInput } = this.reshape();
+    this.forget(old);
+    this.remember(fresh);
+    changed.add(fresh);
+    withNewInput.add(fresh);
   }
 
   /** Call it after replacing the workflow's input or blueprint. */

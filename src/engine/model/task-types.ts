@@ -1,5 +1,7 @@
 /** The task types that the built-in engine runs, and the type that a task goes by. */
 
+import { Refusal } from '../../errors.js';
+import type { WorkflowTask } from '../../wire/definitions.js';
 import { isFork } from './blueprint.js';
 import type { TaskState } from './state.js';
 
@@ -28,6 +30,33 @@ const systemTypes: ReadonlySet<string> = new Set(SYSTEM_TYPES);
 
 export function isSystemType(type: string): type is SystemType {
   return systemTypes.has(type);
+}
+
+/** Conductor's other built-in types. No worker would ever poll for one. */
+const CONDUCTOR_ONLY =
+  /^(EVENT|EXCLUSIVE_JOIN|LAMBDA|KAFKA_PUBLISH|JDBC|PULL_WORKFLOW_MESSAGES|HTTP_POLL|WAIT_FOR_WEBHOOK|GRPC|BUSINESS_RULE|AGENT|GET_AGENT_CARD|CANCEL_AGENT|LIST_MCP_TOOLS|CALL_MCP_TOOL|GENERATE_(IMAGE|AUDIO|VIDEO|PDF)|LLM_[A-Z_]+)$/;
+
+export function checkRunnable({ type, taskReferenceName }: WorkflowTask): void {
+  if (!CONDUCTOR_ONLY.test(type)) return;
+  throw new Refusal(
+    400,
+    `Task ${taskReferenceName} has the type ${type}, which the built-in engine does not run. ` +
+      'Run Downbeat attached to a Conductor server for it: downbeat serve --conductor URL',
+  );
+}
+
+const OPERATORS: ReadonlySet<string> = new Set([
+  'SWITCH',
+  'DECISION',
+  'FORK_JOIN',
+  'FORK_JOIN_DYNAMIC',
+  'JOIN',
+  'DO_WHILE',
+]);
+
+/** Such a task only makes sense in its place in a definition. */
+export function holdsOtherTasks(type: string): boolean {
+  return OPERATORS.has(type);
 }
 
 /** As the API shows it, and as a worker polls for it. */

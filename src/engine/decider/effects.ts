@@ -1,0 +1,18 @@
+/** What a decision needs from outside its own workflow. The transaction provides it before it commits. */
+
+import type { Refusal } from '../../errors.js';
+import type { StartWorkflowRequest } from '../../wire/start-request.js';
+import type { TaskState } from '../model/state.js';
+
+export type Effect =
+  | {
+      kind: 'start';
+      request: StartWorkflowRequest;
+      /** A sub-workflow has this one as its parent; the other two stand alone. */
+      role: 'sub-workflow' | 'failure-workflow' | 'independent';
+      /** The effect is dropped if this task has ended meanwhile. */
+      task?: TaskState;
+      resume(outcome: string | Refusal): void;
+    }
+  | { kind: 'terminate'; workflowId: string; reason: string }
+  | { kind: 'tell-parent' };

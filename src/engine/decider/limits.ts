@@ -1,0 +1,21 @@
+/** A task definition's concurrency and rate limits. */
+
+import { SECOND } from '../../clock.js';
+import type { TaskState } from '../model/state.js';
+
+/** 0 means no limit. */
+export interface Limits {
+  name: string;
+  concurrent: number;
+  perWindow: number;
+  window: number;
+}
+
+/** Undefined when there are none. As in Conductor, scripts are not held to them. */
+export function limitsOf({ step, awaits }: TaskState): Limits | undefined {
+  const definition = step.task.taskDefinition;
+  if (!definition || awaits === 'script') return undefined;
+  const { name, concurrentExecLimit: concurrent = 0, rateLimitFrequencyInSeconds: seconds } = definition;
+  const perWindow = seconds > 0 ? definition.rateLimitPerFrequency : 0;
+  return concurrent > 0 || perWindow > 0 ? { name, concurrent, perWindow, window: seconds * SECOND } : undefined;
+}

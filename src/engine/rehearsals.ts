@@ -1,0 +1,95 @@
+/**
+ * Tests a definition with mocked results. Scripts and operators really run, but no worker is offered a task and no HTTP
+ * request is sent. A rehearsal that runs out of mocks is shown as it stands, and then terminated.
+ */
+
+import { SECOND } from '../clock.js';
+import type { StartWorkflowRequest } from '../wire/start-request.js';
+import type { Workflow } from '../wire/workflow.js';
+import type { Mocks, TaskMock } from '../wire/workflow-requests.js';
+import type { Decider } from './decider/decider.js';
+import { acceptReport } from './decider/replies.js';
+import { checkTimeout } from './decider/timers.js';
+import { isOpen, referenceOf, type TaskState } from './model/state.js';
+import { workflowView } from './model/views.js';
+import type { Commits } from './running/commits.js';
+import type { UnitOfWork } from './running/unit-of-work.js';
+import type { Waiters } from './running/waiters.js';
+import { kindOf } from './tasks/kinds.js';
+import type { WorkflowControl } from './workflow-control.js';
+
+const LONGEST_REHEARSAL = 30 * SECOND;
+
+/** How many of each list of mocks are used up. */
+type Used = Map<readonly TaskMock[], number>;
+
+function own<Value>(record: Record<string, Value>, task: TaskState): Value | undefined {
+  const key = [referenceOf(task), task.step.ref].find((ref) => Object.hasOwn(record, ref));
+  return key === undefined ? undefined : record[key];
+}
+
+/** The mock's times are taken to have passed already, so a timeout that they exceed strikes first. */
+function applyMock(
+  decider: Decider,
+  task: TaskState,
+  { status, output, executionTime, queueWaitTime }: TaskMock,
+): void {
+  const startTime = decider.now - executionTime;
+  const scheduledTime = startTime - queueWaitTime;
+  decider.run.update(task, { scheduledTime, queuedAt: scheduledTime + executionTime, dueAt: undefined });
+  checkTimeout(decider, task);
+  if (isOpen(task)) decider.progress(task, { startTime });
+  checkTimeout(decider, task);
+  acceptReport(decider, task, { status, output });
+}
+
+/** Plays each open task's next mock, in sub-workflows too. Says whether the workflow may still get on. */
+async function play(work: UnitOfWork, decider: Decider, mocks: Mocks | undefined, used: Used): Promise<boolean> {
+  let isBusy = decider.run.scripts.size > 0 || decider.run.ended.size > 0 || decider.run.tasks.size === 0;
+  for (const task of [...decider.run.pending]) {
+    if (!isOpen(task) || task.awaits || kindOf(task).steers) continue;
+    const list = (mocks && own(mocks.taskRefToMockOutput, task)) ?? [];
+    const child = task.childId === undefined ? undefined : await work.find(task.childId);
+    const mock = list[used.get(list) ?? 0];
+    if (child) isBusy = (await play(work, child, mocks && own(mocks.subWorkflowTestRequest, task), used)) || isBusy;
+    else if (mock) {
+      used.set(list, (used.get(list) ?? 0) + 1);
+      applyMock(decider, task, mock);
+      isBusy = true;
+    }
+  }
+  await work.settle(decider);
+  return isBusy;
+}
+
+export class Rehearsals {
+  constructor(
+    private readonly control: WorkflowControl,
+    private readonly commits: Commits,
+    private readonly waiters: Waiters,
+  ) {}
+
+  async run(request: StartWorkflowRequest, mocks: Mocks): Promise<Workflow> {
+    const workflowId = await this.control.start({ ...request, idempotencyKey: undefined }, { rehearsal: true });
+    let used: Used = new Map();
+    await this.waiters.until(workflowId, { timeout: LONGEST_REHEARSAL }, async () => {
+      const turn = await this.commits.share({
+        workflowId,
+        async apply(work) {
+          const decider = await work.get(workflowId);
+          const nowUsed = new Map(used);
+          const isBusy = await play(work, decider, mocks, nowUsed);
+          return { used: nowUsed, isOver: !isBusy || decider.run.workflow.endTime !== undefined };
+        },
+      });
+      used = turn.used;
+      return turn.isOver || undefined;
+    });
+    const shown = await this.commits.share({
+      workflowId,
+      apply: async (work) => workflowView((await work.get(workflowId)).run),
+    });
+    await this.control.terminateIfRunning(workflowId, 'The test has ended');
+    return shown;
+  }
+}

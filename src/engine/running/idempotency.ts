@@ -1,0 +1,63 @@
+/** Idempotency keys, within one transaction. A key belongs to a workflow's name, for as long as the workflow is stored. */
+
+import { Conflict } from '../../errors.js';
+import type { StartWorkflowRequest } from '../../wire/start-request.js';
+import type { Run } from '../model/run.js';
+import type { EngineTransaction } from '../store.js';
+
+type Among = 'all' | 'unfinished';
+
+interface Group {
+  name: string;
+  among: Among;
+  keys: string[];
+}
+
+const amongOf = (request: StartWorkflowRequest): Among =>
+  request.idempotencyStrategy === 'FAIL_ON_RUNNING' ? 'unfinished' : 'all';
+
+/** An inline definition brings its own name. */
+const nameOf = ({ name, workflowDef }: StartWorkflowRequest): string =>
+  typeof workflowDef?.name === 'string' ? workflowDef.name : name;
+
+const slot = (...parts: string[]): string => parts.join('\0');
+
+export class IdempotencyKeys {
+  private readonly stored = new Map<string, string>();
+  private readonly started = new Map<string, Run>();
+
+  constructor(private readonly tx: EngineTransaction) {}
+
+  /** Reads the keys' holders, with one query for each workflow name. */
+  async prepare(requests: readonly StartWorkflowRequest[]): Promise<void> {
+    const groups = new Map<string, Group>();
+    for (const request of requests) {
+      if (!request.idempotencyKey) continue;
+      const [name, among] = [nameOf(request), amongOf(request)];
+      const group = groups.get(slot(name, among)) ?? { name, among, keys: [] };
+      groups.set(slot(name, among), group);
+      group.keys.push(request.idempotencyKey);
+    }
+    for (const { name, among, keys } of [...groups.values()].sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      for (const [key, id] of await this.tx.keyHolders(name, keys, among)) this.stored.set(slot(name, key, among), id);
+    }
+  }
+
+  /** The workflow that answers the request in place of a new one. Throws a Conflict where the strategy says to fail. */
+  existing(request: StartWorkflowRequest): string | undefined {
+    const { idempotencyKey: key, idempotencyStrategy } = request;
+    if (!key) return undefined;
+    const [name, among] = [nameOf(request), amongOf(request)];
+    const fresh = this.started.get(slot(name, key))?.workflow;
+    const id = this.stored.get(slot(name, key, among)) ?? (among === 'all' || !fresh?.endTime ? fresh?.id : undefined);
+    if (id === undefined || idempotencyStrategy === 'RETURN_EXISTING') return id;
+    throw new Conflict(
+      `Workflow ${id} has the idempotency key '${key}'${among === 'all' ? '' : ' and is still running'}`,
+    );
+  }
+
+  note(run: Run): void {
+    const { name, idempotencyKey } = run.workflow;
+    if (idempotencyKey) this.started.set(slot(name, idempotencyKey), run);
+  }
+}

@@ -1,0 +1,220 @@
+/**
+ * Takes HTTP calls and scripts from their queues, does them, and reports the results. A job is held under a stored
+ * lease, which this node renews. When the node dies or freezes the lease runs out, the job is queued again, and the late
+ * result is not accepted once another node has claimed it.
+ */
+
+import { type Clock, SECOND } from '../../clock.js';
+import { Refusal, Unavailable } from '../../errors.js';
+import { backoff, Loop, type Service } from '../../lifecycle.js';
+import type { Log } from '../../log.js';
+import type { Decider } from '../decider/decider.js';
+import { acceptJobResult } from '../decider/replies.js';
+import { taskIdOf } from '../model/ids.js';
+import { jobQueue } from '../model/queues.js';
+import type { JobPool, TaskState } from '../model/state.js';
+import type { QueueStore } from '../store.js';
+import { kindOf } from '../tasks/kinds.js';
+import type { Job, JobResult } from '../tasks/task-kind.js';
+import type { Claimed } from './claims.js';
+import type { Commits } from './commits.js';
+import type { PerformJob } from './perform-job.js';
+
+/** How long stopping waits for jobs in hand, before it gives them back. */
+const GRACE = 5 * SECOND;
+
+export interface JobOptions {
+  queues: QueueStore;
+  commits: Commits;
+  perform: PerformJob;
+  clock: Clock;
+  /** Real time, for waits that must end whatever `clock` does. */
+  wallClock: Clock;
+  log: Log;
+  capacity: Record<JobPool, number>;
+  lease: number;
+  interval: number;
+}
+
+interface Claim {
+  /** The same for each claim on one piece of work. */
+  key: string;
+  workflowId: string;
+  seq: number;
+  pollCount: number | undefined;
+  pool: JobPool;
+  job: Job;
+}
+
+interface Held {
+  claim: Claim;
+  cancel: AbortController;
+}
+
+const keyOf = (workflowId: string, task: TaskState): string =>
+  `${taskIdOf(workflowId, task.seq)} ${task.scheduledTime} ${task.pass}`;
+
+export class JobRunner implements Service {
+  readonly claiming: Loop;
+  readonly renewing: Loop;
+  private readonly held = new Map<string, Held>();
+  private readonly working = new Set<Promise<void>>();
+  private turns = 0;
+
+  constructor(private readonly options: JobOptions) {
+    const { clock, log } = options;
+    this.claiming = new Loop({ name: 'engine-jobs', clock, log, turn: () => this.claimTurn() });
+    this.renewing = new Loop({ name: 'engine-leases', clock, log, turn: () => this.renewTurn() });
+  }
+
+  async start(): Promise<void> {
+    await this.claiming.start();
+    await this.renewing.start();
+  }
+
+  async stop(): Promise<void> {
+    await this.claiming.stop();
+    const over = new AbortController();
+    await Promise.race([Promise.all(this.working), this.options.wallClock.sleep(GRACE, over.signal)]);
+    over.abort();
+    for (const { cancel } of this.held.values()) cancel.abort();
+    await Promise.all(this.working);
+    await this.renewing.stop();
+  }
+
+  private room(pool: JobPool): number {
+    let room = this.options.capacity[pool];
+    for (const { claim } of this.held.values()) if (claim.pool === pool) room--;
+    return room;
+  }
+
+  private async claimTurn(): Promise<number> {
+    const stocked = await this.options.queues.stockedJobQueues();
+    const first = this.turns++ % Math.max(stocked.length, 1);
+    for (const queue of [...stocked.slice(first), ...stocked.slice(0, first)]) {
+      const pool = queue.startsWith(jobQueue('http')) ? 'http' : 'script';
+      const count = this.room(pool);
+      if (count > 0) for (const claim of await this.claim(queue, pool, count)) this.hold(claim);
+    }
+    return this.options.interval;
+  }
+
+  private claim(queue: string, pool: JobPool, count: number): Promise<Claim[]> {
+    const demand = { queue, count, lease: this.options.lease };
+    return this.options.commits.share({
+      demand,
+      async apply(work, claims) {
+        const taken: Claim[] = [];
+        for (const claimed of await claims.take(demand)) {
+          const { decider, task } = claimed;
+          const { id: workflowId } = decider.run.workflow;
+          const job = describe(claimed);
+          if (job)
+            taken.push({
+              key: keyOf(workflowId, task),
+              workflowId,
+              seq: task.seq,
+              pollCount: task.pollCount,
+              pool,
+              job,
+            });
+          else await work.settle(decider);
+        }
+        return taken;
+      },
+    });
+  }
+
+  private hold(claim: Claim): void {
+    const already = this.held.get(claim.key);
+    if (already) {
+      // This node lost the lease, but not the work, which need not be done twice.
+      already.claim = claim;
+      return;
+    }
+    const held = { claim, cancel: new AbortController() };
+    this.held.set(claim.key, held);
+    const working = this.work(held).finally(() => {
+      this.held.delete(claim.key);
+      this.working.delete(working);
+      this.claiming.wake();
+    });
+    this.working.add(working);
+  }
+
+  private async work(held: Held): Promise<void> {
+    const { perform, log } = this.options;
+    const { claim, cancel } = held;
+    try {
+      const result = await untilAborted(perform(claim.job, cancel.signal), cancel.signal);
+      if (result) await this.report(held, result);
+      else await this.whileHeld(held, (decider, task) => decider.requestJob(task, claim.pool));
+    } catch (error) {
+      log.warn(
+        { workflowId: claim.workflowId, seq: claim.seq, err: error },
+        'A job is left to its lease, and will be done again',
+      );
+    }
+  }
+
+  /** A result is worth keeping through an outage: it may stand for a request that must not be sent twice. */
+  private async report(held: Held, result: JobResult): Promise<void> {
+    for (let failures = 1; ; failures++) {
+      try {
+        await this.whileHeld(held, (decider, task) => acceptJobResult(decider, task, result));
+        return;
+      } catch (error) {
+        if (!(error instanceof Unavailable) || held.cancel.signal.aborted) throw error;
+        await this.options.wallClock.sleep(backoff(failures, 100, 2 * SECOND), held.cancel.signal);
+      }
+    }
+  }
+
+  private async renewTurn(): Promise<number> {
+    const { lease } = this.options;
+    const renew = (decider: Decider, task: TaskState): void => {
+      if (task.queue === undefined) decider.run.update(task, { dueAt: decider.now + lease });
+    };
+    await Promise.all(
+      [...this.held.values()].map(async (held) => {
+        if (!(await this.whileHeld(held, renew))) held.cancel.abort();
+      }),
+    );
+    return lease / 3;
+  }
+
+  /** Acts on the task if the claim still stands, and says whether it did. */
+  private whileHeld(held: Held, act: (decider: Decider, task: TaskState) => void): Promise<boolean> {
+    const { workflowId, seq, key } = held.claim;
+    return this.options.commits.share({
+      workflowId,
+      async apply(work) {
+        const decider = await work.find(workflowId);
+        const task = decider?.run.task(seq);
+        if (!decider || !task?.awaits || keyOf(workflowId, task) !== key || task.pollCount !== held.claim.pollCount)
+          return false;
+        act(decider, task);
+        await work.settle(decider);
+        return true;
+      },
+    });
+  }
+}
+
+/** Undefined when the task has failed instead, because its expressions cannot be resolved. */
+function describe({ decider, task }: Claimed): Job | undefined {
+  try {
+    return kindOf(task).job?.describe(decider.run, task);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    acceptJobResult(decider, task, { ok: false, error: error.message });
+    return undefined;
+  }
+}
+
+function untilAborted<Result>(promise: Promise<Result>, signal: AbortSignal): Promise<Result | undefined> {
+  return new Promise((resolve, reject) => {
+    signal.addEventListener('abort', () => resolve(undefined));
+    promise.then(resolve, reject);
+  });
+}

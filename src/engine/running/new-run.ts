@@ -1,0 +1,66 @@
+/** Makes a run out of a start request. */
+
+import { InvalidInput, Refusal } from '../../errors.js';
+import type { JsonObject } from '../../json.js';
+import type { StartWorkflowRequest } from '../../wire/start-request.js';
+import { resolveParameters } from '../expressions/index.js';
+import type { Blueprint } from '../model/blueprint.js';
+import { Run } from '../model/run.js';
+import type { WorkflowState } from '../model/state.js';
+
+export const MAX_DEPTH = 50;
+
+/** What a workflow has from the one that started it. */
+export type Lineage = Pick<WorkflowState, 'parentId' | 'rootId' | 'parentSeq' | 'depth' | 'rehearsal'>;
+
+export interface StartOrder {
+  /** A start that names a stored workflow is the same start. Without an id, a new one is made. */
+  id?: string;
+  request: StartWorkflowRequest;
+  lineage?: Lineage;
+}
+
+const isEmpty = (object: object): boolean => {
+  for (const _ in object) return false;
+  return true;
+};
+
+/** As in Conductor, the template's expressions name the keys of the input itself. */
+function withTemplate(input: JsonObject, template: JsonObject): JsonObject {
+  if (isEmpty(template)) return input;
+  const filled = { ...input };
+  const defaults = resolveParameters(template, {
+    lookUp: (name) => (Object.hasOwn(input, name) ? input[name] : undefined),
+  });
+  for (const [key, value] of Object.entries(defaults))
+    filled[key] = (Object.hasOwn(input, key) ? input[key] : null) ?? value;
+  return filled;
+}
+
+export function newRun(id: string, { request, lineage }: StartOrder, blueprint: Blueprint, now: number): Run {
+  if (request.externalInputPayloadStoragePath) {
+    throw InvalidInput.at('externalInputPayloadStoragePath', 'the built-in engine has no external payload storage');
+  }
+  if ((lineage?.depth ?? 0) > MAX_DEPTH) throw new Refusal(400, `Workflows may be nested at most ${MAX_DEPTH} deep`);
+  const { name, version, inputTemplate } = blueprint.definition;
+  const workflow: WorkflowState = {
+    id,
+    name,
+    version,
+    status: 'RUNNING',
+    correlationId: request.correlationId || undefined,
+    idempotencyKey: request.idempotencyKey || undefined,
+    startTime: now,
+    updateTime: now,
+    wakeAt: undefined,
+    revision: 0,
+    input: withTemplate(request.input, inputTemplate),
+    lastSeq: 0,
+    priority: request.priority || undefined,
+    taskToDomain: isEmpty(request.taskToDomain) ? undefined : request.taskToDomain,
+    createdBy: request.createdBy || undefined,
+  };
+  const run = new Run(Object.assign(workflow, lineage), blueprint);
+  run.touch();
+  return run;
+}

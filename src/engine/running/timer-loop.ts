@@ -1,0 +1,67 @@
+/** Wakes workflows whose stored time has come. Every node runs one; a workflow that another has woken is left alone. */
+
+import { type Clock, MINUTE } from '../../clock.js';
+import { Unavailable } from '../../errors.js';
+import { Loop } from '../../lifecycle.js';
+import type { Log } from '../../log.js';
+import { fireTimers } from '../decider/timers.js';
+import type { Run } from '../model/run.js';
+import type { RunStore } from '../store.js';
+import type { Commits } from './commits.js';
+
+const WOKEN_AT_ONCE = 200;
+
+export interface TimerOptions {
+  store: RunStore;
+  commits: Commits;
+  clock: Clock;
+  log: Log;
+  /** The longest sleep, after which it finds the timers that other nodes have set. */
+  interval: number;
+}
+
+export class TimerLoop {
+  readonly loop: Loop;
+  private sleepsUntil = Number.POSITIVE_INFINITY;
+
+  constructor(private readonly options: TimerOptions) {
+    this.loop = new Loop({ name: 'engine-timers', clock: options.clock, log: options.log, turn: () => this.turn() });
+  }
+
+  notice(runs: readonly Run[]): void {
+    if (runs.some(({ workflow: { wakeAt } }) => wakeAt !== undefined && wakeAt < this.sleepsUntil)) this.loop.wake();
+  }
+
+  private async turn(): Promise<number> {
+    const { store, clock, interval } = this.options;
+    this.sleepsUntil = clock.now() + interval;
+    const [first] = await store.nextToWake(1);
+    const now = clock.now();
+    if (!first || first.wakeAt > now) {
+      this.sleepsUntil = Math.min(first?.wakeAt ?? this.sleepsUntil, this.sleepsUntil);
+      return this.sleepsUntil - now;
+    }
+    const due = (await store.nextToWake(WOKEN_AT_ONCE)).filter(({ wakeAt }) => wakeAt <= now);
+    await Promise.all(due.map(({ id }) => this.wake(id)));
+    return 0;
+  }
+
+  private async wake(workflowId: string): Promise<void> {
+    const { store, commits, clock, log } = this.options;
+    try {
+      await commits.share({
+        workflowId,
+        async apply(work) {
+          const decider = await work.find(workflowId);
+          if (!decider || (decider.run.workflow.wakeAt ?? Number.POSITIVE_INFINITY) > decider.now) return;
+          fireTimers(decider);
+          await work.settle(decider);
+        },
+      });
+    } catch (error) {
+      if (error instanceof Unavailable) throw error;
+      log.error({ workflowId, err: error }, 'A workflow could not be woken, and is set aside for a minute');
+      await store.postponeWake(workflowId, clock.now() + MINUTE);
+    }
+  }
+}

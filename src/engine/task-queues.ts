@@ -1,0 +1,71 @@
+/** What workers poll. A task is handed to one worker, and only after that is committed. */
+
+import type { PollData } from '../wire/task-requests.js';
+import type { Task } from '../wire/workflow.js';
+import { workerQueue } from './model/queues.js';
+import { taskView } from './model/views.js';
+import type { Demand } from './running/claims.js';
+import type { Commits } from './running/commits.js';
+import type { PollLog } from './running/poll-log.js';
+import type { Patience, Waiters } from './running/waiters.js';
+import type { QueueStore } from './store.js';
+
+export interface Poll extends Patience {
+  taskType: string;
+  domain?: string;
+  workerId?: string;
+  count: number;
+}
+
+export class TaskQueues {
+  /** Queues whose latest poll found tasks. Any other is looked at first, which spares idle workers a transaction. */
+  private readonly stocked = new Set<string>();
+
+  constructor(
+    private readonly store: QueueStore,
+    private readonly commits: Commits,
+    private readonly waiters: Waiters,
+    private readonly polls: PollLog,
+  ) {}
+
+  /** Answers as soon as there is any task, or with none when the time is up. */
+  async poll(poll: Poll): Promise<Task[]> {
+    const { taskType, domain, workerId, count, signal } = poll;
+    const queue = workerQueue(taskType, domain);
+    const attempt = (): Promise<Task[] | undefined> => {
+      this.polls.note(taskType, domain, workerId);
+      return this.take({ queue, count, workerId }, signal);
+    };
+    return (await this.waiters.until(queue, poll, attempt)) ?? [];
+  }
+
+  /** How many tasks can be polled now, by queue. Without names, every queue that has any. */
+  async sizes(queues?: readonly string[]): Promise<Record<string, number>> {
+    const sizes = await this.store.sizes(queues);
+    return Object.fromEntries(queues?.map((queue) => [queue, sizes.get(queue) ?? 0]) ?? sizes);
+  }
+
+  async size(taskType: string, domain: string | undefined): Promise<number> {
+    const queue = workerQueue(taskType, domain);
+    return (await this.store.sizes([queue])).get(queue) ?? 0;
+  }
+
+  async pollData(taskType?: string): Promise<PollData[]> {
+    return (await this.polls.all()).filter(({ queueName }) => taskType === undefined || queueName === taskType);
+  }
+
+  private async take(demand: Demand, callerGone: AbortSignal | undefined): Promise<Task[] | undefined> {
+    const { queue } = demand;
+    if (!this.stocked.has(queue) && !(await this.store.isStocked(queue))) return undefined;
+    const tasks = await this.commits.share({
+      demand,
+      async apply(_, claims) {
+        const claimed = callerGone?.aborted ? [] : await claims.take(demand);
+        return claimed.map(({ decider, task }) => taskView(decider.run, task));
+      },
+    });
+    if (tasks.length > 0) this.stocked.add(queue);
+    else this.stocked.delete(queue);
+    return tasks.length > 0 ? tasks : undefined;
+  }
+}

@@ -1,0 +1,8 @@
+/** HUMAN: stays in progress until it is updated from outside. */
+
+import type { TaskKind } from './task-kind.js';
+
+export const human: TaskKind = {
+  answerable: true,
+  begin: (decider, task) => decider.progress(task),
+};

@@ -1,0 +1,72 @@
+/** SUB_WORKFLOW: starts a child, and ends as the child does. */
+
+import { Refusal } from '../../errors.js';
+import { isJsonObject, type JsonObject } from '../../json.js';
+import { parseInput } from '../../wire/fields.js';
+import { type FinalStatus, type StartWorkflowRequest, startWorkflowRequest } from '../../wire/start-request.js';
+import type { TaskStatus } from '../../wire/workflow.js';
+import type { Decider } from '../decider/decider.js';
+import { resolve } from '../decider/inputs.js';
+import type { Run } from '../model/run.js';
+import type { TaskState, WorkflowState } from '../model/state.js';
+import type { TaskKind } from './task-kind.js';
+
+const STATUS_OF_TASK: Record<FinalStatus, TaskStatus> = {
+  COMPLETED: 'COMPLETED',
+  FAILED: 'FAILED',
+  TERMINATED: 'CANCELED',
+  TIMED_OUT: 'TIMED_OUT',
+};
+
+function inputFrom(run: Run, task: TaskState, parameters: JsonObject): JsonObject {
+  const { subWorkflowParam } = task.step.task;
+  if (!subWorkflowParam) return parameters;
+  const { name, version, taskToDomain, priority, workflowDefinition } = subWorkflowParam;
+  // A definition written out in place keeps its expressions for the child to resolve.
+  const pointer = typeof workflowDefinition === 'string' ? workflowDefinition : undefined;
+  const resolved = resolve(run, { name, taskToDomain, priority, pointer }, task.seq);
+  return {
+    subWorkflowName: resolved.name ?? null,
+    subWorkflowVersion: version ?? null,
+    subWorkflowTaskToDomain: resolved.taskToDomain ?? null,
+    subWorkflowDefinition: (pointer ? resolved.pointer : workflowDefinition) ?? null,
+    priority: resolved.priority ?? null,
+    workflowInput: parameters,
+  };
+}
+
+function requestOf({ workflow }: Run, { input }: TaskState): StartWorkflowRequest {
+  const workflowDef = input.subWorkflowDefinition;
+  const request = {
+    name: isJsonObject(workflowDef) ? workflowDef.name : input.subWorkflowName,
+    version: input.subWorkflowVersion,
+    workflowDef,
+    input: input.workflowInput ?? input,
+    correlationId: workflow.correlationId,
+    taskToDomain: input.subWorkflowTaskToDomain ?? workflow.taskToDomain,
+    priority: input.priority,
+  };
+  return parseInput(startWorkflowRequest, request, 'subWorkflowParam');
+}
+
+export function endAsChildDid(decider: Decider, task: TaskState, child: WorkflowState, status: FinalStatus): void {
+  const reason = status === 'COMPLETED' ? undefined : `Sub workflow ${child.id} is ${status}: ${child.reason ?? ''}`;
+  decider.finish(task, STATUS_OF_TASK[status], { output: { subWorkflowId: child.id, ...child.output }, reason });
+}
+
+export const subWorkflow: TaskKind = {
+  delayable: true,
+  inputFrom,
+  begin(decider, task) {
+    decider.effects.push({
+      kind: 'start',
+      role: 'sub-workflow',
+      request: requestOf(decider.run, task),
+      task,
+      resume(outcome) {
+        if (outcome instanceof Refusal) decider.finish(task, 'FAILED', { reason: outcome.message });
+        else decider.progress(task, { childId: outcome, output: { subWorkflowId: outcome } });
+      },
+    });
+  },
+};

@@ -1,0 +1,49 @@
+/** SWITCH: goes on with one of its cases. A case that matches but is empty does not fall to the default. */
+
+import type { JsonObject } from '../../json.js';
+import type { Decider } from '../decider/decider.js';
+import { javaText } from '../expressions/index.js';
+import type { TaskState } from '../model/state.js';
+import { expressionText, isScript, parameter } from './evaluators.js';
+import type { JobResult, TaskKind } from './task-kind.js';
+
+/** Shared with DECISION, whose output differs. */
+export function choose(
+  decider: Decider,
+  task: TaskState,
+  result: JobResult,
+  outputFor: (chosen: string) => JsonObject,
+): void {
+  if (!result.ok) {
+    decider.finish(task, 'FAILED', { reason: result.error });
+    return;
+  }
+  const chosen = javaText(result.value);
+  decider.finish(task, 'COMPLETED', { input: { ...task.input, case: chosen }, output: outputFor(chosen) });
+}
+
+export function followCase(decider: Decider, task: TaskState): void {
+  const { decisionCases, defaultCase } = task.step.task;
+  const chosen = String(task.input.case);
+  const tasks = Object.hasOwn(decisionCases, chosen) ? decisionCases[chosen] : defaultCase;
+  const first = task.status === 'COMPLETED' ? decider.run.blueprint.firstOf(tasks ?? []) : undefined;
+  decider.goTo(first ?? task.step.next, task);
+}
+
+function accept(decider: Decider, task: TaskState, result: JobResult): void {
+  choose(decider, task, result, (chosen) => ({ evaluationResult: [chosen], selectedCase: chosen }));
+}
+
+export const switchKind: TaskKind = {
+  steers: true,
+  begin(decider, task) {
+    const expression = expressionText(task.step.task.expression, 'expression');
+    if (isScript(task.step.task.evaluatorType)) decider.requestJob(task, 'script');
+    else accept(decider, task, { ok: true, value: parameter(task.input, expression) });
+  },
+  followUp: followCase,
+  job: {
+    describe: (_, { step, input }) => ({ kind: 'script', source: step.task.expression ?? '', scope: input }),
+    accept,
+  },
+};

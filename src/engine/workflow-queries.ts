@@ -1,0 +1,120 @@
+/** Finds and shows workflows. It changes nothing and takes no lock. */
+
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { Refusal } from '../errors.js';
+import type { JsonObject } from '../json.js';
+import type { Page } from '../wire/replies.js';
+import type { WorkflowStatus } from '../wire/start-request.js';
+import type { Workflow, WorkflowSummary } from '../wire/workflow.js';
+import { javaText } from './expressions/index.js';
+import type { Run } from './model/run.js';
+import { workflowView } from './model/views.js';
+import { noSuchWorkflow } from './running/unit-of-work.js';
+import { type SearchRequest, searchFrom } from './search-request.js';
+import type { Filter, WorkflowReader } from './store.js';
+
+export const MAX_CORRELATED = 1000;
+export const MAX_RUNNING_LISTED = 100_000;
+export const MAX_SUMMARY_TEXT = 10_000;
+const READ_AT_ONCE = 100;
+
+const UNFINISHED: Filter = { field: 'status', operator: 'IN', values: ['RUNNING', 'PAUSED'] };
+
+const iso = (time: number): string => new Date(time).toISOString();
+
+function excerpt(value: JsonObject | undefined): string {
+  const text = javaText(value ?? {});
+  return text.length > MAX_SUMMARY_TEXT ? `${text.slice(0, MAX_SUMMARY_TEXT)}…` : text;
+}
+
+function summaryOf({ workflow }: Run): WorkflowSummary {
+  const { startTime, endTime } = workflow;
+  return {
+    workflowId: workflow.id,
+    workflowType: workflow.name,
+    version: workflow.version,
+    status: workflow.status,
+    correlationId: workflow.correlationId,
+    parentWorkflowId: workflow.parentId ?? '',
+    startTime: iso(startTime),
+    updateTime: iso(workflow.updateTime),
+    endTime: endTime === undefined ? undefined : iso(endTime),
+    executionTime: (endTime ?? startTime) - startTime,
+    input: excerpt(workflow.input),
+    output: excerpt(workflow.output),
+    reasonForIncompletion: workflow.reason,
+    failedReferenceTaskNames: workflow.failedRefs?.join(',') ?? '',
+    failedTaskNames: workflow.failedNames ?? [],
+    priority: workflow.priority ?? 0,
+  };
+}
+
+export class WorkflowQueries {
+  constructor(private readonly reader: WorkflowReader) {}
+
+  async get(id: string, withTasks: boolean): Promise<Workflow> {
+    const [run] = await this.reader.read([id], withTasks);
+    if (!run) throw noSuchWorkflow(id);
+    return workflowView(run);
+  }
+
+  statuses(ids: readonly string[]): Promise<Map<string, WorkflowStatus>> {
+    return this.reader.statuses(ids);
+  }
+
+  async search(request: SearchRequest): Promise<Page<WorkflowSummary>> {
+    const { totalHits, results } = await this.reader.search(searchFrom(request));
+    return { totalHits, results: await this.show(results, false, summaryOf) };
+  }
+
+  /** Oldest first. */
+  async correlated(
+    name: string,
+    correlationIds: string[],
+    includeClosed: boolean,
+    withTasks: boolean,
+  ): Promise<Workflow[]> {
+    const filters: Filter[] = [
+      { field: 'correlationId', operator: 'IN', values: correlationIds },
+      { field: 'workflowType', operator: '=', values: [name] },
+      ...(includeClosed ? [] : [UNFINISHED]),
+    ];
+    return this.show(await this.all(filters, MAX_CORRELATED), withTasks, workflowView);
+  }
+
+  /** Ids, oldest first. Without a version, of every version. */
+  running(name: string, version: number | undefined, from = 0, to = Number.MAX_SAFE_INTEGER): Promise<string[]> {
+    const filters: Filter[] = [
+      UNFINISHED,
+      { field: 'workflowType', operator: '=', values: [name] },
+      { field: 'startTime', operator: '>=', values: [from] },
+      { field: 'startTime', operator: '<=', values: [to] },
+    ];
+    if (version !== undefined) filters.push({ field: 'version', operator: '=', values: [version] });
+    return this.all(filters, MAX_RUNNING_LISTED);
+  }
+
+  private async all(filters: Filter[], size: number): Promise<string[]> {
+    const { totalHits, results } = await this.reader.search({
+      filters,
+      order: [{ field: 'startTime', descending: false }],
+      start: 0,
+      size,
+    });
+    if (totalHits <= size) return results;
+    throw new Refusal(
+      400,
+      `${totalHits} workflows match, and at most ${size} are listed; page through /api/workflow/search`,
+    );
+  }
+
+  /** A few at a time, so that a long page neither fills the memory nor holds up a slot. */
+  private async show<View>(ids: readonly string[], withTasks: boolean, view: (run: Run) => View): Promise<View[]> {
+    const views: View[] = [];
+    for (let start = 0; start < ids.length; start += READ_AT_ONCE) {
+      if (start > 0) await yieldToEventLoop();
+      views.push(...(await this.reader.read(ids.slice(start, start + READ_AT_ONCE), withTasks)).map(view));
+    }
+    return views;
+  }
+}

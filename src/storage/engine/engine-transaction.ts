@@ -1,0 +1,160 @@
+/** One transaction of the engine, in SQL. */
+
+import type { LRUCache } from 'lru-cache';
+import type { Limits } from '../../engine/decider/limits.js';
+import type { TaskKey } from '../../engine/model/ids.js';
+import type { Run } from '../../engine/model/run.js';
+import type { EngineTransaction, LogLine } from '../../engine/store.js';
+import { stringifyJson } from '../../json.js';
+import type { Sql } from '../database.js';
+import { absorbTasks, readBareRuns } from './read-workflows.js';
+import { saveRuns } from './save-runs.js';
+import type { Snapshots } from './snapshots.js';
+
+export const MAX_LOG_LINES = 1000;
+
+/** Runs with fewer tasks are read whole, together with others. */
+const WORTH_PATCHING = 20;
+
+export class SqlEngineTransaction implements EngineTransaction {
+  /** They leave the cache while they may be changed, and go back only after the commit. */
+  readonly locked: Run[] = [];
+
+  constructor(
+    private readonly tx: Sql,
+    private readonly snapshots: Snapshots,
+    private readonly cache: LRUCache<string, Run>,
+  ) {}
+
+  async head(queue: string, count: number): Promise<TaskKey[]> {
+    const first = this.tx.query
+      .selectFrom('task')
+      .select(['workflow_id as workflowId', 'seq'])
+      .where('queue', '=', queue)
+      .orderBy('queue_rank')
+      .limit(count);
+    return this.tx.locking(first, 'skip').execute();
+  }
+
+  async lock(ids: readonly string[]): Promise<Run[]> {
+    const heads = await this.lockFamilies(ids);
+    const current: Run[] = [];
+    const outdated = new Map<string, Run | undefined>();
+    for (const { id, revision, start_time } of heads) {
+      const cached = this.cache.get(id);
+      this.cache.delete(id);
+      const known =
+        cached?.workflow.startTime === start_time && cached.workflow.revision <= revision ? cached : undefined;
+      if (known?.workflow.revision === revision) current.push(known);
+      else outdated.set(id, known);
+    }
+    const runs = [...current, ...(await this.refresh(outdated))];
+    for (const run of runs) this.locked.push(run);
+    return runs;
+  }
+
+  async existing(ids: readonly string[]): Promise<Set<string>> {
+    if (ids.length === 0) return new Set();
+    const rows = await this.tx.query.selectFrom('workflow').select('id').where(this.tx.oneOf('id', ids)).execute();
+    return new Set(rows.map(({ id }) => id));
+  }
+
+  async keyHolders(name: string, keys: readonly string[], among: 'all' | 'unfinished'): Promise<Map<string, string>> {
+    await this.tx.serializeOn(`idempotency ${name}`);
+    const rows = await this.tx.query
+      .selectFrom('workflow')
+      .select(({ fn }) => ['idempotency_key', fn.max('id').as('id')])
+      .where(this.tx.oneOf('idempotency_key', keys))
+      .where('idempotency_key', 'is not', null)
+      .where('name', '=', name)
+      .$if(among === 'unfinished', (select) => select.where('end_time', 'is', null))
+      .groupBy('idempotency_key')
+      .execute();
+    return new Map(rows.map(({ idempotency_key, id }) => [idempotency_key ?? '', id]));
+  }
+
+  async room({ name, concurrent, perWindow, window }: Limits, now: number): Promise<number> {
+    await this.tx.serializeOn(`limits ${name}`);
+    const { running, admitted } = await this.tx.query
+      .selectNoFrom(({ selectFrom }) => [
+        selectFrom('task')
+          .select(({ fn }) => fn.countAll<number>().as('count'))
+          .where('counted_as', '=', name)
+          .as('running'),
+        selectFrom('task_admission')
+          .select(({ fn }) => fn.sum<number>('tasks').as('sum'))
+          .where('name', '=', name)
+          .where('admitted_at', '>', now - window)
+          .as('admitted'),
+      ])
+      .executeTakeFirstOrThrow();
+    const left = (limit: number, used: number | null): number =>
+      limit > 0 ? limit - (used ?? 0) : Number.POSITIVE_INFINITY;
+    return Math.min(left(concurrent, running), left(perWindow, admitted));
+  }
+
+  async noteAdmitted({ name, window }: Limits, now: number, tasks: number): Promise<void> {
+    await this.tx.query
+      .deleteFrom('task_admission')
+      .where('name', '=', name)
+      .where('admitted_at', '<=', now - window)
+      .execute();
+    await this.tx.insertMany('task_admission', [{ name, admitted_at: now, tasks }]);
+  }
+
+  /** A line is stored as JSON, which keeps NUL and lone surrogates. Only a task's latest lines stay. */
+  async addLogs({ workflowId, seq }: TaskKey, lines: readonly LogLine[]): Promise<void> {
+    const { query } = this.tx;
+    const rows = lines.slice(-MAX_LOG_LINES).map(({ line, createdTime }) => ({
+      workflow_id: workflowId,
+      seq,
+      created_time: createdTime,
+      line: stringifyJson(line),
+    }));
+    await this.tx.insertMany('task_log', rows);
+    const ofTask = query
+      .selectFrom('task_log')
+      .select('id')
+      .where('workflow_id', '=', workflowId)
+      .where('seq', '=', seq);
+    const surplus = ofTask.orderBy('id', 'desc').limit(MAX_LOG_LINES).offset(MAX_LOG_LINES);
+    await query.deleteFrom('task_log').where('id', 'in', surplus).execute();
+  }
+
+  save(runs: readonly Run[]): Promise<void> {
+    return saveRuns(this.tx, runs, this.snapshots);
+  }
+
+  /** Roots come first and in one order, so transactions that go on to other members of a family cannot deadlock. */
+  private async lockFamilies(ids: readonly string[]): Promise<{ id: string; revision: number; start_time: number }[]> {
+    const { tx } = this;
+    const named = tx.query.selectFrom('workflow').where(tx.oneOf('id', ids));
+    const heads = tx.query.selectFrom('workflow').select(['id', 'revision', 'start_time']);
+    if (tx.dialect === 'sqlite') return heads.where(tx.oneOf('id', ids)).execute();
+    const families = heads
+      .where('id', 'in', named.select('root_id as id').union(named.select('id')))
+      .orderBy((row) => row('root_id', 'is not', null))
+      .orderBy('id');
+    const wanted = new Set(ids);
+    return (await tx.locking(families, 'wait').execute()).filter(({ id }) => wanted.has(id));
+  }
+
+  /** Of a run that another node has changed, only the tasks that changed are read. */
+  private async refresh(outdated: ReadonlyMap<string, Run | undefined>): Promise<Run[]> {
+    const whole: Run[] = [];
+    const patched: Run[] = [];
+    for (const run of await readBareRuns(this.tx, [...outdated.keys()], this.snapshots)) {
+      const known = outdated.get(run.workflow.id);
+      const since = known?.workflow.revision ?? 0;
+      if (!known || known.tasks.size < WORTH_PATCHING || since < (run.workflow.reshapedAt ?? 0)) {
+        whole.push(run);
+        continue;
+      }
+      known.workflow = { ...run.workflow, input: known.workflow.input };
+      await absorbTasks(this.tx, [known], since);
+      patched.push(known);
+    }
+    await absorbTasks(this.tx, whole);
+    return [...whole, ...patched];
+  }
+}

@@ -1,0 +1,63 @@
+/** The engine's transactions. */
+
+import { LRUCache } from 'lru-cache';
+import type { Run } from '../../engine/model/run.js';
+import type { RunStore } from '../../engine/store.js';
+import { codeOf } from '../../errors.js';
+import type { Database } from '../database.js';
+import { SqlEngineTransaction } from './engine-transaction.js';
+import type { Snapshots } from './snapshots.js';
+
+const UNIQUE_VIOLATION = '23505';
+const ATTEMPTS = 3;
+
+const CACHED_CHARACTERS = 32_000_000;
+const CACHED_RUNS = 2000;
+/** What a task costs in memory beyond its text, in the same measure. */
+const TASK_OVERHEAD = 200;
+
+export function sqlRunStore(database: Database, snapshots: Snapshots): RunStore {
+  // Unfinished runs as last committed here, so that a step of a long workflow need not read all its tasks again.
+  const cache = new LRUCache<string, Run>({
+    max: CACHED_RUNS,
+    maxSize: CACHED_CHARACTERS,
+    sizeCalculation: (run) => Math.min(1 + run.weight + run.tasks.size * TASK_OVERHEAD, CACHED_CHARACTERS / 2),
+  });
+
+  return {
+    async transaction(work) {
+      for (let attempt = 1; ; attempt++) {
+        try {
+          const { result, locked } = await database.transaction(async (sql) => {
+            const tx = new SqlEngineTransaction(sql, snapshots, cache);
+            return { result: await work(tx), locked: tx.locked };
+          });
+          for (const run of locked) if (run.workflow.endTime === undefined) cache.set(run.workflow.id, run);
+          return result;
+        } catch (error) {
+          if (codeOf(error) !== UNIQUE_VIOLATION || attempt === ATTEMPTS) throw error;
+        }
+      }
+    },
+
+    async nextToWake(count) {
+      const rows = await database.query
+        .selectFrom('workflow')
+        .select(['id', 'wake_at'])
+        .where('wake_at', 'is not', null)
+        .orderBy('wake_at')
+        .limit(count)
+        .execute();
+      return rows.map(({ id, wake_at }) => ({ id, wakeAt: wake_at ?? 0 }));
+    },
+
+    async postponeWake(id, until) {
+      await database.query
+        .updateTable('workflow')
+        .set((row) => ({ wake_at: until, revision: row('revision', '+', 1) }))
+        .where('id', '=', id)
+        .where('wake_at', 'is not', null)
+        .execute();
+    },
+  };
+}

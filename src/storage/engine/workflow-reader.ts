@@ -1,0 +1,61 @@
+/** Reads workflows, tasks and logs for the API. */
+
+import { isOpen } from '../../engine/model/state.js';
+import type { WorkflowReader } from '../../engine/store.js';
+import type { Database } from '../database.js';
+import { absorbTasks, readBareRuns } from './read-workflows.js';
+import { stored, taskFrom } from './rows.js';
+import type { Snapshots } from './snapshots.js';
+import { searchWorkflows } from './workflow-search.js';
+
+export function sqlWorkflowReader(database: Database, snapshots: Snapshots): WorkflowReader {
+  const { query } = database;
+
+  const read: WorkflowReader['read'] = async (ids, withTasks) => {
+    const runs = await readBareRuns(database, ids, snapshots);
+    if (withTasks) await absorbTasks(database, runs);
+    return runs;
+  };
+
+  return {
+    read,
+
+    async readWithTask({ workflowId, seq }) {
+      const row = await query
+        .selectFrom('task')
+        .selectAll()
+        .where('workflow_id', '=', workflowId)
+        .where('seq', '=', seq)
+        .executeTakeFirst();
+      const [run] = row ? await read([workflowId], false) : [];
+      if (!row || !run) return undefined;
+      const task = taskFrom(row, run.blueprint);
+      // A running loop's output is made from its tasks.
+      if (task.pass && isOpen(task)) await absorbTasks(database, [run]);
+      else run.absorb([task]);
+      return run;
+    },
+
+    async statuses(ids) {
+      const rows = await query
+        .selectFrom('workflow')
+        .select(['id', 'status'])
+        .where(database.oneOf('id', ids))
+        .execute();
+      return new Map(rows.map(({ id, status }) => [id, status]));
+    },
+
+    search: (search) => searchWorkflows(database, search),
+
+    async logs({ workflowId, seq }) {
+      const rows = await query
+        .selectFrom('task_log')
+        .select(['line', 'created_time'])
+        .where('workflow_id', '=', workflowId)
+        .where('seq', '=', seq)
+        .orderBy('id')
+        .execute();
+      return rows.map(({ line, created_time }) => ({ line: stored<string>(line), createdTime: created_time }));
+    },
+  };
+}
