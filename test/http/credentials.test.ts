@@ -98,6 +98,7 @@ test('wrong secrets from one address do not slow another, and are forgotten in t
   expect([throttle.waitFor('a', 0), throttle.waitFor('b', 0)]).toEqual([3750, 0]);
   throttle.noteWrongGuess('a', 3_600_000);
   expect(throttle.waitFor('a', 3_600_000)).toBe(0);
+  expect(throttle.waitFor('a', 0), 'after the clock is set back').toBe(0);
 });
 
 test('an address beyond loopback needs credentials or the flag', () => {

@@ -12,7 +12,9 @@ export class GuessThrottle {
 
   /** How long an attempt that arrives now must wait for its answer. */
   waitFor(address: string, now: number): number {
-    return Math.max((this.byAddress.get(address)?.nextTurn ?? now) - now, 0);
+    const wait = (this.byAddress.get(address)?.nextTurn ?? now) - now;
+    // No queue gets this long, so the clock has been set back.
+    return wait > MINUTE ? 0 : Math.max(wait, 0);
   }
 
   noteWrongGuess(address: string, now: number): void {
