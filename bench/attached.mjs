@@ -25,7 +25,10 @@ const TUNED = {
   'spring.datasource.hikari.maximum-pool-size': 30,
 };
 
-const eachOf = (count, work) => pLimit(8).map(Array.from({ length: count }), (_, index) => work(index));
+function eachOf(count, work) {
+  const limit = pLimit(8);
+  return Promise.all(Array.from({ length: count }, (_, index) => limit(work, index)));
+}
 
 function withConductor(count, work) {
   if (conductorMissing) throw new Error(`This benchmark needs ${conductorMissing}`);
