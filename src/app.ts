@@ -6,7 +6,6 @@ import type { Settings } from './config/settings.js';
 import { Events } from './events.js';
 import type { OrgOfRequest } from './http/request-org.js';
 import type { Log } from './log.js';
-import { builtInHistory } from './storage/retention/built-in-history.js';
 import { wireAlerts } from './wiring/alerts.js';
 import { wireDatabase } from './wiring/database.js';
 import { wireEngine } from './wiring/engine.js';
@@ -36,11 +35,7 @@ export interface App {
 async function wireParts(platform: Platform, { orgOf }: AppOptions): Promise<Part[]> {
   const { url } = platform.settings.conductor;
   const engine = url ? (await import('./wiring/attached.js')).wireAttached(platform, url) : wireEngine(platform);
-  return [
-    engine,
-    await wireRetention(platform, engine.history ?? builtInHistory(platform.database), engine.starter),
-    await wireScheduler(platform, engine.starter, orgOf),
-  ];
+  return [engine, await wireRetention(platform, engine), await wireScheduler(platform, engine.starter, orgOf)];
 }
 
 /** Nothing fires before the port is bound, and a start that fails leaves nothing open. */

@@ -29,6 +29,7 @@ import { sqlQueueStore } from '../storage/engine/queue-store.js';
 import { sqlRunStore } from '../storage/engine/run-store.js';
 import { Snapshots } from '../storage/engine/snapshots.js';
 import { sqlWorkflowReader } from '../storage/engine/workflow-reader.js';
+import { builtInHistory } from '../storage/retention/built-in-history.js';
 import { wireMetadata } from './metadata.js';
 import type { EnginePart, Platform } from './part.js';
 
@@ -132,6 +133,7 @@ export function wireEngine(platform: Platform): EnginePart {
   const queries = new WorkflowQueries(reader);
   return {
     starter: starterOn(control, queries),
+    history: builtInHistory(database),
     services: [lastCommits, sandbox, polls.loop, timers.loop, jobs],
     checks: [timers.loop, jobs.claiming, jobs.renewing],
     routes: [

@@ -33,5 +33,5 @@ export interface Part {
 /** Where workflows run: the built-in engine, or an attached server. */
 export interface EnginePart extends Part {
   starter: WorkflowStarter;
-  history?: History;
+  history: History;
 }

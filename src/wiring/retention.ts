@@ -20,10 +20,9 @@ import { Overview, settingWarnings } from '../retention/overview.js';
 import { Remover } from '../retention/remover.js';
 import { StepwiseExecutions } from '../retention/stepwise-executions.js';
 import { type CleanerContext, WorkflowHistoryCleaner } from '../retention/workflow-history-cleaner.js';
-import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
 import { SqlLeaseStore } from '../storage/retention/lease-store.js';
 import { retentionStores } from '../storage/retention/stores.js';
-import type { Part, Platform } from './part.js';
+import type { EnginePart, Part, Platform } from './part.js';
 
 async function chooseLock({ settings, database, clock }: Platform): Promise<Lock> {
   const { lockType, zooKeeperServers, zooKeeperSessionTimeout: sessionTimeout } = settings.retention;
@@ -76,7 +75,7 @@ function gaugesOf({ settings, stores, clock }: CleanerContext, overview: Overvie
   ];
 }
 
-export async function wireRetention(platform: Platform, history: History, starter?: WorkflowStarter): Promise<Part> {
+export async function wireRetention(platform: Platform, { history, starter }: EnginePart): Promise<Part> {
   const { database, clock, log, stopping } = platform;
   const context = await contextOf(platform, history);
   const { settings, executions, remover, stores, lock } = context;
@@ -102,7 +101,7 @@ export async function wireRetention(platform: Platform, history: History, starte
     routes: [
       retentionRoutes({ cleaner, overview, stores, holds: new Holds(stores.holds, executions, clock) }),
       workflowRemovalRoutes(manualDelete),
-      ...(starter ? [terminateRemoveRoutes(starter, manualDelete)] : []),
+      terminateRemoveRoutes(starter, manualDelete),
     ],
     gauges: gaugesOf(context, overview),
   };
