@@ -44,6 +44,8 @@ export interface Notes {
   hasDependents?: boolean;
   /** Spans inside the present bounds that lay outside the bounds of their time, and so hold no slots. */
   gaps?: Span[];
+  /** When its crons or bounds last changed. */
+  retimedAt?: number;
   /** The latest skip of each origin, which the next may extend. */
   lastSkips?: Partial<Record<SlotOrigin, SkippedSlots & { backfillId?: string }>>;
 }

@@ -38,6 +38,11 @@ export class ManualClock {
     this.set(this.time + ms);
   }
 
+  /** When the first sleeper is due. */
+  nextWake() {
+    return Math.min(...[...this.sleepers].map(({ until }) => until));
+  }
+
   /** Ends every sleep without moving, as if each loop's polling interval had passed. */
   wakeAll() {
     for (const sleeper of [...this.sleepers]) sleeper.wake();

@@ -71,6 +71,7 @@ export class Edit {
     } else if (rebounded) {
       entry.cursor = timetable.next(entry.cursor - 1);
     }
+    if (retimed || rebounded) entry.notes.retimedAt = now;
     if (entry.notes.waiting) this.schedule.wakeAt('gateTime', now);
     this.schedule.rest();
   }
