@@ -56,7 +56,8 @@ onEachStore('faults while firing', (store) => {
   test('a start that can never succeed is FAILED at once, and the schedule keeps firing', async () => {
     const world = await testWorld(store);
     const failures = world.heard('slotFailed');
-    world.engine.answer = ({ request }) => (request.input.scheduledTime === at(10) ? { kind: 'refused', reason: 'No such\0workflow' } : undefined);
+    world.engine.answer = ({ request }) =>
+      request.input.scheduledTime === at(10) ? { kind: 'refused', reason: 'No such\0workflow' } : undefined;
     await world.save('a', EVERY_TEN);
     await world.runTo(20);
     const [second, first] = await world.node.timeline.executions('a', 5);
@@ -85,10 +86,16 @@ onEachStore('faults while firing', (store) => {
 
   test('retries end after start-retry-time, but an outage of any length fails nothing', async () => {
     const world = await testWorld(store, { settings: { 'conductor.scheduler.start-retry-time': '5s' } });
-    world.engine.answer = ({ request }) => ({ kind: 'deferred', reason: 'busy', outage: request.input._startedByScheduler === 'away' });
+    world.engine.answer = ({ request }) => ({
+      kind: 'deferred',
+      reason: 'busy',
+      outage: request.input._startedByScheduler === 'away',
+    });
     for (const name of ['busy', 'away']) await world.save(name, '1 0 0 * * *');
     await world.runTo(12);
-    expect(await world.node.timeline.executions('busy', 5)).toMatchObject([{ state: 'FAILED', reason: 'Gave up after 6 s: busy' }]);
+    expect(await world.node.timeline.executions('busy', 5)).toMatchObject([
+      { state: 'FAILED', reason: 'Gave up after 6 s: busy' },
+    ]);
     expect(await world.states('away')).toEqual(['POLLED']);
   });
 
@@ -127,26 +134,30 @@ onEachStore('faults while firing', (store) => {
     expect(await world.states('a')).toEqual(['SKIPPED', 'EXECUTED']);
   });
 
-  test.for(['{"broken', 'null', '{"cronExpression":"0 0 *","startWorkflowRequest":{"name":"job"}}', '{"cronExpression":"* * * * * *"}'])(
-    'one damaged row of twenty (%s) is set aside and reported, and can be saved over or deleted',
-    async (damage) => {
-      const world = await testWorld(store);
-      const { schedules, admin } = world.node;
-      for (const index of range(1, 21)) await world.save(`s${index}`, EVERY_TEN);
-      await sql`UPDATE workflow_schedule SET json_data = ${damage} WHERE schedule_name IN ('s1', 's21')`.execute(world.database.query);
-      await schedules.deleteSchedule('s21');
-      await world.runTo(10);
-      expect(world.engine.runs.size).toBe(19);
-      expect((await admin.state()).unreadableSchedules).toBe(1);
-      const all = await schedules.getAllSchedules();
-      expect([all.length, all.filter(({ unreadable }) => unreadable).map(({ name }) => name)]).toEqual([20, ['s1']]);
-      await expect(schedules.pauseSchedule('s1')).rejects.toThrow('Save over it or delete it');
+  test.for([
+    '{"broken',
+    'null',
+    '{"cronExpression":"0 0 *","startWorkflowRequest":{"name":"job"}}',
+    '{"cronExpression":"* * * * * *"}',
+  ])('one damaged row of twenty (%s) is set aside and reported, and can be saved over or deleted', async (damage) => {
+    const world = await testWorld(store);
+    const { schedules, admin } = world.node;
+    for (const index of range(1, 21)) await world.save(`s${index}`, EVERY_TEN);
+    await sql`UPDATE workflow_schedule SET json_data = ${damage} WHERE schedule_name IN ('s1', 's21')`.execute(
+      world.database.query,
+    );
+    await schedules.deleteSchedule('s21');
+    await world.runTo(10);
+    expect(world.engine.runs.size).toBe(19);
+    expect((await admin.state()).unreadableSchedules).toBe(1);
+    const all = await schedules.getAllSchedules();
+    expect([all.length, all.filter(({ unreadable }) => unreadable).map(({ name }) => name)]).toEqual([20, ['s1']]);
+    await expect(schedules.pauseSchedule('s1')).rejects.toThrow('Save over it or delete it');
 
-      await world.save('s1', EVERY_TEN);
-      await world.runTo(20);
-      expect([world.started('s1'), (await admin.state()).unreadableSchedules]).toEqual([[20], 0]);
-    },
-  );
+    await world.save('s1', EVERY_TEN);
+    await world.runTo(20);
+    expect([world.started('s1'), (await admin.state()).unreadableSchedules]).toEqual([[20], 0]);
+  });
 
   test("rows with only Conductor's columns fire and are recovered", async () => {
     const world = await testWorld(store);
@@ -154,7 +165,9 @@ onEachStore('faults while firing', (store) => {
     await sql`INSERT INTO workflow_schedule (schedule_name, workflow_name, json_data, next_run_time)
       VALUES ('a', 'job', ${json}, ${at(10)})`.execute(world.database.query);
     await sql`INSERT INTO workflow_schedule_execution (execution_id, schedule_name, scheduled_time, execution_time, state)
-      VALUES ('x', 'a', ${at(0)}, ${at(0)}, 'POLLED'), ('y', 'gone', ${at(0)}, ${at(0)}, 'POLLED')`.execute(world.database.query);
+      VALUES ('x', 'a', ${at(0)}, ${at(0)}, 'POLLED'), ('y', 'gone', ${at(0)}, ${at(0)}, 'POLLED')`.execute(
+      world.database.query,
+    );
     await world.runTo(10);
     expect([world.started('a'), await world.states('gone')]).toEqual([[0, 10], ['FAILED']]);
   });
@@ -176,13 +189,19 @@ onEachStore('pruning', (store) => {
     await world.save('a', '1-8 0 0 * * *');
     await world.runTo(9);
     world.node.kill();
-    await world.addNode({ settings: { 'conductor.scheduler.archival-max-records': 2, 'conductor.scheduler.archival-max-record-threshold': 3 } });
+    await world.addNode({
+      settings: {
+        'conductor.scheduler.archival-max-records': 2,
+        'conductor.scheduler.archival-max-record-threshold': 3,
+      },
+    });
     expect(await world.states('a')).toHaveLength(2);
   });
 
   test('old records and skips go by age, but a POLLED record never does', async () => {
     const world = await testWorld(store, { settings: { 'conductor.scheduler.archival-max-age': '1h' } });
-    world.engine.answer = ({ request }) => (request.input.stuck ? { kind: 'deferred', reason: 'away', retryAt: at(9999) } : undefined);
+    world.engine.answer = ({ request }) =>
+      request.input.stuck ? { kind: 'deferred', reason: 'away', retryAt: at(9999) } : undefined;
     await world.save('a', '10,20 0 0 * * *');
     await world.save('stuck', '10 0 0 * * *', { input: { stuck: true } });
     await world.jumpTo(30);

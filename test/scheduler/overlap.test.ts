@@ -23,7 +23,10 @@ onEachStore('overlap', (store) => {
     await world.save('a', EVERY_TWENTY, job(50, 'skip'));
     await world.runTo(140);
     expect(world.started('a')).toEqual([20, 80, 140]);
-    expect(await world.skipped('a')).toEqual([['overlap', 40, 60, 2], ['overlap', 100, 120, 2]]);
+    expect(await world.skipped('a')).toEqual([
+      ['overlap', 40, 60, 2],
+      ['overlap', 100, 120, 2],
+    ]);
   });
 
   test('buffer-one keeps the first slot that has to wait, and starts it when the run ends', async () => {
@@ -60,7 +63,11 @@ onEachStore('overlap', (store) => {
     const world = await testWorld(store);
     await world.save('a', '*/5 * * * * *', job(50, 'terminate-previous'));
     await world.runTo(16);
-    expect(world.engine.of('a').map((run) => world.engine.statusOf(run))).toEqual(['TERMINATED', 'TERMINATED', 'RUNNING']);
+    expect(world.engine.of('a').map((run) => world.engine.statusOf(run))).toEqual([
+      'TERMINATED',
+      'TERMINATED',
+      'RUNNING',
+    ]);
     expectNoOverlap(world, 'a');
   });
 

@@ -19,7 +19,8 @@ onEachStore('policies', (store) => {
 
   test.for([undefined, 'buffer-all'])('maxRuns stops a schedule until it is raised (overlap %s)', async (overlap) => {
     const world = await testWorld(store);
-    const save = (maxRuns) => world.save('a', EVERY_TEN, { runCatchupScheduleInstances: true, policy: { maxRuns, overlap } });
+    const save = (maxRuns) =>
+      world.save('a', EVERY_TEN, { runCatchupScheduleInstances: true, policy: { maxRuns, overlap } });
     await save(3);
     expect(await world.node.forecast.nextExecutionTimes('a', 9)).toEqual([10, 20, 30].map(at));
     await world.jumpTo(70);
@@ -52,7 +53,10 @@ onEachStore('policies', (store) => {
     await world.save('a', EVERY_TEN, { policy: { pauseAfterFailures: 3 } });
     await world.runTo(75);
     expect(world.started('a')).toEqual([10, 20, 40, 50]);
-    expect(await world.node.schedules.getSchedule('a')).toMatchObject({ paused: true, pausedReason: expect.stringContaining('3 failures') });
+    expect(await world.node.schedules.getSchedule('a')).toMatchObject({
+      paused: true,
+      pausedReason: expect.stringContaining('3 failures'),
+    });
     expect(pauses).toHaveLength(1);
     await world.node.schedules.resumeSchedule('a');
     await world.runTo(90);
@@ -61,7 +65,11 @@ onEachStore('policies', (store) => {
 
   test('with daylightSaving once, a doubled time runs once while a quarter-hourly cron keeps its rhythm', async () => {
     const world = await testWorld(store, { start: '2023-10-28T23:50:00Z' });
-    const berlin = (daylightSaving) => ({ zoneId: 'Europe/Berlin', runCatchupScheduleInstances: true, policy: { daylightSaving } });
+    const berlin = (daylightSaving) => ({
+      zoneId: 'Europe/Berlin',
+      runCatchupScheduleInstances: true,
+      policy: { daylightSaving },
+    });
     await world.save('once', '0 0 2 * * *', berlin('once'));
     await world.save('wall', '0 0 2 * * *', berlin('wall-clock'));
     await world.save('quarters', '0 */15 * * * *', berlin('once'));
@@ -77,13 +85,23 @@ onEachStore('policies', (store) => {
     const { calendars, forecast } = world.node;
     await calendars.save('off', { dates: ['2027-01-05'], ranges: [{ from: '2027-01-07', to: '2027-01-08' }] });
     // 20:00 UTC is the next morning in Tokyo.
-    const saved = await world.save('a', '0 0 5 * * *', { zoneId: 'Asia/Tokyo', runCatchupScheduleInstances: true, policy: { excludeCalendars: ['off'] } });
+    const saved = await world.save('a', '0 0 5 * * *', {
+      zoneId: 'Asia/Tokyo',
+      runCatchupScheduleInstances: true,
+      policy: { excludeCalendars: ['off'] },
+    });
     const day = (index) => index * DAY + 20 * 3600;
-    expect([saved.nextRunTime, await forecast.nextExecutionTimes('a', 2)]).toEqual([at(day(1)), [day(1), day(4)].map(at)]);
+    expect([saved.nextRunTime, await forecast.nextExecutionTimes('a', 2)]).toEqual([
+      at(day(1)),
+      [day(1), day(4)].map(at),
+    ]);
     await world.jumpTo(day(4));
     await world.runTo(day(4) + 1);
     expect(world.started('a')).toEqual([day(1), day(4)]);
-    expect(await world.skipped('a')).toEqual([['calendar', day(0), day(0), 1], ['calendar', day(2), day(3), 2]]);
+    expect(await world.skipped('a')).toEqual([
+      ['calendar', day(0), day(0), 1],
+      ['calendar', day(2), day(3), 2],
+    ]);
     await expect(calendars.delete('off')).rejects.toThrow("it is used by 'a'");
   });
 
@@ -92,7 +110,10 @@ onEachStore('policies', (store) => {
     await world.node.calendars.save('off', { dates: ['2027-01-05'], ranges: [] });
     await world.save('a', '0 0 0 * * *', { policy: { excludeCalendars: ['off'] } });
     await world.jumpTo(3 * DAY);
-    expect(await world.skipped('a')).toEqual([['calendar', DAY, DAY, 1], ['missed', 2 * DAY, 2 * DAY, 1]]);
+    expect(await world.skipped('a')).toEqual([
+      ['calendar', DAY, DAY, 1],
+      ['missed', 2 * DAY, 2 * DAY, 1],
+    ]);
   });
 });
 
@@ -153,11 +174,27 @@ onEachStore('dependencies', (store) => {
   test('unknown names, cycles and the deletion of a dependency are refused', async () => {
     const world = await testWorld(store);
     const { schedules } = world.node;
-    await expect(world.save('a', EVERY_TEN, after('nobody'))).rejects.toThrow("policy.dependsOn.0.schedule: there is no schedule 'nobody'");
+    await expect(world.save('a', EVERY_TEN, after('nobody'))).rejects.toThrow(
+      "policy.dependsOn.0.schedule: there is no schedule 'nobody'",
+    );
     await expect(world.save('a', EVERY_TEN, after('a'))).rejects.toThrow('cycle: a -> a');
-    const of = (name, fields) => ({ name, cronExpression: EVERY_TEN, startWorkflowRequest: { name: 'job' }, ...fields });
-    const bulk = await schedules.saveAll([of('c', after('b')), of('b', after('a')), of('a'), of('y', after('x')), of('x', after('nobody'))]);
-    expect([bulk.bulkSuccessfulResults, Object.keys(bulk.bulkErrorResults).sort()]).toEqual([['c', 'b', 'a'], ['x', 'y']]);
+    const of = (name, fields) => ({
+      name,
+      cronExpression: EVERY_TEN,
+      startWorkflowRequest: { name: 'job' },
+      ...fields,
+    });
+    const bulk = await schedules.saveAll([
+      of('c', after('b')),
+      of('b', after('a')),
+      of('a'),
+      of('y', after('x')),
+      of('x', after('nobody')),
+    ]);
+    expect([bulk.bulkSuccessfulResults, Object.keys(bulk.bulkErrorResults).sort()]).toEqual([
+      ['c', 'b', 'a'],
+      ['x', 'y'],
+    ]);
     await expect(world.save('a', EVERY_TEN, after('c'))).rejects.toThrow('cycle: a -> c -> b -> a');
     await expect(schedules.deleteSchedule('b')).rejects.toThrow("it is a dependency of 'c'");
     expect((await schedules.deleteAll(['a', 'b', 'c'])).bulkErrorResults).toEqual({});
@@ -166,8 +203,16 @@ onEachStore('dependencies', (store) => {
   test('two nodes cannot make a cycle by saving at once', async () => {
     const world = await testWorld(store, { nodes: 2 });
     for (const name of ['a', 'b']) await world.save(name, EVERY_TEN);
-    const saves = [['a', 'b'], ['b', 'a']].map(([name, other], index) =>
-      world.nodes[index].schedules.createOrUpdateSchedule({ name, cronExpression: EVERY_TEN, startWorkflowRequest: { name: 'job' }, ...after(other) }),
+    const saves = [
+      ['a', 'b'],
+      ['b', 'a'],
+    ].map(([name, other], index) =>
+      world.nodes[index].schedules.createOrUpdateSchedule({
+        name,
+        cronExpression: EVERY_TEN,
+        startWorkflowRequest: { name: 'job' },
+        ...after(other),
+      }),
     );
     expect((await Promise.allSettled(saves)).map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
   });
@@ -180,7 +225,10 @@ onEachStore('backfill', (store) => {
     await world.runTo(2);
     await world.node.schedules.pauseSchedule('a');
     const span = { from: at(-297), to: at(2) };
-    expect(await world.node.backfills.start('a', { ...span, dryRun: true })).toMatchObject({ slots: 300, id: undefined });
+    expect(await world.node.backfills.start('a', { ...span, dryRun: true })).toMatchObject({
+      slots: 300,
+      id: undefined,
+    });
     const { id } = await world.node.backfills.start('a', span);
     await world.runTo(3);
     expect(await world.node.backfills.get('a', id)).toMatchObject({ state: 'RUNNING', started: 110, remaining: 190 });
@@ -195,10 +243,16 @@ onEachStore('backfill', (store) => {
   test('it respects calendars and bounds', async () => {
     const world = await testWorld(store);
     await world.node.calendars.save('off', { dates: ['2027-01-01'], ranges: [] });
-    await world.save('a', '0 0 0,12 * * *', { scheduleStartTime: at(-3.5 * DAY), policy: { excludeCalendars: ['off'] } });
+    await world.save('a', '0 0 0,12 * * *', {
+      scheduleStartTime: at(-3.5 * DAY),
+      policy: { excludeCalendars: ['off'] },
+    });
     expect((await world.node.backfills.start('a', { from: at(-9 * DAY), to: at(-2 * DAY) })).slots).toBe(2);
     await world.runTo(1);
-    expect([world.started('a'), await world.skipped('a')]).toEqual([[-3.5 * DAY, -2 * DAY], [['calendar', -3 * DAY, -2.5 * DAY, 2]]]);
+    expect([world.started('a'), await world.skipped('a')]).toEqual([
+      [-3.5 * DAY, -2 * DAY],
+      [['calendar', -3 * DAY, -2.5 * DAY, 2]],
+    ]);
   });
 
   test('behind a buffer it waits rather than overflowing, lets punctual slots go first, and can be cancelled', async () => {
@@ -214,7 +268,9 @@ onEachStore('backfill', (store) => {
   test('a range past the limit, or with a slot still to come, is refused', async () => {
     const world = await testWorld(store);
     await world.save('a', '* * * * * *');
-    await expect(world.node.backfills.start('a', { from: at(-2 * DAY), to: at(0) })).rejects.toThrow('more than 100000 slots');
+    await expect(world.node.backfills.start('a', { from: at(-2 * DAY), to: at(0) })).rejects.toThrow(
+      'more than 100000 slots',
+    );
     await expect(world.node.backfills.start('a', { from: at(0), to: at(DAY) })).rejects.toThrow('has not come yet');
   });
 });

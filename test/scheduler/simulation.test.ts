@@ -96,7 +96,11 @@ class Simulation {
     model.versions.push(version);
     const { step, from, to } = version;
     const bounds = { scheduleStartTime: at(from), scheduleEndTime: at(to) };
-    await this.world.save(model.name, `*/${step} * * * * *`, { ...bounds, runCatchupScheduleInstances: model.catchUp, policy: model.policy });
+    await this.world.save(model.name, `*/${step} * * * * *`, {
+      ...bounds,
+      runCatchupScheduleInstances: model.catchUp,
+      policy: model.policy,
+    });
   }
 
   async act() {
@@ -108,7 +112,11 @@ class Simulation {
     await dice.pick([
       () => this.save(model, {}),
       () => retime({ step: dice.pick([1, 2, 3, 5]) }),
-      () => retime({ from: Math.floor(now) - 10 + dice.below(15), to: Math.min(END, Math.floor(now) + 5 + dice.below(40)) }),
+      () =>
+        retime({
+          from: Math.floor(now) - 10 + dice.below(15),
+          to: Math.min(END, Math.floor(now) + 5 + dice.below(40)),
+        }),
       async () => {
         const until = Math.ceil(now) + 1 + dice.below(9);
         await api.schedules.pauseSchedule(name, { until: at(until) });
@@ -133,7 +141,10 @@ class Simulation {
         await world.jumpTo(this.now + dice.below(10));
         world.engine.isDown = false;
       },
-      () => dice.pick(world.nodes.slice(1).filter(({ isDead }) => !isDead))?.dieAt(dice.pick(FATAL_CALLS), dice.pick(['before', 'after'])),
+      () =>
+        dice
+          .pick(world.nodes.slice(1).filter(({ isDead }) => !isDead))
+          ?.dieAt(dice.pick(FATAL_CALLS), dice.pick(['before', 'after'])),
     ])();
   }
 
@@ -155,7 +166,10 @@ class Simulation {
     const { name, policy } = model;
     const records = await this.api.timeline.executions(name, 10_000);
     const isCron = ({ id, slot }) => !model.manualIds.has(id) && slot > at(START);
-    const attempts = [...this.world.engine.of(name), ...[...this.refused.values()].filter((start) => start.name === name)];
+    const attempts = [
+      ...this.world.engine.of(name),
+      ...[...this.refused.values()].filter((start) => start.name === name),
+    ];
     const ran = attempts.filter(isCron).map(({ slot }) => (slot - T0) / 1000);
     const cronRecords = (state) => records.filter((record) => record.state === state && record.origin === 'cron');
     expect(records.filter(({ state }) => state === 'POLLED')).toEqual([]);
@@ -173,8 +187,15 @@ class Simulation {
     expect(accounted, `${name}: every slot, once`).toEqual(hasStopped ? slots.slice(0, accounted.length) : slots);
 
     expect(ran.length).toBeLessThanOrEqual(policy.maxRuns ?? 999);
-    expect(ran.filter((slot) => model.wasPausedAt(slot)), `${name}: ran while paused`).toEqual([]);
-    if (policy.excludeCalendars) expect(ran.filter((slot) => slot >= 0), `${name}: ran on a holiday`).toEqual([]);
+    expect(
+      ran.filter((slot) => model.wasPausedAt(slot)),
+      `${name}: ran while paused`,
+    ).toEqual([]);
+    if (policy.excludeCalendars)
+      expect(
+        ran.filter((slot) => slot >= 0),
+        `${name}: ran on a holiday`,
+      ).toEqual([]);
     this.checkRuns(model);
     await this.checkBackfills(model, attempts);
   }
@@ -190,11 +211,14 @@ class Simulation {
     for (const [index, run] of engine.of(name).entries()) {
       expect(run.startedAt, `${name}: started early`).toBeGreaterThanOrEqual(run.slot);
       const before = engine.of(name)[index - 1];
-      if (policy.overlap !== 'allow' && before) expect(run.startedAt, `${name}: overlap`).toBeGreaterThanOrEqual(before.endsAt);
+      if (policy.overlap !== 'allow' && before)
+        expect(run.startedAt, `${name}: overlap`).toBeGreaterThanOrEqual(before.endsAt);
       if (policy.overlap !== 'terminate-previous') expect(run.ends).not.toBe('TERMINATED');
       if (!policy.dependsOn) continue;
       const needed = Math.floor(run.slot / (step * 1000)) * step * 1000;
-      const met = engine.of('s0').some(({ slot, ends, endsAt }) => slot === needed && ends === 'COMPLETED' && endsAt <= run.startedAt);
+      const met = engine
+        .of('s0')
+        .some(({ slot, ends, endsAt }) => slot === needed && ends === 'COMPLETED' && endsAt <= run.startedAt);
       expect(met, `${name}: its dependency had completed`).toBe(true);
     }
   }
@@ -211,12 +235,16 @@ class Simulation {
 
 onEachStore('a simulation on several nodes', (store) => {
   const seeds = Number(process.env.SIMULATION_SEEDS ?? (store === 'sqlite' ? 4 : 2));
-  test.for(range(1, seeds))('accounts for every slot once and breaks no policy (seed %i)', { timeout: 180_000 }, async (seed) => {
-    const world = await testWorld(store, { start: at(START), nodes: 0 });
-    await world.addNode({ settings: { 'conductor.scheduler.enabled': false } });
-    const simulation = new Simulation(world, diceOf(seed));
-    await simulation.run();
-    expect(world.engine.runs.size).toBeGreaterThan(20);
-    for (const model of simulation.models) await simulation.check(model);
-  });
+  test.for(range(1, seeds))(
+    'accounts for every slot once and breaks no policy (seed %i)',
+    { timeout: 180_000 },
+    async (seed) => {
+      const world = await testWorld(store, { start: at(START), nodes: 0 });
+      await world.addNode({ settings: { 'conductor.scheduler.enabled': false } });
+      const simulation = new Simulation(world, diceOf(seed));
+      await simulation.run();
+      expect(world.engine.runs.size).toBeGreaterThan(20);
+      for (const model of simulation.models) await simulation.check(model);
+    },
+  );
 });

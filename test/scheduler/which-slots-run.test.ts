@@ -18,10 +18,19 @@ onEachStore('which slots run', (store) => {
     const [{ id, request: sent }] = world.engine.of('a');
     expect(sent.idempotencyKey).toBe(`key:${id}`);
     expect(sent.input).toEqual({
-      own: 1, scheduledTime: at(10), executionTime: at(10), _startedByScheduler: 'a', _scheduledTime: at(10),
-      _executedTime: at(10), _executionId: id, _schedulerCron: '*/10 * * * * * Asia/Tokyo',
+      own: 1,
+      scheduledTime: at(10),
+      executionTime: at(10),
+      _startedByScheduler: 'a',
+      _scheduledTime: at(10),
+      _executedTime: at(10),
+      _executionId: id,
+      _schedulerCron: '*/10 * * * * * Asia/Tokyo',
     });
-    expect(await world.node.schedules.getSchedule('a')).toMatchObject({ startWorkflowRequest: request, nextRunTime: at(20) });
+    expect(await world.node.schedules.getSchedule('a')).toMatchObject({
+      startWorkflowRequest: request,
+      nextRunTime: at(20),
+    });
   });
 
   test('a FAIL_ON_RUNNING key is the same for every slot', async () => {
@@ -116,7 +125,11 @@ onEachStore('which slots run', (store) => {
     await schedules.pauseSchedule('a', { reason: 'incident' });
     await schedules.pauseSchedule('a', { until: at(100) });
     await schedules.pauseSchedule('a');
-    expect(await world.save('a', EVERY_SECOND)).toMatchObject({ paused: true, pausedReason: 'incident', pausedUntil: at(100) });
+    expect(await world.save('a', EVERY_SECOND)).toMatchObject({
+      paused: true,
+      pausedReason: 'incident',
+      pausedUntil: at(100),
+    });
     const resumed = await world.save('a', EVERY_SECOND, { paused: false });
     expect([resumed.paused, resumed.pausedReason, resumed.pausedUntil]).toEqual([false, undefined, undefined]);
   });
@@ -165,7 +178,9 @@ onEachStore('which slots run', (store) => {
 
   test('a start bound in the past owes nothing', async () => {
     const world = await testWorld(store);
-    expect(await world.save('a', EVERY_TEN, { ...catchUp, scheduleStartTime: at(-100) })).toMatchObject({ nextRunTime: at(10) });
+    expect(await world.save('a', EVERY_TEN, { ...catchUp, scheduleStartTime: at(-100) })).toMatchObject({
+      nextRunTime: at(10),
+    });
   });
 
   test('no slot runs twice when the clock steps back, whatever is edited', async () => {
@@ -205,7 +220,10 @@ onEachStore('which slots run', (store) => {
 
   test('slots of several crons that coincide are one slot', async () => {
     const world = await testWorld(store);
-    const cronSchedules = [{ cronExpression: '*/4 * * * * *' }, { cronExpression: '*/6 * * * * *', zoneId: 'Europe/Paris' }];
+    const cronSchedules = [
+      { cronExpression: '*/4 * * * * *' },
+      { cronExpression: '*/6 * * * * *', zoneId: 'Europe/Paris' },
+    ];
     await world.save('a', undefined, { cronSchedules });
     await world.runTo(12);
     expect(world.started('a')).toEqual([4, 6, 8, 12]);
@@ -219,7 +237,11 @@ onEachStore('which slots run', (store) => {
     await world.addNode();
     await world.jumpTo(35);
     expect(world.started('a')).toEqual([]);
-    expect(await world.node.admin.state()).toMatchObject({ paused: true, oldestOverdueSlot: at(10), overdueMs: 25_000 });
+    expect(await world.node.admin.state()).toMatchObject({
+      paused: true,
+      oldestOverdueSlot: at(10),
+      overdueMs: 25_000,
+    });
     await world.node.admin.setFiringPaused(false);
     await world.runTo(36);
     expect(world.started('a')).toEqual([30]);
@@ -238,7 +260,11 @@ onEachStore('which slots run', (store) => {
 
   test('a herd is claimed in batches that begin at poll-batch-size and grow', async () => {
     const world = await testWorld(store, { settings: { 'conductor.scheduler.poll-batch-size': 2 } });
-    const herd = range(1, 200).map((index) => ({ name: `s${index}`, cronExpression: EVERY_TEN, startWorkflowRequest: { name: 'job' } }));
+    const herd = range(1, 200).map((index) => ({
+      name: `s${index}`,
+      cronExpression: EVERY_TEN,
+      startWorkflowRequest: { name: 'job' },
+    }));
     await world.node.schedules.saveAll(herd);
     const sizes = [];
     const start = world.engine.start.bind(world.engine);

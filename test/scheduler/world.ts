@@ -39,7 +39,8 @@ export class ScriptedEngine {
       const { executionId: id, request, orgId } = start;
       const { takes = 0, ends = 'COMPLETED', _startedByScheduler: name, scheduledTime: slot } = request.input;
       const startedAt = this.clock.now();
-      if (!this.runs.has(id)) this.runs.set(id, { id, orgId, name, slot, request, startedAt, endsAt: startedAt + takes, ends });
+      if (!this.runs.has(id))
+        this.runs.set(id, { id, orgId, name, slot, request, startedAt, endsAt: startedAt + takes, ends });
       return { kind: 'started', workflowId: id };
     });
   }
@@ -86,8 +87,13 @@ export class World {
     const fate = { isDead: false, doom: undefined };
     const mortal = (target) => new Proxy(target, { get: (_, key) => this.watched(fate, target, key) });
     const stores = Object.entries(schedulerStores(this.database));
-    const parts = Object.fromEntries(stores.map(([name, store]) => [name, typeof store === 'object' ? mortal(store) : store]));
-    const clock = { now: () => this.clock.now(), sleep: (ms, signal) => (fate.isDead ? NEVER : this.clock.sleep(ms, signal)) };
+    const parts = Object.fromEntries(
+      stores.map(([name, store]) => [name, typeof store === 'object' ? mortal(store) : store]),
+    );
+    const clock = {
+      now: () => this.clock.now(),
+      sleep: (ms, signal) => (fate.isDead ? NEVER : this.clock.sleep(ms, signal)),
+    };
     const all = settingsFrom({ 'conductor.scheduler.polling-interval': 1000, ...this.settings, ...settings });
     const surroundings = { isShared: true, starter: mortal(starter), clock, log: testLog, events: this.events, org };
     const scheduler = new Scheduler({ ...parts, ...surroundings }, all.scheduler);
@@ -149,7 +155,12 @@ export class World {
 
   async save(name, cronExpression, { input, ...fields } = {}) {
     const startWorkflowRequest = { name: 'job', input };
-    const saved = await this.node.schedules.createOrUpdateSchedule({ name, cronExpression, startWorkflowRequest, ...fields });
+    const saved = await this.node.schedules.createOrUpdateSchedule({
+      name,
+      cronExpression,
+      startWorkflowRequest,
+      ...fields,
+    });
     await this.quiet();
     return saved;
   }
@@ -162,7 +173,14 @@ export class World {
   /** `[reason, first, last, count]` in seconds, oldest first. */
   async skipped(name) {
     const skips = (await this.node.timeline.executions(name, 10_000)).filter(({ state }) => state === 'SKIPPED');
-    return skips.reverse().map(({ reason, firstSlot, lastSlot, count }) => [reason, (firstSlot - T0) / 1000, (lastSlot - T0) / 1000, count]);
+    return skips
+      .reverse()
+      .map(({ reason, firstSlot, lastSlot, count }) => [
+        reason,
+        (firstSlot - T0) / 1000,
+        (lastSlot - T0) / 1000,
+        count,
+      ]);
   }
 
   async states(name) {
