@@ -7,7 +7,7 @@ import { type Command, Option } from 'commander';
 import type { Settings } from '../../config/settings.js';
 import type { Log } from '../../log.js';
 import { VERSION } from '../../version.js';
-import { type SettingsOptions, settingsOf, withSettingsOptions } from './settings-options.js';
+import { flagsOf, type SettingsOptions, settingsOf, withSettingsOptions } from './settings-options.js';
 
 interface ServeOptions extends SettingsOptions {
   demo?: boolean;
@@ -37,16 +37,11 @@ export function define(command: Command): void {
     .action(serve);
 }
 
-/** Whatever the environment or a file says, the demo reaches no real database, cache or Conductor. */
-function isolated(settings: Settings): Settings {
+async function demoSettings(given: Settings, options: ServeOptions, log: Log): Promise<Settings> {
   const folder = mkdtempSync(join(tmpdir(), 'downbeat-demo-'));
   process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return {
-    ...settings,
-    database: { ...settings.database, url: join(folder, 'demo.db') },
-    conductor: { ...settings.conductor, url: undefined },
-    redis: { ...settings.redis, url: undefined },
-  };
+  const { prepareDemo } = await import('../../demo/demo.js');
+  return prepareDemo(given, flagsOf(options), folder, log);
 }
 
 /** Later signals are ignored: a terminal's Ctrl-C arrives twice under `npm start`. */
@@ -68,10 +63,10 @@ async function serve(options: ServeOptions): Promise<void> {
   const signalled = stopSignal();
   const loaded = settingsOf(options);
   for (const warning of loaded.warnings) process.stderr.write(`downbeat: warning: ${warning}\n`);
-  const settings = options.demo ? isolated(loaded.settings) : loaded.settings;
 
   const [{ startApp }, { createLog }] = await Promise.all([import('../../app.js'), import('../../wiring/log.js')]);
-  const log = await createLog(settings.log);
+  const log = await createLog(loaded.settings.log);
+  const settings = options.demo ? await demoSettings(loaded.settings, options, log) : loaded.settings;
   const app = await startApp(settings, { log });
   log.info({ url: app.url, version: VERSION }, 'Downbeat is ready');
 

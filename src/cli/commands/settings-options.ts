@@ -37,10 +37,13 @@ function entryOf(assignment: string): Entry {
   return { key: assignment.slice(0, equals).trim(), text: assignment.slice(equals + 1), origin: '--set' };
 }
 
-export function settingsOf(options: SettingsOptions): LoadedSettings {
+export function flagsOf(options: SettingsOptions): Entry[] {
   const named = FLAGS.flatMap(([option, origin, key]) =>
     options[option] === undefined ? [] : [{ key, text: String(options[option]), origin }],
   );
-  const flags = [...(options.set ?? []).map(entryOf), ...named];
-  return loadSettings({ files: options.config, environment: process.env, flags });
+  return [...(options.set ?? []).map(entryOf), ...named];
+}
+
+export function settingsOf(options: SettingsOptions): LoadedSettings {
+  return loadSettings({ files: options.config, environment: process.env, flags: flagsOf(options) });
 }

@@ -1,0 +1,69 @@
+/** `serve --demo`: example schedules and months of history, in a database of their own. */
+
+import { join } from 'node:path';
+import { startApp } from '../app.js';
+import { DAY, systemClock } from '../clock.js';
+import type { Entry } from '../config/entry.js';
+import { retentionKeys } from '../config/keys/retention.js';
+import { loadSettings } from '../config/load.js';
+import { type Settings, settingsFrom } from '../config/settings.js';
+import type { Log } from '../log.js';
+import { DemoApi } from './api.js';
+import { HISTORY_DAYS, History } from './history.js';
+import { PastClock } from './past-clock.js';
+import { PRESENT_SCHEDULES, saveHolidays, saveSchedule } from './schedules.js';
+import { DEMO_WORKFLOWS } from './workflows.js';
+
+/** The cleaner is on, but its cron is a Monday the 29th of February, so the first pass is left to the visitor. */
+const CLEANER: Entry[] = [
+  { key: retentionKeys.enabled.key, text: 'true', origin: 'the demo' },
+  { key: retentionKeys.cron.key, text: '0 0 0 29 2 MON', origin: 'the demo' },
+];
+
+/**
+ * Whatever the environment or a file says, the demo reaches no real database, cache, Conductor, lock, archive or
+ * webhook. The cleaner and the alerts can still be set up on the command line.
+ */
+function isolated(given: Settings, flags: readonly Entry[], folder: string): Settings {
+  const { retention, alerts } = loadSettings({ flags: [...CLEANER, ...flags] }).settings;
+  return {
+    ...given,
+    retention,
+    alerts,
+    database: { ...given.database, url: join(folder, 'demo.db') },
+    conductor: { ...given.conductor, url: undefined },
+    redis: { ...given.redis, url: undefined },
+  };
+}
+
+/** A short-lived server of its own does the work, so the one that is shown starts with a true clock and clean metrics. */
+async function fill(databaseUrl: string, log: Log): Promise<void> {
+  const now = systemClock.now();
+  const clock = new PastClock(now - (HISTORY_DAYS + 1) * DAY);
+  const settings = settingsFrom({ 'downbeat.port': 0, 'downbeat.database.url': databaseUrl });
+  const silent = (): void => {};
+  const errorsOnly: Log = { debug: silent, info: silent, warn: silent, error: (...entry) => log.error(...entry) };
+  const app = await startApp(settings, { clock, log: errorsOnly });
+  try {
+    const api = new DemoApi(app.url);
+    await api.send('PUT', '/metadata/workflow', DEMO_WORKFLOWS);
+    await new History(api, clock, now).liveThrough();
+    clock.jumpTo(systemClock.now());
+    await saveHolidays(api, now);
+    for (const schedule of PRESENT_SCHEDULES) await saveSchedule(api, schedule);
+  } finally {
+    await app.stop();
+  }
+}
+
+/** Makes the demo's database in `folder`, and answers with the settings that serve it. */
+export async function prepareDemo(
+  given: Settings,
+  flags: readonly Entry[],
+  folder: string,
+  log: Log,
+): Promise<Settings> {
+  const settings = isolated(given, flags, folder);
+  await fill(settings.database.url, log);
+  return settings;
+}

@@ -1,0 +1,78 @@
+/** The demo's schedules, with their calendar and tags. */
+
+import type { JsonObject } from '../json.js';
+import type { DemoApi } from './api.js';
+
+export interface DemoSchedule extends JsonObject {
+  name: string;
+  labels: Record<string, string>;
+}
+
+export const NIGHTLY_BILLING: DemoSchedule = {
+  name: 'nightly-billing',
+  description: 'Starts a family of three workflows at 02:00.',
+  cronExpression: '0 0 2 * * *',
+  zoneId: 'UTC',
+  runCatchupScheduleInstances: true,
+  startWorkflowRequest: { name: 'billing' },
+  labels: { team: 'finance', tier: 'critical' },
+};
+
+export const PRESENT_SCHEDULES: DemoSchedule[] = [
+  {
+    name: 'heartbeat',
+    description: 'Runs every two seconds.',
+    cronExpression: '*/2 * * * * *',
+    startWorkflowRequest: { name: 'heartbeat' },
+    labels: { team: 'platform' },
+  },
+  {
+    name: 'failing-import',
+    description: 'Its workflow fails every time, and the schedule keeps firing.',
+    cronExpression: '*/10 * * * * *',
+    startWorkflowRequest: { name: 'import_prices', input: { delivered: false } },
+    labels: { team: 'catalogue' },
+  },
+  {
+    name: 'slow-index',
+    description: 'A job of twelve seconds on a five-second cron: slots that would overlap are skipped.',
+    cronExpression: '*/5 * * * * *',
+    policy: { overlap: 'skip' },
+    startWorkflowRequest: { name: 'rebuild_index' },
+    labels: { team: 'catalogue' },
+  },
+  {
+    name: 'weekday-report',
+    description: 'At 09:00 in New York, except on holidays.',
+    cronExpression: '0 0 9 * * MON-FRI',
+    zoneId: 'America/New_York',
+    policy: { excludeCalendars: ['holidays'] },
+    startWorkflowRequest: { name: 'send_report', input: { to: 'finance' } },
+    labels: { team: 'finance' },
+  },
+  {
+    name: 'paused-digest',
+    description: 'Resume it to see it run every fifteen seconds.',
+    cronExpression: '*/15 * * * * *',
+    paused: true,
+    pausedReason: 'Waiting for the new template',
+    startWorkflowRequest: { name: 'send_report', input: { to: 'everyone' } },
+    labels: { team: 'platform' },
+  },
+];
+
+export async function saveHolidays(api: DemoApi, now: number): Promise<void> {
+  const thisYear = new Date(now).getUTCFullYear();
+  const years = [thisYear, thisYear + 1];
+  await api.send('PUT', '/scheduler/calendars/holidays', {
+    description: 'Days on which the office is closed.',
+    dates: years.flatMap((year) => [`${year}-01-01`, `${year}-07-04`]),
+    ranges: years.map((year) => ({ from: `${year}-12-24`, to: `${year}-12-31` })),
+  });
+}
+
+export async function saveSchedule(api: DemoApi, { labels, ...schedule }: DemoSchedule): Promise<void> {
+  const tags = Object.entries(labels).map(([key, value]) => ({ key, value }));
+  await api.send('POST', '/scheduler/schedules', schedule);
+  await api.send('PUT', `/scheduler/schedules/${schedule.name}/tags`, tags);
+}
