@@ -46,6 +46,7 @@ export function entriesIn(file: string, text: string): Entry[] {
     prettyErrors: false,
   });
   return documents.flatMap((document) => {
+    checkSpaces(document, lineOf);
     checkSyntax(document, text, lineOf);
     const value = contentsOf(document, lineOf);
     const entry = (item: unknown, root: string[]): Entry => ({
@@ -65,6 +66,16 @@ function checkJsonSyntax(text: string): void {
     const [, cause = messageOf(error), position = 0] = /^(.*) at position (\d+)$/s.exec(messageOf(error)) ?? [];
     throw new FaultAtLine(lineAt(text, Number(position)), `not valid JSON: ${cause}`);
   }
+}
+
+/** Text pasted from a web page has no-break spaces, which YAML takes for part of a key or a value. */
+function checkSpaces(document: Document, lineOf: LineOf): void {
+  visit(document, {
+    Scalar: (_, { type, source = '', range }) => {
+      if (type !== 'PLAIN' || !/(^-?|\S:)\u00A0/.test(source)) return;
+      throw new FaultAtLine(lineOf(range?.[0] ?? 0), 'this has a no-break space; use a plain space, or quotes');
+    },
+  });
 }
 
 function checkSyntax(document: Document, text: string, lineOf: LineOf): void {

@@ -11,12 +11,14 @@ export function yamlLines(value: JsonObject): string[] {
   const document = new Document(value, { aliasDuplicateObjects: false, compat: 'yaml-1.1' });
   visit(document, {
     Scalar: (_, node) => {
-      const needsEscapes = typeof node.value === 'string' && node.value.search(UNPRINTABLE) >= 0;
-      if (needsEscapes || node.value === '<<') node.type = Scalar.QUOTE_DOUBLE;
+      if (typeof node.value === 'string' && needsQuotes(node.value)) node.type = Scalar.QUOTE_DOUBLE;
     },
   });
   return linesOf(document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }).slice(0, -1));
 }
+
+const needsQuotes = (text: string): boolean =>
+  text === '<<' || text.includes('\u00A0') || text.search(UNPRINTABLE) >= 0;
 
 export const jsonLines = (value: unknown): string[] => linesOf(stringifyLosslessly(value, undefined, 2) ?? '');
 
