@@ -60,6 +60,19 @@ groups:
         annotations:
           summary: A schedule paused itself after repeated failures, and stays paused until it is resumed.
 
+      - alert: DownbeatFiringPaused
+        expr: max by (job) (downbeat_firing_paused) == 1
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: All firing is paused until /api/scheduler/admin/resume is called.
+
+      - alert: DownbeatScheduleUnreadable
+        expr: max by (job) (downbeat_unreadable_schedules) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: A schedule's row cannot be read, so it does not fire. Save it again, or delete it.
+
       # For the cleaner's default, hourly cron. Raise the threshold for a rarer one.
       - alert: DownbeatCleanerStalled
         expr: min by (job) (downbeat_cleanup_seconds_since_good_pass) > 6 * 3600

@@ -27,6 +27,8 @@ const scenarios = [
   [{ 'downbeat_slots_total{NODE,outcome="skipped",reason="missed"}': '3x25 4x5' }, ['DownbeatSlotsMissed']],
   [{ 'downbeat_uptime_seconds{NODE}': '_x25 5+60x5' }, ['DownbeatSlotsMissed']],
   [{ 'downbeat_automatic_pauses_total{NODE}': '0x10 1x20' }, ['DownbeatSchedulePausedItself']],
+  [{ 'downbeat_firing_paused{NODE}': '0x10 1x20' }, ['DownbeatFiringPaused']],
+  [{ 'downbeat_unreadable_schedules{NODE}': '0x25 1x5' }, ['DownbeatScheduleUnreadable']],
   [{ 'downbeat_cleanup_seconds_since_good_pass{NODE}': '21600+60x30' }, ['DownbeatCleanerStalled']],
   [{ 'downbeat_conductor_calls_total{NODE,status="none"}': '0+50x30' }, ['DownbeatConductorFailing']],
 ];
@@ -36,6 +38,8 @@ const wellNode = {
   'downbeat_uptime_seconds{NODE}': '9000+60x30',
   'downbeat_healthy{NODE,part="database"}': '1x30',
   'downbeat_oldest_overdue_slot_seconds{NODE}': '0x30',
+  'downbeat_firing_paused{NODE}': '0x30',
+  'downbeat_unreadable_schedules{NODE}': '0x30',
   'downbeat_slot_lateness_seconds_bucket{NODE,origin="cron",le="1"}': '0+100x30',
   'downbeat_slot_lateness_seconds_bucket{NODE,origin="cron",le="5"}': '0+100x30',
   'downbeat_slot_lateness_seconds_bucket{NODE,origin="cron",le="+Inf"}': '0+100x30',
