@@ -1,0 +1,158 @@
+import { expect, test } from 'vitest';
+import { testApp } from '../support/app.js';
+import {
+  button,
+  describeInBrowser,
+  expectAccessible,
+  expectErrorAt,
+  field,
+  link,
+  openPage,
+  pick,
+  region,
+  sees,
+} from './browser.js';
+import { apiPathOf, defineWorkflows, pagePathOf, saveSchedule } from './fixtures.js';
+
+describeInBrowser('the editor', () => {
+  test('the empty list leads to a first schedule, with every policy', async () => {
+    const app = await testApp();
+    await defineWorkflows(app);
+    await app.put('/api/scheduler/calendars/holidays', { dates: ['2040-03-06'] });
+    const page = await openPage(app, '/', { refusals: ['404'] });
+    await link(page, 'Create your first schedule').click();
+    await saveSchedule(app, 'export');
+
+    await field(page, 'Name').fill('billing');
+    await field(page, 'Tags').fill('team:payments');
+    await page.keyboard.press('Enter');
+    await button(page, 'Weekdays').click();
+    await sees(page, /09:00.*Monday.*Friday/);
+    await field(page, 'Zone').fill('berl');
+    await page.getByRole('option', { name: 'Europe/Berlin' }).click();
+    await field(page, 'Not before').fill('2040-03-01T00:00');
+    await pick(page, 'Not on the dates of', 'holidays');
+    const firstRun = region(page, 'Next runs').getByRole('row').nth(1).getByRole('cell');
+    await expect.poll(() => firstRun.allTextContents()).toEqual(['Thu 1 Mar 2040, 09:00', 'Thu 1 Mar 2040, 03:00']);
+    await sees(page, 'Runs to come on 21 days of this month');
+
+    await pick(page, 'Workflow', 'charge');
+    await field(page, 'Input').fill('{"account": 9007199254740993}');
+    await field(page, 'If an earlier run is still going').selectOption('buffer-one');
+    await field(page, 'When the clocks change').selectOption('once');
+    await field(page, 'After an outage').selectOption('all');
+    await field(page, 'Catch-up window').fill('2h');
+    await field(page, 'Jitter, in seconds').fill('1.5');
+    await field(page, 'Pause after failures').fill('3');
+    await field(page, 'Most runs').fill('100');
+    await button(page, 'Add a dependency').click();
+    await pick(page, 'Wait for the schedule', 'export');
+    await field(page, 'For at most').fill('30m');
+    await expectAccessible(page);
+    await button(page, 'Create schedule').click();
+
+    await page.waitForURL(pagePathOf('billing'));
+    await sees(region(page, 'Settings'), '9007199254740993');
+    expect(await app.get(`${apiPathOf('billing')}/tags`)).toEqual([{ key: 'team', value: 'payments' }]);
+    expect(await app.get(apiPathOf('billing'))).toMatchObject({
+      cronExpression: '0 0 9 * * MON-FRI',
+      zoneId: 'Europe/Berlin',
+      scheduleStartTime: Date.parse('2040-03-01T00:00+01:00'),
+      runCatchupScheduleInstances: true,
+      startWorkflowRequest: { name: 'charge', input: { account: 9007199254740993n } },
+      policy: {
+        overlap: 'buffer-one',
+        daylightSaving: 'once',
+        catchUpWindow: '2h',
+        jitterMaxMs: 1500,
+        excludeCalendars: ['holidays'],
+        pauseAfterFailures: 3,
+        maxRuns: 100,
+        dependsOn: [{ schedule: 'export', timeout: '30m' }],
+      },
+    });
+  });
+
+  test('errors stand at their fields, and a name that is taken overwrites nothing', async () => {
+    const app = await testApp();
+    const existing = await saveSchedule(app, 'billing');
+    const page = await openPage(app, '/new', { refusals: ['400', '404', '409'] });
+
+    await field(page, 'Cron').fill('30 2 * * *');
+    await expectErrorAt(page, 'Cron', '0 30 2 * * *');
+    await field(page, 'Cron').fill('0 30 2 31 * *');
+    await sees(page.getByRole('status'), /February/);
+    await field(page, 'Zone').fill('Mars/Olympus');
+    await expectErrorAt(page, 'Zone', 'Mars/Olympus');
+    await field(page, 'Zone').fill('UTC+2');
+    await sees(region(page, 'Next runs'), /31 \w+( \d+)?, 02:30/);
+
+    await field(page, 'Input').fill('[1]');
+    await button(page, 'Create schedule').click();
+    await expectErrorAt(page, 'Input', 'Must be a JSON object');
+    await field(page, 'Input').clear();
+    await field(page, 'Catch-up window').fill('soon');
+    await button(page, 'Create schedule').click();
+    await expectErrorAt(page, 'Name', 'blank');
+    await expectErrorAt(page, 'Workflow', 'blank');
+    await expectErrorAt(page, 'Catch-up window', 'duration');
+    await expect.poll(() => page.evaluate(() => document.activeElement.placeholder)).toBe('nightly-billing');
+
+    await field(page, 'Name').fill('billing');
+    await field(page, 'Workflow').fill('other');
+    await field(page, 'Catch-up window').clear();
+    await button(page, 'Create schedule').click();
+    await expectErrorAt(page, 'Name', 'exists already');
+    expect(await app.get(apiPathOf('billing'))).toEqual(existing);
+
+    await link(page, 'Cancel').click();
+    await button(page, 'Keep editing').click();
+    expect(await field(page, 'Workflow').inputValue()).toBe('other');
+  });
+
+  test('a save changes only what was touched, even if others changed the schedule meanwhile', async () => {
+    const app = await testApp();
+    const path = apiPathOf('a/b');
+    await saveSchedule(app, 'a/b', {
+      cronSchedules: [
+        { cronExpression: '0 0 2 29 2 *', zoneId: 'Asia/Tokyo' },
+        { cronExpression: '0 0 3 29 2 *', zoneId: '+02:00' },
+      ],
+      scheduleEndTime: 4102444800123,
+      policy: { overlap: 'allow', catchUpWindow: 90_000, jitterMaxMs: 0 },
+      startWorkflowRequest: {
+        name: 'inline',
+        input: { id: 9223372036854775807n, nothing: null },
+        taskToDomain: { '*': 'blue' },
+        idempotencyKey: 'key',
+        workflowDef: {
+          name: 'inline',
+          tasks: [{ name: 'n', taskReferenceName: 'n', type: 'NOOP', inputParameters: { big: -9007199254740993n } }],
+        },
+      },
+    });
+    await app.put(`${path}/tags`, [{ key: 'team', value: 'data', type: 'METADATA' }]);
+    const page = await openPage(app, `${pagePathOf('a/b')}/edit`);
+    await field(page, 'Most runs').fill('7');
+    await field(page, 'Tags').fill('critical');
+    await page.keyboard.press('Enter');
+
+    await app.post('/api/scheduler/schedules', { ...(await app.get(path)), description: 'From the pipeline' });
+    await app.put(`${path}/pause?reason=Incident&until=4000000000000`);
+    const before = await app.get(path);
+    await button(page, 'Save changes').click();
+    await page.waitForURL(pagePathOf('a/b'));
+
+    expect(await app.get(path)).toEqual({
+      ...before,
+      policy: { ...before.policy, maxRuns: 7 },
+      updatedTime: expect.any(Number),
+    });
+    expect(await app.get(`${path}/tags`)).toEqual(
+      expect.arrayContaining([
+        { key: 'team', value: 'data', type: 'METADATA' },
+        { key: 'critical', value: '' },
+      ]),
+    );
+  });
+});

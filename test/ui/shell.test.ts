@@ -1,0 +1,108 @@
+import { expect, test } from 'vitest';
+import { testApp } from '../support/app.js';
+import { button, describeInBrowser, expectAccessible, field, link, openPage, sees } from './browser.js';
+import { apiPathOf, defineWorkflows, pagePathOf, saveSchedule } from './fixtures.js';
+
+async function logIn(page, secret) {
+  await field(page, 'Key id').fill('ops');
+  await field(page, 'Key secret').fill(secret);
+  await button(page, 'Log in').click();
+}
+
+describeInBrowser('every page', () => {
+  test('with credentials on it asks for them, and a token that is refused later loses no typing', async () => {
+    const secret = 'correct horse battery staple';
+    const app = await testApp({ settings: { 'downbeat.auth.key-id': 'ops', 'downbeat.auth.key-secret': secret } });
+    const page = await openPage(app, '/new', { refusals: ['401'] });
+    await logIn(page, 'wrong');
+    await page.getByRole('alert').waitFor();
+    await expectAccessible(page);
+    await logIn(page, secret);
+    await field(page, 'Description').fill('Half written');
+    expect(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]))).not.toContain(secret);
+
+    await page.evaluate(() => {
+      localStorage.setItem('downbeat-token', 'expired');
+      window.dispatchEvent(new StorageEvent('storage'));
+    });
+    await logIn(page, secret);
+    await field(page, 'Description').waitFor();
+    expect(await field(page, 'Description').inputValue()).toBe('Half written');
+
+    await field(page, 'Description').clear();
+    await button(page, 'Log out').click();
+    await sees(page, 'Log in to Downbeat');
+    expect(await page.evaluate(() => localStorage.getItem('downbeat-token'))).toBeNull();
+  });
+
+  test('it says when the server is unreachable, keeps what it shows, and recovers by itself', async () => {
+    const app = await testApp();
+    await saveSchedule(app, 'billing');
+    const page = await openPage(app, '/', { refusals: ['net::ERR_', '503'] });
+    await link(page, 'billing').waitFor();
+
+    await app.stop();
+    await sees(page, 'The server is unreachable');
+    expect(await link(page, 'billing').isVisible()).toBe(true);
+
+    const again = await testApp({
+      settings: { 'downbeat.port': new URL(app.url).port, 'downbeat.database.url': app.databaseUrl },
+    });
+    await saveSchedule(again, 'export');
+    await link(page, 'export').waitFor();
+    expect(await page.getByText('The server is unreachable').count()).toBe(0);
+  });
+
+  test('a schedule is found and paused by keyboard alone, and the chosen theme is remembered', async () => {
+    const app = await testApp();
+    for (const name of ['billing', 'export']) await saveSchedule(app, name);
+    const page = await openPage(app, '/');
+    const tabTo = async (target) => {
+      await target.waitFor();
+      for (let presses = 0; presses < 30; presses++) {
+        if (await target.evaluate((element) => element === document.activeElement)) return;
+        await page.keyboard.press('Tab');
+      }
+      throw new Error(`Tab never reaches ${target}`);
+    };
+
+    await link(page, 'billing').waitFor();
+    await page.keyboard.type('/exp');
+    await link(page, 'billing').waitFor({ state: 'detached' });
+    await tabTo(link(page, 'export'));
+    await page.keyboard.press('Enter');
+    await tabTo(button(page, 'Pause'));
+    await page.keyboard.press('Enter');
+    await page.locator('[role=dialog] input:focus').waitFor();
+    await page.keyboard.type('No mouse\n');
+    await page.locator('button:focus', { hasText: 'Resume' }).waitFor();
+    expect(await app.get(apiPathOf('export'))).toMatchObject({ paused: true, pausedReason: 'No mouse' });
+
+    await button(page, 'Switch to the dark theme').press('Enter');
+    await page.reload();
+    await button(page, 'Switch to the light theme').waitFor();
+  });
+
+  test('no page is wider than a phone, even with the longest name', async () => {
+    const app = await testApp();
+    await defineWorkflows(app);
+    const name = 'x'.repeat(255);
+    await saveSchedule(app, name, { cronExpression: '0 0 * * * *', zoneId: 'America/Argentina/Buenos_Aires' });
+    const { workflowId } = await app.post(`${apiPathOf(name)}/run`);
+    const page = await openPage(app, '/', { viewport: { width: 360, height: 740 }, refusals: ['404'] });
+    const pages = {
+      '/': name,
+      [pagePathOf(name)]: 'Started by hand',
+      [`${pagePathOf(name)}/edit`]: 'Runs to come',
+      [`/runs/${workflowId}`]: 'prepare',
+      '/load': 'Busiest minutes',
+      '/retention': 'History by age',
+      '/schedules/gone': 'no schedule named “gone”',
+    };
+    for (const [path, text] of Object.entries(pages)) {
+      await page.goto(path);
+      await sees(page, text);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth), path).toBe(360);
+    }
+  });
+});

@@ -1,0 +1,36 @@
+/** The questions that several pages ask. */
+
+import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { answer, api } from './client.js';
+import { SLOW } from './query-client.js';
+import type { Calendar, Preview, Schedule, Tag, Timing } from './types.js';
+
+export function fetchSchedule(name: string): Promise<Schedule> {
+  return answer(api.GET('/api/scheduler/schedules/{name}', { params: { path: { name } } }));
+}
+
+export function fetchTags(name: string): Promise<Tag[]> {
+  return answer(api.GET('/api/scheduler/schedules/{name}/tags', { params: { path: { name } } }));
+}
+
+export function fetchPreview(body: Timing, query: { count: number; after?: number }): Promise<Preview> {
+  return answer(api.POST('/api/scheduler/preview', { body, params: { query } }));
+}
+
+export function useCalendars(): UseQueryResult<Calendar[]> {
+  return useQuery({ queryKey: ['calendars'], queryFn: () => answer(api.GET('/api/scheduler/calendars')) });
+}
+
+export function useKnownTags(): Tag[] {
+  const queryFn = (): Promise<Tag[]> => answer(api.GET('/api/scheduler/tags'));
+  return useQuery({ queryKey: ['tags'], queryFn, refetchInterval: SLOW }).data ?? [];
+}
+
+/** Undefined until they are known. */
+export function useWorkflowNames(): string[] | undefined {
+  const queryFn = async (): Promise<string[]> => {
+    const definitions = await answer(api.GET('/api/metadata/workflow'));
+    return [...new Set(definitions.map(({ name }) => name))].sort();
+  };
+  return useQuery({ queryKey: ['workflow-names'], queryFn, refetchInterval: false, staleTime: SLOW }).data;
+}

@@ -1,0 +1,20 @@
+/** What stands where there is nothing yet, with the step that leads on. */
+
+import { EmptyState } from '@mantine/core';
+import type { LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+
+interface EmptyProps {
+  icon: LucideIcon;
+  title: string;
+  action?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Empty({ icon: Icon, title, action, children }: EmptyProps): ReactNode {
+  return (
+    <EmptyState size="sm" py={40} px="md" variant="light" icon={<Icon />} title={title} description={children}>
+      {action && <EmptyState.Actions>{action}</EmptyState.Actions>}
+    </EmptyState>
+  );
+}

@@ -1,0 +1,14 @@
+/** A workflow's id as a link to its run. */
+
+import { Anchor } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { paths } from '../shell/paths.js';
+
+export function RunLink({ id, short }: { id: string; short?: boolean }): ReactNode {
+  return (
+    <Anchor component={Link} to={paths.run(id)} ff="monospace" fz="xs" title={id}>
+      {short ? id.slice(0, 8) : id}
+    </Anchor>
+  );
+}

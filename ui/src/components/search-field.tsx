@@ -1,0 +1,36 @@
+/** A search box that reports once typing rests. `/` moves to it. */
+
+import { TextInput } from '@mantine/core';
+import { useDebouncedCallback, useHotkeys } from '@mantine/hooks';
+import { Search } from 'lucide-react';
+import { type ReactNode, useRef, useState } from 'react';
+
+interface SearchFieldProps {
+  label: string;
+  value: string | undefined;
+  onChange(value: string): void;
+}
+
+export function SearchField({ label, value = '', onChange }: SearchFieldProps): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  const [typed, setTyped] = useState<string>();
+  const report = useDebouncedCallback(onChange, 200);
+  useHotkeys([['/', () => input.current?.focus()]]);
+  if (typed === value) setTyped(undefined);
+  return (
+    <TextInput
+      ref={input}
+      type="search"
+      aria-label={label}
+      placeholder={label}
+      leftSection={<Search size={15} />}
+      flex="2 1 14rem"
+      maxLength={255}
+      value={typed ?? value}
+      onChange={({ target }) => {
+        setTyped(target.value);
+        report(target.value);
+      }}
+    />
+  );
+}

@@ -1,0 +1,158 @@
+/** What the editor's fields hold, and how that becomes a schedule. A field that was not touched changes nothing. */
+
+import { parseTypedObject, stringifyJson } from '../../api/json.js';
+import type { Policy, Schedule, ScheduleRequest, Tag, Timing } from '../../api/types.js';
+import { numberIn } from '../../components/number-in.js';
+import { tagTexts } from '../../components/tag-links.js';
+import { type Cron, cronsOf } from '../../schedule-words/state.js';
+import { SECOND } from '../../time/format.js';
+import { VIEWER_ZONE } from '../../time/zones.js';
+
+/** `key` tells a row from its neighbours while rows come and go. */
+type Row<Fields> = Fields & { key: string };
+
+export interface Draft {
+  name: string;
+  description: string;
+  tags: string[];
+  crons: Row<Cron>[];
+  scheduleStartTime: number | undefined;
+  scheduleEndTime: number | undefined;
+  workflow: string;
+  version: number | string;
+  input: string;
+  correlationId: string;
+  priority: number | string;
+  catchUp: boolean;
+  catchUpWindow: string;
+  overlap: NonNullable<Policy['overlap']>;
+  daylightSaving: NonNullable<Policy['daylightSaving']>;
+  jitterSeconds: number | string;
+  excludeCalendars: string[];
+  pauseAfterFailures: number | string;
+  maxRuns: number | string;
+  dependsOn: Row<{ schedule: string; timeout: string }>[];
+}
+
+export const BLANK_SCHEDULE: Schedule = {
+  name: '',
+  cronExpression: '0 0 2 * * *',
+  zoneId: VIEWER_ZONE,
+  cronSchedules: [],
+  startWorkflowRequest: { name: '', input: {}, taskToDomain: {}, priority: 0 },
+  runCatchupScheduleInstances: false,
+  paused: false,
+  createTime: 0,
+  updatedTime: 0,
+  createdBy: '',
+  updatedBy: '',
+};
+
+export function draftOf(schedule: Schedule, tags: readonly Tag[]): Draft {
+  const { startWorkflowRequest: request, policy = {} } = schedule;
+  return {
+    name: schedule.name,
+    description: schedule.description ?? '',
+    tags: tagTexts(tags),
+    crons: cronsOf(schedule).map((cron, index) => ({ ...cron, key: String(index) })),
+    scheduleStartTime: schedule.scheduleStartTime || undefined,
+    scheduleEndTime: schedule.scheduleEndTime || undefined,
+    workflow: request.name,
+    version: request.version || '',
+    input: Object.keys(request.input).length > 0 ? stringifyJson(request.input, 2) : '',
+    correlationId: request.correlationId ?? '',
+    priority: request.priority || '',
+    catchUp: schedule.runCatchupScheduleInstances,
+    catchUpWindow: String(policy.catchUpWindow ?? ''),
+    overlap: policy.overlap ?? 'allow',
+    daylightSaving: policy.daylightSaving ?? 'wall-clock',
+    jitterSeconds: policy.jitterMaxMs === undefined ? '' : policy.jitterMaxMs / SECOND,
+    excludeCalendars: policy.excludeCalendars ?? [],
+    pauseAfterFailures: policy.pauseAfterFailures ?? '',
+    maxRuns: policy.maxRuns ?? '',
+    dependsOn: (policy.dependsOn ?? []).map(({ schedule: name, timeout = '' }, index) => ({
+      schedule: name,
+      timeout: String(timeout),
+      key: String(index),
+    })),
+  };
+}
+
+/** The fields as they were when the editor opened, and as they are now. */
+export interface Edit {
+  before: Draft;
+  after: Draft;
+}
+
+/** `change` if the field was touched, and otherwise nothing. */
+function ifTouched<Change>({ before, after }: Edit, field: keyof Draft, change: Change): Change | undefined {
+  return JSON.stringify(before[field]) === JSON.stringify(after[field]) ? undefined : change;
+}
+
+function unlessEmpty<Item>(items: Item[]): Item[] | undefined {
+  return items.length > 0 ? items : undefined;
+}
+
+function editedPolicy(stored: Policy | undefined, edit: Edit): Policy | undefined {
+  const { after } = edit;
+  const jitter = numberIn(after.jitterSeconds);
+  const dependsOn = after.dependsOn.map(({ schedule, timeout }) => ({
+    schedule,
+    timeout: timeout.trim() || undefined,
+  }));
+  const changes: Policy = {
+    ...ifTouched(edit, 'overlap', { overlap: after.overlap === 'allow' ? undefined : after.overlap }),
+    ...ifTouched(edit, 'catchUpWindow', { catchUpWindow: after.catchUpWindow.trim() || undefined }),
+    ...ifTouched(edit, 'daylightSaving', {
+      daylightSaving: after.daylightSaving === 'once' ? after.daylightSaving : undefined,
+    }),
+    ...ifTouched(edit, 'jitterSeconds', { jitterMaxMs: jitter && Math.round(jitter * SECOND) }),
+    ...ifTouched(edit, 'excludeCalendars', { excludeCalendars: unlessEmpty(after.excludeCalendars) }),
+    ...ifTouched(edit, 'pauseAfterFailures', { pauseAfterFailures: numberIn(after.pauseAfterFailures) }),
+    ...ifTouched(edit, 'maxRuns', { maxRuns: numberIn(after.maxRuns) }),
+    ...ifTouched(edit, 'dependsOn', { dependsOn: unlessEmpty(dependsOn) }),
+  };
+  return Object.keys(changes).length > 0 ? { ...stored, ...changes } : stored;
+}
+
+function cronFields(rows: Draft['crons']): Pick<Timing, 'cronExpression' | 'zoneId' | 'cronSchedules'> {
+  const crons = rows.map(({ cronExpression, zoneId }) => ({
+    cronExpression: cronExpression.trim(),
+    zoneId: zoneId.trim(),
+  }));
+  if (crons.length === 1) return { ...crons[0], cronSchedules: [] };
+  return { cronExpression: undefined, zoneId: crons[0]?.zoneId, cronSchedules: crons };
+}
+
+/** All that decides when it runs. */
+export function editedTiming(stored: Schedule, edit: Edit): Timing & { policy?: Policy } {
+  const { cronExpression, zoneId, cronSchedules, scheduleStartTime, scheduleEndTime } = stored;
+  return {
+    ...{ cronExpression, zoneId, cronSchedules, scheduleStartTime, scheduleEndTime },
+    ...ifTouched(edit, 'crons', cronFields(edit.after.crons)),
+    ...ifTouched(edit, 'scheduleStartTime', { scheduleStartTime: edit.after.scheduleStartTime }),
+    ...ifTouched(edit, 'scheduleEndTime', { scheduleEndTime: edit.after.scheduleEndTime }),
+    policy: editedPolicy(stored.policy, edit),
+  };
+}
+
+/** It says nothing of a pause, so the server keeps whichever there is. */
+export function editedSchedule(stored: Schedule, edit: Edit): ScheduleRequest {
+  const { after } = edit;
+  return {
+    name: after.name,
+    description: stored.description,
+    runCatchupScheduleInstances: stored.runCatchupScheduleInstances,
+    ...ifTouched(edit, 'description', { description: after.description || undefined }),
+    ...ifTouched(edit, 'catchUp', { runCatchupScheduleInstances: after.catchUp }),
+    ...editedTiming(stored, edit),
+    startWorkflowRequest: {
+      ...stored.startWorkflowRequest,
+      ...ifTouched(edit, 'workflow', { name: after.workflow }),
+      ...ifTouched(edit, 'version', { version: numberIn(after.version) }),
+      ...ifTouched(edit, 'input', { input: parseTypedObject(after.input) }),
+      ...ifTouched(edit, 'correlationId', { correlationId: after.correlationId || undefined }),
+      ...ifTouched(edit, 'priority', { priority: numberIn(after.priority) ?? 0 }),
+    },
+  };
+}

@@ -1,0 +1,104 @@
+/** The form for a schedule, beside a preview that follows the typing. */
+
+import { Button, Group } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { Link, useNavigate } from 'react-router';
+import type { Schedule, Tag } from '../../api/types.js';
+import { announce, announceFailure } from '../../components/announce.js';
+import { Notice } from '../../components/notice.js';
+import { onSubmit } from '../../components/on-submit.js';
+import { Page } from '../../components/page.js';
+import { paths } from '../../shell/paths.js';
+import { shownZone } from '../../time/zones.js';
+import { type Draft, draftOf, editedTiming } from './draft.js';
+import classes from './editor.module.css';
+import { fieldErrorsOf, isAllAtFields } from './field-errors.js';
+import { IdentityFields } from './identity-fields.js';
+import { LeaveGuard } from './leave-guard.js';
+import { PolicyFields } from './policy-fields.js';
+import { PreviewPanel, usePreview } from './preview-panel.js';
+import { createSchedule, saveTags, updateSchedule } from './save.js';
+import { TimingFields } from './timing-fields.js';
+import { problemInInput, WorkflowFields } from './workflow-fields.js';
+
+interface EditorProps {
+  schedule: Schedule;
+  tags: readonly Tag[];
+  isNew: boolean;
+}
+
+export function Editor({ schedule, tags, isNew }: EditorProps): ReactNode {
+  const navigate = useNavigate();
+  const [before] = useState(() => draftOf(schedule, tags));
+  const form = useForm<Draft>({
+    initialValues: before,
+    validate: { input: problemInInput },
+    validateInputOnBlur: ['input'],
+  });
+  const edit = { before, after: form.values };
+  const { name } = form.values;
+  const zone = shownZone(form.values.crons[0]?.zoneId.trim());
+  const preview = usePreview(editedTiming(schedule, edit));
+
+  const save = useMutation({
+    mutationFn: async () => {
+      await (isNew ? createSchedule(schedule, edit) : updateSchedule(edit));
+      await saveTags(name, isNew ? [] : before.tags, edit.after.tags).catch((error: Error) =>
+        announceFailure({ message: `The schedule is saved, but its tags are not: ${error.message}` }),
+      );
+    },
+    meta: { leavesPage: true },
+    onError: (error) => form.setErrors(fieldErrorsOf(error)),
+    onSuccess: () => {
+      announce(`${isNew ? 'Created' : 'Saved'} ${name}`);
+      void navigate(paths.schedule(name), { state: { isSaved: true } });
+    },
+  });
+
+  const element = useRef<HTMLFormElement>(null);
+  const [attempts, setAttempts] = useState(0);
+  useEffect(() => {
+    if (attempts > 0) element.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
+  }, [attempts]);
+  const showFirstError = (): void => setAttempts((count) => count + 1);
+  const submit = (): void =>
+    form.validate().hasErrors ? showFirstError() : save.mutate(undefined, { onError: showFirstError });
+
+  const back = isNew ? { label: 'Schedules', to: paths.schedules } : { label: name, to: paths.schedule(name) };
+  return (
+    <Page title={isNew ? 'New schedule' : 'Edit schedule'} parent={back}>
+      <form ref={element} className={classes.editor} onSubmit={onSubmit(submit)}>
+        <IdentityFields form={form} isNew={isNew} />
+        <TimingFields
+          form={form}
+          zone={zone}
+          liveErrors={fieldErrorsOf(preview.error)}
+          meaning={preview.data?.description}
+        />
+        <div className={classes.preview}>
+          <PreviewPanel preview={preview} zone={zone} />
+        </div>
+        <WorkflowFields form={form} isInline={schedule.startWorkflowRequest.workflowDef !== undefined} />
+        <PolicyFields form={form} />
+        <div className={classes.footer}>
+          {save.error && !isAllAtFields(save.error) && (
+            <Notice tone="bad" title="Not saved">
+              {save.error.message}
+            </Notice>
+          )}
+          <Group gap="xs">
+            <Button type="submit" loading={save.isPending}>
+              {isNew ? 'Create schedule' : 'Save changes'}
+            </Button>
+            <Button component={Link} to={back.to} variant="default">
+              Cancel
+            </Button>
+          </Group>
+        </div>
+      </form>
+      <LeaveGuard isDirty={JSON.stringify(before) !== JSON.stringify(form.values)} />
+    </Page>
+  );
+}

@@ -1,0 +1,97 @@
+/** One run. It asks only Conductor's own routes, so it works the same when attached. */
+
+import { Anchor, Stack } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { answer, api } from '../../api/client.js';
+import { LIVE, SLOW } from '../../api/query-client.js';
+import type { Workflow } from '../../api/types.js';
+import { Fact, Facts } from '../../components/facts.js';
+import { JsonView } from '../../components/json-view.js';
+import { Loaded } from '../../components/loaded.js';
+import { Notice } from '../../components/notice.js';
+import { Columns, Page } from '../../components/page.js';
+import { Panel } from '../../components/panel.js';
+import { RunLink } from '../../components/run-link.js';
+import { Status, verdictOf } from '../../components/status.js';
+import { Time } from '../../components/times.js';
+import { NotFoundPage } from '../../shell/dead-ends.js';
+import { paths, useNameInPath } from '../../shell/paths.js';
+import { formatDuration } from '../../time/format.js';
+import { isLive, RunActions } from './run-actions.js';
+import { Tasks } from './tasks.js';
+
+export function RunPage(): ReactNode {
+  const workflowId = useNameInPath();
+  const run = useQuery({
+    queryKey: ['run', workflowId],
+    queryFn: () => answer(api.GET('/api/workflow/{workflowId}', { params: { path: { workflowId } } })),
+    refetchInterval: ({ state }) => (state.data && !isLive(state.data) ? SLOW : LIVE),
+  });
+  const missing = (
+    <NotFoundPage>
+      There is no run with the id {workflowId}. If it was deleted, the{' '}
+      <Anchor
+        component={Link}
+        underline="always"
+        to={`${paths.retention}/audit?${new URLSearchParams({ workflowId })}`}
+      >
+        audit trail
+      </Anchor>{' '}
+      says when and by whom.
+    </NotFoundPage>
+  );
+  return (
+    <Loaded query={run} missing={missing}>
+      {(workflow) => <Run workflow={workflow} />}
+    </Loaded>
+  );
+}
+
+function Run({ workflow }: { workflow: Workflow }): ReactNode {
+  const verdict = verdictOf(workflow.status);
+  const schedule = workflow.input?._startedByScheduler;
+  const parent = typeof schedule === 'string' ? { label: schedule, to: paths.schedule(schedule) } : undefined;
+  return (
+    <Page
+      title={workflow.workflowName}
+      parent={parent}
+      status={<Status {...verdict} />}
+      description={`Run ${workflow.workflowId}`}
+      actions={<RunActions workflow={workflow} />}
+    >
+      {workflow.reasonForIncompletion && !isLive(workflow) && (
+        <Notice tone={verdict.tone} title={verdict.label}>
+          {workflow.reasonForIncompletion}
+        </Notice>
+      )}
+      <Columns main={<Tasks workflow={workflow} />} side={<Summary workflow={workflow} />} />
+    </Page>
+  );
+}
+
+function Summary({ workflow }: { workflow: Workflow }): ReactNode {
+  const { startTime, endTime, parentWorkflowId } = workflow;
+  const hasEnded = !isLive(workflow) && endTime > 0;
+  const slot = workflow.input?._scheduledTime;
+  return (
+    <Panel title="Run">
+      <Stack gap="sm">
+        <Facts>
+          <Fact label="Version">{workflow.workflowVersion}</Fact>
+          <Fact label="Slot">{typeof slot === 'number' && Math.abs(slot) < 8e15 && <Time at={slot} />}</Fact>
+          <Fact label="Started">
+            <Time at={startTime} />
+          </Fact>
+          <Fact label="Ended">{hasEnded && <Time at={endTime} />}</Fact>
+          <Fact label="Took">{hasEnded && formatDuration(endTime - startTime)}</Fact>
+          <Fact label="Correlation id">{workflow.correlationId}</Fact>
+          <Fact label="Parent">{parentWorkflowId && <RunLink id={parentWorkflowId} short />}</Fact>
+        </Facts>
+        <JsonView label="Input" value={workflow.input} />
+        <JsonView label="Output" value={workflow.output} />
+      </Stack>
+    </Panel>
+  );
+}

@@ -1,0 +1,65 @@
+/** Running a schedule now, and deleting it. Each says first what it will affect. */
+
+import { Text } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { useNavigate } from 'react-router';
+import { answer, api } from '../../api/client.js';
+import type { Schedule } from '../../api/types.js';
+import { ActionDialog } from '../../components/action-dialog.js';
+import { announce, announceFailure } from '../../components/announce.js';
+import { explanationOf, outcomeOf } from '../../schedule-words/outcome.js';
+import { OVERLAP_WORDS } from '../../schedule-words/state.js';
+import { paths } from '../../shell/paths.js';
+import { formatTime } from '../../time/format.js';
+
+export interface ScheduleDialogProps {
+  schedule: Schedule;
+  zone: string;
+  onClose(): void;
+}
+
+export function RunNowDialog({ schedule, onClose }: ScheduleDialogProps): ReactNode {
+  const { name, startWorkflowRequest, paused, policy } = schedule;
+  const run = useMutation({
+    mutationFn: () => answer(api.POST('/api/scheduler/schedules/{name}/run', { params: { path: { name } } })),
+    onSuccess: (record) => {
+      const message = `${outcomeOf(record).label}. ${explanationOf(record)}`;
+      if (record.state === 'FAILED' || record.state === 'SKIPPED') announceFailure({ message });
+      else announce(record.state === 'EXECUTED' ? `Started ${startWorkflowRequest.name}` : message);
+    },
+  });
+  return (
+    <ActionDialog title={`Run ${name} now?`} confirm="Run now" action={run} onClose={onClose}>
+      <Text>
+        This starts <b>{startWorkflowRequest.name}</b> once with the schedule's input
+        {paused && ', although it is paused'}. Its slots stay as they are.
+      </Text>
+      {policy?.overlap && policy.overlap !== 'allow' && (
+        <Text>If an earlier run is still going: {OVERLAP_WORDS[policy.overlap].toLowerCase()}.</Text>
+      )}
+    </ActionDialog>
+  );
+}
+
+export function DeleteDialog({ schedule, zone, onClose }: ScheduleDialogProps): ReactNode {
+  const { name, startWorkflowRequest, nextRunTime, paused } = schedule;
+  const navigate = useNavigate();
+  const remove = useMutation({
+    mutationFn: () => answer(api.DELETE('/api/scheduler/schedules/{name}', { params: { path: { name } } })),
+    meta: { leavesPage: true },
+    onSuccess: () => {
+      announce(`Deleted ${name}`);
+      void navigate(paths.schedules, { replace: true });
+    },
+  });
+  return (
+    <ActionDialog title={`Delete ${name}?`} confirm="Delete" destructive action={remove} onClose={onClose}>
+      <Text>
+        It will never start <b>{startWorkflowRequest.name}</b> again
+        {nextRunTime && !paused ? `, as it would next on ${formatTime(nextRunTime, zone)} (${zone})` : ''}. Its history
+        and its runs stay. This cannot be undone.
+      </Text>
+    </ActionDialog>
+  );
+}

@@ -1,0 +1,67 @@
+/** Pauses a schedule with a reason, for good or until a time. */
+
+import { Button, Group, Text, TextInput } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { problemAt } from '../../api/api-error.js';
+import { answer, api } from '../../api/client.js';
+import { serverNow } from '../../api/connection.js';
+import { ActionDialog } from '../../components/action-dialog.js';
+import { InstantField } from '../../components/instant-field.js';
+import { DAY, HOUR, MINUTE } from '../../time/format.js';
+import type { ScheduleDialogProps } from './confirmations.js';
+
+const SPANS = { '1 hour': HOUR, '1 day': DAY, '1 week': 7 * DAY };
+
+export function PauseDialog({ schedule, zone, onClose }: ScheduleDialogProps): ReactNode {
+  const { name, pausedUntil, pausedReason } = schedule;
+  const [reason, setReason] = useState(pausedReason ?? '');
+  const [until, setUntil] = useState(pausedUntil);
+  const query = { reason: reason || undefined, until };
+  // A second pause keeps what it is not given.
+  const dropsTheEnd = pausedUntil !== undefined && until === undefined;
+  const pause = useMutation({
+    mutationFn: () => answer(api.PUT('/api/scheduler/schedules/{name}/pause', { params: { path: { name }, query } })),
+  });
+  return (
+    <ActionDialog
+      title={`Pause ${name}`}
+      confirm="Pause"
+      action={pause}
+      disabled={dropsTheEnd}
+      fields={['reason', 'until']}
+      onClose={onClose}
+    >
+      <Text>Slots that fall in the pause are recorded, and do not run afterwards. Runs that have begun go on.</Text>
+      <TextInput
+        label="Reason"
+        placeholder="For whoever finds it paused"
+        data-autofocus
+        maxLength={1000}
+        value={reason}
+        error={problemAt(pause.error, 'reason')}
+        onChange={(event) => setReason(event.target.value)}
+      />
+      <InstantField
+        label="Resume by itself at"
+        description={`In ${zone}. Left empty, it stays paused until someone resumes it.`}
+        zone={zone}
+        value={until}
+        error={dropsTheEnd ? 'To take the end away, resume it and pause it again.' : problemAt(pause.error, 'until')}
+        onChange={setUntil}
+      />
+      <Group gap={6}>
+        {Object.entries(SPANS).map(([label, span]) => (
+          <Button
+            key={label}
+            variant="default"
+            size="compact-xs"
+            onClick={() => setUntil(Math.ceil((serverNow() + span) / MINUTE) * MINUTE)}
+          >
+            In {label}
+          </Button>
+        ))}
+      </Group>
+    </ActionDialog>
+  );
+}

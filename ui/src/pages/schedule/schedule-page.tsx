@@ -1,0 +1,126 @@
+/** One schedule: what it is, what it did, and what it will do. */
+
+import { Group, Stack } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { answer, api } from '../../api/client.js';
+import { fetchPreview, fetchSchedule, fetchTags } from '../../api/lookups.js';
+import { SLOW } from '../../api/query-client.js';
+import type { Schedule } from '../../api/types.js';
+import { Loaded } from '../../components/loaded.js';
+import { NextRuns } from '../../components/next-runs.js';
+import { Notice } from '../../components/notice.js';
+import { Columns, Page } from '../../components/page.js';
+import { Panel } from '../../components/panel.js';
+import { Status } from '../../components/status.js';
+import { TagLinks } from '../../components/tag-links.js';
+import { Countdown } from '../../components/times.js';
+import { cronsOf, pauseInWords, STATES, stateOf } from '../../schedule-words/state.js';
+import { NotFoundPage } from '../../shell/dead-ends.js';
+import { paths, useNameInPath } from '../../shell/paths.js';
+import { shownZone } from '../../time/zones.js';
+import { Backfills } from './backfills.js';
+import { History } from './history.js';
+import { ScheduleActions } from './schedule-actions.js';
+import { Settings } from './settings.js';
+
+export function SchedulePage(): ReactNode {
+  const name = useNameInPath();
+  const query = useQuery({ queryKey: ['schedule', name], queryFn: () => fetchSchedule(name) });
+  return (
+    <Loaded key={name} query={query} missing={<NotFoundPage>There is no schedule named “{name}”.</NotFoundPage>}>
+      {(schedule) => <OneSchedule schedule={schedule} />}
+    </Loaded>
+  );
+}
+
+function OneSchedule({ schedule }: { schedule: Schedule }): ReactNode {
+  const { name, updatedTime, description } = schedule;
+  const zone = shownZone(cronsOf(schedule)[0]?.zoneId);
+  const tags = useQuery({ queryKey: ['tags', name], queryFn: () => fetchTags(name), refetchInterval: SLOW }).data ?? [];
+  const preview = useQuery({
+    queryKey: ['meaning', name, updatedTime],
+    queryFn: () => fetchPreview(schedule, { count: 1 }),
+    enabled: !schedule.unreadable,
+    refetchInterval: SLOW,
+  }).data;
+  const about = (
+    <Stack gap={6}>
+      <span style={{ whiteSpace: 'pre-line' }}>{description || preview?.description}</span>
+      {tags.length > 0 && (
+        <Group gap={6}>
+          <TagLinks tags={tags} />
+        </Group>
+      )}
+    </Stack>
+  );
+  return (
+    <Page
+      title={name}
+      parent={{ label: 'Schedules', to: paths.schedules }}
+      status={<Status {...STATES[stateOf(schedule)]} />}
+      description={about}
+      actions={<ScheduleActions schedule={schedule} zone={zone} />}
+    >
+      <WhyIdle schedule={schedule} />
+      <Columns
+        main={
+          <>
+            <Backfills name={name} zone={zone} />
+            <History schedule={schedule} zone={zone} />
+          </>
+        }
+        side={
+          <>
+            {stateOf(schedule) === 'active' && <Upcoming schedule={schedule} zone={zone} />}
+            {preview?.warnings.map((warning) => (
+              <Notice key={warning} tone="warn">
+                {warning}
+              </Notice>
+            ))}
+            <Settings schedule={schedule} zone={zone} inWords={preview?.description} />
+          </>
+        }
+      />
+    </Page>
+  );
+}
+
+function WhyIdle({ schedule }: { schedule: Schedule }): ReactNode {
+  switch (stateOf(schedule)) {
+    case 'unreadable':
+      return (
+        <Notice tone="bad" title="The stored schedule cannot be read, so it does not run">
+          {schedule.unreadable} Save over it, or delete it.
+        </Notice>
+      );
+    case 'paused':
+      return (
+        <Notice tone="warn" title="Paused">
+          {pauseInWords(schedule) || 'No slot starts until it is resumed.'}
+        </Notice>
+      );
+    case 'ended':
+      return (
+        <Notice tone="quiet" title="Ended">
+          No slot is left: it has passed its end time, or has used up its runs.
+        </Notice>
+      );
+    case 'active':
+      return null;
+  }
+}
+
+function Upcoming({ schedule, zone }: { schedule: Schedule; zone: string }): ReactNode {
+  const { name, nextRunTime } = schedule;
+  const times = useQuery({
+    queryKey: ['next-runs', name],
+    queryFn: () =>
+      answer(api.GET('/api/scheduler/schedules/{name}/next-execution-times', { params: { path: { name } } })),
+  });
+  return (
+    <Panel title="Next runs" actions={nextRunTime && <Countdown to={times.data?.[0] ?? nextRunTime} />} flush>
+      <Loaded query={times}>{(data) => <NextRuns times={data} zone={zone} />}</Loaded>
+    </Panel>
+  );
+}

@@ -1,0 +1,103 @@
+/** All that is set on a schedule, in words. What is unset is left out. */
+
+import { Anchor, Code, Group, Stack } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { Policy, Schedule } from '../../api/types.js';
+import { Fact, Facts } from '../../components/facts.js';
+import { JsonView } from '../../components/json-view.js';
+import { Panel } from '../../components/panel.js';
+import { ScheduleLink } from '../../components/schedule-link.js';
+import { Time } from '../../components/times.js';
+import { cronsOf, DAYLIGHT_SAVING_WORDS, OVERLAP_WORDS } from '../../schedule-words/state.js';
+import { paths } from '../../shell/paths.js';
+import { countOf, formatDuration } from '../../time/format.js';
+
+/** A bare number is milliseconds. */
+function durationInWords(given: string | number): string {
+  return Number.isNaN(Number(given)) ? String(given) : formatDuration(Number(given));
+}
+
+export function Settings({
+  schedule,
+  zone,
+  inWords,
+}: {
+  schedule: Schedule;
+  zone: string;
+  inWords?: string;
+}): ReactNode {
+  const { startWorkflowRequest: request, scheduleStartTime, scheduleEndTime } = schedule;
+  const crons = new Map(cronsOf(schedule).map((cron) => [`${cron.cronExpression} ${cron.zoneId}`, cron]));
+  return (
+    <Panel title="Settings">
+      <Stack gap="sm">
+        <Facts>
+          <Fact label="When">{inWords}</Fact>
+          <Fact label="Cron">
+            {[...crons].map(([key, { cronExpression, zoneId }]) => (
+              <div key={key}>
+                <Code>{cronExpression}</Code> {zoneId}
+              </div>
+            ))}
+          </Fact>
+          <Fact label="From">{scheduleStartTime ? <Time at={scheduleStartTime} zone={zone} /> : undefined}</Fact>
+          <Fact label="Until">{scheduleEndTime ? <Time at={scheduleEndTime} zone={zone} /> : undefined}</Fact>
+          <Fact label="Workflow">
+            {request.name},{' '}
+            {request.workflowDef ? 'defined inline' : request.version ? `version ${request.version}` : 'latest version'}
+          </Fact>
+          <Fact label="Correlation id">{request.correlationId}</Fact>
+          <Fact label="Priority">{request.priority || undefined}</Fact>
+          <Fact label="After an outage">
+            {schedule.runCatchupScheduleInstances ? 'Run every missed slot' : 'Run only the latest slot'}
+          </Fact>
+          <PolicyFacts policy={schedule.policy ?? {}} />
+          <Fact label="Last saved">
+            <Time at={schedule.updatedTime} zone={zone} />
+            {schedule.updatedBy && `, by ${schedule.updatedBy}`}
+          </Fact>
+        </Facts>
+        {Object.keys(request.input ?? {}).length > 0 && <JsonView label="Input" value={request.input} />}
+        {request.workflowDef && <JsonView label="Inline definition" value={request.workflowDef} />}
+      </Stack>
+    </Panel>
+  );
+}
+
+function PolicyFacts({ policy }: { policy: Policy }): ReactNode {
+  const { catchUpWindow, daylightSaving, jitterMaxMs, pauseAfterFailures, maxRuns } = policy;
+  const { excludeCalendars = [], dependsOn = [] } = policy;
+  return (
+    <>
+      <Fact label="Catch-up window">{catchUpWindow && durationInWords(catchUpWindow)}</Fact>
+      <Fact label="On overlap">{OVERLAP_WORDS[policy.overlap ?? 'allow']}</Fact>
+      <Fact label="Daylight saving">{daylightSaving && DAYLIGHT_SAVING_WORDS[daylightSaving]}</Fact>
+      <Fact label="Jitter">
+        {jitterMaxMs !== undefined && (jitterMaxMs ? `Up to ${formatDuration(jitterMaxMs)}` : 'None')}
+      </Fact>
+      <Fact label="Pauses after">{pauseAfterFailures && `${countOf(pauseAfterFailures, 'failure')} in a row`}</Fact>
+      <Fact label="Stops after">{maxRuns && countOf(maxRuns, 'run')}</Fact>
+      <Fact label="Not on">
+        {excludeCalendars.length > 0 && (
+          <Group gap="0 12px">
+            {excludeCalendars.map((name) => (
+              <Anchor key={name} component={Link} to={`${paths.calendars}?${new URLSearchParams({ name })}`}>
+                {name}
+              </Anchor>
+            ))}
+          </Group>
+        )}
+      </Fact>
+      <Fact label="Waits for">
+        {dependsOn.length > 0 &&
+          dependsOn.map(({ schedule, timeout }) => (
+            <div key={schedule}>
+              <ScheduleLink name={schedule} underline="always" />
+              {timeout && `, at most ${durationInWords(timeout)}`}
+            </div>
+          ))}
+      </Fact>
+    </>
+  );
+}

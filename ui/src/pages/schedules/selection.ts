@@ -1,0 +1,18 @@
+/** The names that are ticked. They outlast paging, but not a change of filters, which would hide them. */
+
+import { useState } from 'react';
+
+export interface Selection {
+  names: ReadonlySet<string>;
+  mark(names: readonly string[], isSelected: boolean): void;
+  replace(names: readonly string[]): void;
+}
+
+export function useSelection(scope: string): Selection {
+  const [state, setState] = useState({ scope, names: new Set<string>() });
+  const replace = (names: readonly string[]): void => setState({ scope, names: new Set(names) });
+  if (state.scope !== scope) replace([]);
+  const mark = (marked: readonly string[], isSelected: boolean): void =>
+    replace(isSelected ? [...state.names, ...marked] : [...state.names].filter((name) => !marked.includes(name)));
+  return { names: state.names, mark, replace };
+}

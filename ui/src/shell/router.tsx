@@ -1,0 +1,29 @@
+/** Which page each address shows. A page's code is loaded when it is first visited. */
+
+import type { ComponentType } from 'react';
+import { createBrowserRouter, Navigate, type RouteObject } from 'react-router';
+import { SchedulesPage } from '../pages/schedules/schedules-page.js';
+import { BrokenPage, NotFoundPage } from './dead-ends.js';
+import { paths } from './paths.js';
+import { Shell } from './shell.js';
+
+function page(path: string, load: () => Promise<ComponentType>): RouteObject {
+  return { path, lazy: async () => ({ Component: await load() }) };
+}
+
+const pages: RouteObject[] = [
+  { index: true, Component: SchedulesPage },
+  { path: 'schedules', element: <Navigate to={paths.schedules} replace /> },
+  page('new', async () => (await import('../pages/editor/editor-page.js')).NewSchedulePage),
+  page('schedules/:name', async () => (await import('../pages/schedule/schedule-page.js')).SchedulePage),
+  page('schedules/:name/edit', async () => (await import('../pages/editor/editor-page.js')).EditSchedulePage),
+  page('runs/:id', async () => (await import('../pages/run/run-page.js')).RunPage),
+  page('load', async () => (await import('../pages/load/load-page.js')).LoadPage),
+  page('retention/:tab?', async () => (await import('../pages/retention/retention-page.js')).RetentionPage),
+  page('calendars', async () => (await import('../pages/calendars/calendars-page.js')).CalendarsPage),
+  { path: '*', Component: NotFoundPage },
+];
+
+export const router = createBrowserRouter([
+  { Component: Shell, HydrateFallback: () => null, children: [{ ErrorBoundary: BrokenPage, children: pages }] },
+]);

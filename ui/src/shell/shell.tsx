@@ -1,0 +1,39 @@
+/** What stands around every page: the header, word of an outage, and the log-in when it is needed. */
+
+import { useQuery } from '@tanstack/react-query';
+import { Activity, type ReactNode } from 'react';
+import { Outlet, ScrollRestoration } from 'react-router';
+import { answer, api } from '../api/client.js';
+import { reachable } from '../api/connection.js';
+import { token } from '../api/session.js';
+import { Notice } from '../components/notice.js';
+import { Header } from './header.js';
+import { LogIn } from './log-in.js';
+import classes from './shell.module.css';
+
+export function Shell(): ReactNode {
+  const info = useQuery({ queryKey: ['info'], queryFn: () => answer(api.GET('/api/info')) });
+  const hasToken = token.use() !== undefined;
+  const isReachable = reachable.use();
+  const needsLogIn = info.data?.authentication === true && !hasToken;
+  return (
+    <>
+      {needsLogIn && <LogIn />}
+      {/* Hidden, not removed: a form that was being filled in when the token expired is still there afterwards. */}
+      <Activity mode={needsLogIn ? 'hidden' : 'visible'}>
+        <Header info={info.data} />
+        <main id="content" tabIndex={-1}>
+          <div className={classes.notices}>
+            {!isReachable && (
+              <Notice tone="bad" title="The server is unreachable" banner>
+                What you see may be out of date. The page keeps trying.
+              </Notice>
+            )}
+          </div>
+          <div className={classes.main}>{info.data && <Outlet />}</div>
+        </main>
+      </Activity>
+      <ScrollRestoration />
+    </>
+  );
+}
