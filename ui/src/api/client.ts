@@ -1,4 +1,4 @@
-/** The REST client, typed from the OpenAPI spec. Any reply but a success is thrown as an ApiError. */
+/** The REST client, typed from the OpenAPI spec. Any reply but a success or a report of health is thrown as an ApiError. */
 
 import createClient from 'openapi-fetch';
 import { ApiError, errorInBody } from './api-error.js';
@@ -25,6 +25,10 @@ async function refusalIn(response: Response): Promise<ApiError> {
   return error ?? new ApiError(response.status, `The server answered ${response.status} ${response.statusText}`);
 }
 
+function isHealthReport({ url, headers }: Response): boolean {
+  return new URL(url).pathname === '/api/health' && headers.get('content-type')?.includes('json') === true;
+}
+
 async function send(request: Request): Promise<Response> {
   const sentToken = token.get();
   if (sentToken) request.headers.set('X-Authorization', sentToken);
@@ -34,7 +38,7 @@ async function send(request: Request): Promise<Response> {
   });
   noteServerTime(response);
   if (response.status === 401 && token.get() === sentToken) token.set(undefined);
-  if (!response.ok) throw await refusalIn(response);
+  if (!response.ok && !isHealthReport(response)) throw await refusalIn(response);
   reachable.set(true);
   bodies.set(response, await response.clone().text());
   return response;

@@ -8,6 +8,7 @@ export type AuditEntry = Schemas['AuditEntry'];
 export type Backfill = Schemas['Backfill'];
 export type Backlog = Schemas['Backlog'];
 export type Calendar = Schemas['Calendar'];
+export type Health = Schemas['Health'];
 export type Hold = Schemas['Hold'];
 export type PassReport = Schemas['PassReport'];
 export type Policy = Schemas['Policy'];

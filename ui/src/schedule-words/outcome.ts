@@ -1,19 +1,20 @@
 /** What became of a slot, in a word and in a sentence. */
 
+import { asSentence } from '../api/api-error.js';
 import type { SlotRecord } from '../api/types.js';
 import { type Verdict, verdictOf } from '../components/status.js';
 
 const SKIPPED: Record<string, string> = {
-  missed: 'The scheduler was down or behind, and the slot was too late to run.',
-  paused: 'The schedule was paused.',
-  overlap: 'An earlier run was still going.',
-  calendar: 'A calendar excludes the date.',
-  dependency: 'A schedule that it depends on did not complete in time.',
+  missed: 'The scheduler was down or behind, and the slot was too late to run',
+  paused: 'The schedule was paused',
+  overlap: 'An earlier run was still going',
+  calendar: 'A calendar excludes the date',
+  dependency: 'A schedule that it depends on did not complete in time',
 };
 
 const WAITING: Record<string, string> = {
-  overlap: 'It starts when the earlier run has ended.',
-  dependency: 'It starts when the schedules that it depends on have completed.',
+  overlap: 'It starts when the earlier run has ended',
+  dependency: 'It starts when the schedules that it depends on have completed',
 };
 
 export function outcomeOf({ state, reason, workflowStatus }: SlotRecord): Verdict {
@@ -33,9 +34,8 @@ export function outcomeOf({ state, reason, workflowStatus }: SlotRecord): Verdic
 
 /** Why a slot did not start, or has not yet. */
 export function explanationOf({ state, reason = '', detail }: SlotRecord): string {
-  if (state === 'SKIPPED') return detail ?? SKIPPED[reason] ?? reason;
-  if (state === 'WAITING') return detail ?? WAITING[reason] ?? reason;
-  return reason;
+  if (state === 'SKIPPED') return asSentence(detail ?? SKIPPED[reason] ?? reason);
+  return asSentence(state === 'WAITING' ? (WAITING[reason] ?? reason) : reason);
 }
 
 /** Tells a skip from the record of another origin or state for the same slot. */

@@ -4,9 +4,9 @@ import { useQuery } from '@tanstack/react-query';
 import { Activity, type ReactNode } from 'react';
 import { Outlet, ScrollRestoration } from 'react-router';
 import { answer, api } from '../api/client.js';
-import { reachable } from '../api/connection.js';
+
 import { token } from '../api/session.js';
-import { Notice } from '../components/notice.js';
+import { ServerNotices } from './server-notices.js';
 import { Header } from './header.js';
 import { LogIn } from './log-in.js';
 import classes from './shell.module.css';
@@ -14,7 +14,7 @@ import classes from './shell.module.css';
 export function Shell(): ReactNode {
   const info = useQuery({ queryKey: ['info'], queryFn: () => answer(api.GET('/api/info')) });
   const hasToken = token.use() !== undefined;
-  const isReachable = reachable.use();
+  
   const needsLogIn = info.data?.authentication === true && !hasToken;
   return (
     <>
@@ -24,11 +24,7 @@ export function Shell(): ReactNode {
         <Header info={info.data} />
         <main id="content" tabIndex={-1}>
           <div className={classes.notices}>
-            {!isReachable && (
-              <Notice tone="bad" title="The server is unreachable" banner>
-                What you see may be out of date. The page keeps trying.
-              </Notice>
-            )}
+            <ServerNotices />
           </div>
           <div className={classes.main}>{info.data && <Outlet />}</div>
         </main>

@@ -2,7 +2,7 @@
 
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { asSentence } from '../../api/api-error.js';
+
 import type { SlotRecord } from '../../api/types.js';
 import { RunLink } from '../../components/run-link.js';
 import { Status } from '../../components/status.js';
@@ -23,7 +23,7 @@ function Story({ record, zone }: { record: SlotRecord; zone: string }): ReactNod
   const isRun = firstSlot !== undefined && lastSlot !== undefined && firstSlot !== lastSlot;
   return (
     <div>
-      {asSentence(explanationOf(record))}
+      {explanationOf(record)}
       <Text size="xs" c="dimmed">
         {origin !== 'cron' && (origin === 'manual' ? 'Asked for by hand. ' : 'Part of a backfill. ')}
         {isRun &&
