@@ -9,7 +9,7 @@ import { addSampleData } from './sample-data.mjs';
 const executablePath = findProgram('chromium');
 if (!executablePath) throw new Error('Chromium is not installed');
 
-const server = await startDownbeat();
+const server = await startDownbeat({ settings: { 'conductor.scheduler.archival-max-record-threshold': 100 } });
 try {
   await addSampleData(server);
   const browser = await chromium.launch({ executablePath });

@@ -36,7 +36,7 @@ export interface Draft {
 
 export const BLANK_SCHEDULE: Schedule = {
   name: '',
-  cronExpression: '0 0 2 * * *',
+  cronExpression: '0 0 4 * * *',
   zoneId: VIEWER_ZONE,
   cronSchedules: [],
   startWorkflowRequest: { name: '', input: {}, taskToDomain: {}, priority: 0 },

@@ -16,7 +16,7 @@ const PRESETS = {
   'Every minute': '0 * * * * *',
   'Every 15 minutes': '0 */15 * * * *',
   Hourly: '0 0 * * * *',
-  Nightly: '0 0 2 * * *',
+  Nightly: '0 0 4 * * *',
   Weekdays: '0 0 9 * * MON-FRI',
   Weekly: '0 0 9 * * MON',
   Monthly: '0 0 0 1 * *',

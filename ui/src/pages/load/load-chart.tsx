@@ -30,7 +30,8 @@ export function LoadChart({ load }: { load: UpcomingLoad }): ReactNode {
         data={load.minutes}
         dataKey="time"
         series={SERIES}
-        barProps={{ barSize }}
+        // A minute can be narrower than a pixel, and the outline keeps a lone peak in sight.
+ barProps={{ barSize, strokeOpacity: 1, strokeWidth: 1.5 }}
         valueFormatter={formatNumber}
         yAxisProps={countAxis}
         xAxisProps={{
@@ -42,7 +43,7 @@ export function LoadChart({ load }: { load: UpcomingLoad }): ReactNode {
           minTickGap: 20,
         }}
         tooltipProps={{ content: timeTooltip(SERIES, formatNumber) }}
-        barChartProps={{ 'aria-label': 'Starts per minute' }}
+        barChartProps={{ margin: { top: 8 }, title: 'Starts per minute' }}
       />
     </div>
   );

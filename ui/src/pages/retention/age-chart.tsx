@@ -47,7 +47,7 @@ export function AgeChart({ backlog, cutOffDays }: { backlog: Backlog; cutOffDays
           yAxisProps={countAxis}
           valueFormatter={formatNumber}
           referenceLines={cutOff && [cutOff]}
-          barChartProps={{ margin: { top: 22 }, 'aria-label': 'Finished workflows by age in days' }}
+          barChartProps={{ margin: { top: 22 }, title: 'Finished workflows by age in days' }}
         />
       )}
     </Panel>

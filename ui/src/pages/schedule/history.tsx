@@ -1,6 +1,6 @@
 /** The latest records of a schedule, as a chart of lateness and as a timeline. */
 
-import { Button, Group, SegmentedControl } from '@mantine/core';
+import { Button, Code, Group, SegmentedControl, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { CircleCheck, Hourglass } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -58,6 +58,7 @@ export function History({ schedule: { name, policy }, zone }: { schedule: Schedu
           </Group>
         )}
       </Panel>
+{!more && Boolean(history.data?.length) && (<Text size="xs" c="dimmed">Older records are pruned. <Code>conductor.scheduler.archival-max-records</Code> says how many stay.</Text>)}
     </>
   );
 }

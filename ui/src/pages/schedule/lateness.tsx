@@ -55,7 +55,7 @@ export function Lateness({ records, zone, hasJitter }: LatenessProps): ReactNode
         }}
         yAxisProps={{ width: 64, tickCount: 3, allowDecimals: false, tickFormatter: formatDuration }}
         tooltipProps={{ content: timeTooltip(SERIES, formatDuration, zone) }}
-        areaChartProps={{ margin: { top: 6, right: 6 }, 'aria-label': 'Lateness of each run' }}
+        areaChartProps={{ margin: { top: 6, right: 6 }, title: 'Lateness of each run' }}
       />
     </Panel>
   );

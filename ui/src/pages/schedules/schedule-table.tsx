@@ -32,7 +32,7 @@ export function ScheduleTable({ rows, selection }: { rows: ScheduleOverview[]; s
           </Table.Th>
           <Table.Th>Schedule</Table.Th>
           <Table.Th>When</Table.Th>
-          <Table.Th w={170}>Next run</Table.Th>
+          <Table.Th w={170}>Next run, your time</Table.Th>
           <Table.Th w={140}>Last outcomes</Table.Th>
           <Table.Th w="17%">State</Table.Th>
         </Table.Tr>
@@ -87,7 +87,7 @@ function Row({ row, selection }: { row: ScheduleOverview; selection: Selection }
         {state === 'active' && nextRunTime ? (
           <>
             <Countdown to={nextRunTime} />
-            <Text size="xs" c="dimmed" title="In your zone">
+            <Text size="xs" c="dimmed" >
               <Time at={nextRunTime} />
             </Text>
           </>
