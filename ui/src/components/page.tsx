@@ -20,7 +20,7 @@ export function Page({ title, parent, status, description, actions, children }: 
     <Stack gap="md">
       <title>{`${title} · Downbeat`}</title>
       <Group justify="space-between" align="flex-end" gap="sm">
-        <Stack gap={2} flex="1 1 16rem" align="flex-start">
+        <Stack gap={2} flex={description ? '1 1 16rem' : '1 1 9rem'} align="flex-start">
           {parent && (
             <Anchor component={Link} to={parent.to} c="dimmed" display="flex" ml={-4}>
               <ChevronLeft size={15} style={{ marginTop: 3, flex: 'none' }} />

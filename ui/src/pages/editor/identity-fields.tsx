@@ -18,7 +18,7 @@ export function IdentityFields({ form, isNew }: { form: UseFormReturnType<Draft>
             label="Name"
             placeholder="nightly-billing"
             autoFocus={isNew}
-            disabled={!isNew}
+            readOnly={!isNew} variant={isNew ? 'default' : 'filled'}
             autoComplete="off"
             {...form.getInputProps('name')}
           />

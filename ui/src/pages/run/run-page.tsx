@@ -19,6 +19,7 @@ import { Time } from '../../components/times.js';
 import { NotFoundPage } from '../../shell/dead-ends.js';
 import { paths, useNameInPath } from '../../shell/paths.js';
 import { formatDuration } from '../../time/format.js';
+import { VIEWER_ZONE } from '../../time/zones.js';
 import { isLive, RunActions } from './run-actions.js';
 import { Tasks } from './tasks.js';
 
@@ -76,7 +77,7 @@ function Summary({ workflow }: { workflow: Workflow }): ReactNode {
   const hasEnded = !isLive(workflow) && endTime > 0;
   const slot = workflow.input?._scheduledTime;
   return (
-    <Panel title="Run">
+    <Panel title="Run" description={`Times are in ${VIEWER_ZONE}.`}>
       <Stack gap="sm">
         <Facts>
           <Fact label="Version">{workflow.workflowVersion}</Fact>

@@ -1,6 +1,6 @@
 /** The bar that appears when schedules are ticked. */
 
-import { ActionBar, Button, Text } from '@mantine/core';
+import { ActionBar, Button, Group, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { announceFailure } from '../../components/announce.js';
@@ -45,7 +45,7 @@ export function BulkActions({ selection, filters, total }: BulkActionsProps): Re
         shadow="lg"
         aria-label="Selected schedules"
         onClose={() => selection.replace([])}
-        style={{ flexWrap: 'wrap', justifyContent: 'center' }}
+        maw="calc(100vw - 1.5rem)" style={{ flexWrap: 'wrap', justifyContent: 'center' }}
       >
         <Text fw={500} className="nowrap">
           {formatNumber(size)} selected
@@ -55,7 +55,7 @@ export function BulkActions({ selection, filters, total }: BulkActionsProps): Re
             Select all {formatNumber(total)}
           </Button>
         )}
-        <Button variant="default" size="xs" onClick={() => setVerb('Pause')}>
+        <Group gap="xs" wrap="nowrap"><Button variant="default" size="xs" onClick={() => setVerb('Pause')}>
           Pause
         </Button>
         <Button variant="default" size="xs" onClick={() => setVerb('Resume')}>
@@ -64,7 +64,7 @@ export function BulkActions({ selection, filters, total }: BulkActionsProps): Re
         <Button variant="default" size="xs" c="var(--bad-text)" onClick={() => setVerb('Delete')}>
           Delete
         </Button>
-        <ActionBar.CloseButton aria-label="Clear the selection" />
+        <ActionBar.CloseButton aria-label="Clear the selection" /></Group>
       </ActionBar>
       {verb && <BulkDialog verb={verb} selection={selection} onClose={() => setVerb(undefined)} />}
     </>

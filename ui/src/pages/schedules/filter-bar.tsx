@@ -11,7 +11,7 @@ import { FILTER_STATES, type Filters } from './overview-query.js';
 
 const STATE_OPTIONS = FILTER_STATES.map((value) => ({ value, label: STATES[value].label }));
 const look = {
-  flex: '1 1 6.5rem',
+  flex: '1 1 6rem',
   clearable: true,
   comboboxProps: { width: 'max-content', position: 'bottom-start' },
 } as const;
