@@ -22,22 +22,49 @@ const SCHEDULES = [
 const FLAKY = { fetch_rates: 4, export_orders: 9 };
 
 function definitionOf(name) {
-  const failure = FLAKY[name] ? `if (Math.floor($.slot / ${HOUR}) % ${FLAKY[name]} === 0) throw new Error('The upstream service answered 503');` : '';
-  const inputParameters = { evaluatorType: 'javascript', expression: `${failure} true`, slot: '${workflow.input.scheduledTime}' };
-  return { name, version: 1, schemaVersion: 2, ownerEmail: 'ops@example.com', tasks: [{ name: 'work', taskReferenceName: 'work', type: 'INLINE', inputParameters }] };
+  const failure = FLAKY[name]
+    ? `if (Math.floor($.slot / ${HOUR}) % ${FLAKY[name]} === 0) throw new Error('The upstream service answered 503');`
+    : '';
+  const inputParameters = {
+    evaluatorType: 'javascript',
+    expression: `${failure} true`,
+    slot: '${workflow.input.scheduledTime}',
+  };
+  return {
+    name,
+    version: 1,
+    schemaVersion: 2,
+    ownerEmail: 'ops@example.com',
+    tasks: [{ name: 'work', taskReferenceName: 'work', type: 'INLINE', inputParameters }],
+  };
 }
 
 async function isSettled(server, path) {
   const [backfills, records] = [await server.get(`${path}/backfill`), await server.get(`${path}/executions`)];
-  return backfills[0].state === 'COMPLETED' && records.every(({ workflowStatus = 'RUNNING' }) => workflowStatus !== 'RUNNING');
+  return (
+    backfills[0].state === 'COMPLETED' &&
+    records.every(({ workflowStatus = 'RUNNING' }) => workflowStatus !== 'RUNNING')
+  );
 }
 
 export async function addSampleData(server) {
-  await server.put('/api/metadata/workflow', SCHEDULES.map(([, workflow]) => definitionOf(workflow)));
+  await server.put(
+    '/api/metadata/workflow',
+    SCHEDULES.map(([, workflow]) => definitionOf(workflow)),
+  );
   for (const [name, workflow, cronExpression, zoneId, tags, history, fields] of SCHEDULES) {
     const path = `/api/scheduler/schedules/${name}`;
-    await server.post('/api/scheduler/schedules', { name, cronExpression, zoneId, startWorkflowRequest: { name: workflow }, ...fields });
-    await server.put(`${path}/tags`, tags.map((tag) => tag.split(':')).map(([key, value]) => ({ key, value })));
+    await server.post('/api/scheduler/schedules', {
+      name,
+      cronExpression,
+      zoneId,
+      startWorkflowRequest: { name: workflow },
+      ...fields,
+    });
+    await server.put(
+      `${path}/tags`,
+      tags.map((tag) => tag.split(':')).map(([key, value]) => ({ key, value })),
+    );
     await server.post(`${path}/backfill`, { from: Date.now() - history, to: Date.now() - 1000 });
     for (let tries = 0; !(await isSettled(server, path)); tries++) {
       if (tries > 600) throw new Error(`The backfill of ${name} does not end`);

@@ -13,7 +13,11 @@ const server = await startDownbeat({ settings: { 'conductor.scheduler.archival-m
 try {
   await addSampleData(server);
   const browser = await chromium.launch({ executablePath });
-  const page = await browser.newPage({ viewport: { width: 1280, height: 700 }, deviceScaleFactor: 2, timezoneId: 'UTC' });
+  const page = await browser.newPage({
+    viewport: { width: 1280, height: 700 },
+    deviceScaleFactor: 2,
+    timezoneId: 'UTC',
+  });
   await page.goto(server.url);
   await page.getByRole('link', { name: 'nightly-billing' }).waitFor();
   await page.evaluate(() => document.fonts.ready);

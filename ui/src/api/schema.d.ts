@@ -35,6 +35,25 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/metadata/workflow": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Every version of every workflow definition */
+        get: operations["listWorkflowDefs"];
+        /** Create or replace workflow definitions, all or none */
+        put: operations["saveWorkflowDefs"];
+        /** Create a workflow definition; 409 if that version exists, unless `overwrite` is set */
+        post: operations["createWorkflowDef"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/retention": {
         parameters: {
             query?: never;
@@ -513,6 +532,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/token": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Exchange the key for a token, to send in X-Authorization; 404 when credentials are off */
+        post: operations["generateToken"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflow/{workflowId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A workflow, with its tasks */
+        get: operations["getWorkflow"];
+        put?: never;
+        post?: never;
+        /** Terminate a workflow and its sub-workflows */
+        delete: operations["terminateWorkflow"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflow/{workflowId}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give each failed or cancelled task one more attempt */
+        post: operations["retryWorkflow"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -887,6 +958,143 @@ export interface components {
             value?: string;
             type?: string;
         };
+        Task: {
+            taskId: string;
+            taskType: string;
+            taskDefName: string;
+            referenceTaskName: string;
+            /** @enum {string} */
+            status: "SCHEDULED" | "IN_PROGRESS" | "COMPLETED" | "COMPLETED_WITH_ERRORS" | "SKIPPED" | "FAILED" | "FAILED_WITH_TERMINAL_ERROR" | "TIMED_OUT" | "CANCELED";
+            inputData: {
+                [key: string]: unknown;
+            };
+            outputData: {
+                [key: string]: unknown;
+            };
+            reasonForIncompletion?: string;
+            seq: number;
+            retryCount: number;
+            retried: boolean;
+            retriedTaskId?: string;
+            executed: boolean;
+            pollCount: number;
+            workerId?: string;
+            domain?: string;
+            scheduledTime: number;
+            startTime: number;
+            updateTime: number;
+            endTime: number;
+            queueWaitTime: number;
+            startDelayInSeconds: number;
+            callbackAfterSeconds: number;
+            callbackFromWorker: boolean;
+            responseTimeoutSeconds: number;
+            rateLimitPerFrequency: number;
+            rateLimitFrequencyInSeconds: number;
+            iteration: number;
+            loopOverTask: boolean;
+            subWorkflowId?: string;
+            workflowInstanceId: string;
+            workflowType: string;
+            workflowPriority: number;
+            correlationId?: string;
+            workflowTask: {
+                [key: string]: unknown;
+            };
+            taskDefinition?: {
+                [key: string]: unknown;
+            };
+        };
+        TaskDef: {
+            name: string;
+            description?: string;
+            ownerEmail?: string;
+            createTime?: number;
+            updateTime?: number;
+            createdBy?: string;
+            updatedBy?: string;
+            /** @default 3 */
+            retryCount: number;
+            /**
+             * @default FIXED
+             * @enum {string}
+             */
+            retryLogic: "FIXED" | "LINEAR_BACKOFF" | "EXPONENTIAL_BACKOFF";
+            /** @default 60 */
+            retryDelaySeconds: number;
+            /** @default 1 */
+            backoffScaleFactor: number;
+            maxRetryDelaySeconds?: number;
+            backoffJitterMs?: number;
+            /**
+             * @default TIME_OUT_WF
+             * @enum {string}
+             */
+            timeoutPolicy: "RETRY" | "TIME_OUT_WF" | "ALERT_ONLY";
+            /** @default 0 */
+            timeoutSeconds: number;
+            /** @default 3600 */
+            responseTimeoutSeconds: number;
+            pollTimeoutSeconds?: number;
+            /** @default 0 */
+            totalTimeoutSeconds: number;
+            /** @default [] */
+            inputKeys: string[];
+            /** @default [] */
+            outputKeys: string[];
+            /** @default {} */
+            inputTemplate: {
+                [key: string]: unknown;
+            };
+            concurrentExecLimit?: number;
+            /** @default 0 */
+            rateLimitPerFrequency: number;
+            /** @default 1 */
+            rateLimitFrequencyInSeconds: number;
+        } & {
+            [key: string]: unknown;
+        };
+        TaskDefInput: {
+            name: string;
+            description?: string;
+            ownerEmail?: string;
+            createTime?: number;
+            updateTime?: number;
+            createdBy?: string;
+            updatedBy?: string;
+            retryCount?: number;
+            /**
+             * @default FIXED
+             * @enum {string}
+             */
+            retryLogic?: "FIXED" | "LINEAR_BACKOFF" | "EXPONENTIAL_BACKOFF";
+            retryDelaySeconds?: number;
+            backoffScaleFactor?: number;
+            maxRetryDelaySeconds?: number;
+            backoffJitterMs?: number;
+            /**
+             * @default TIME_OUT_WF
+             * @enum {string}
+             */
+            timeoutPolicy?: "RETRY" | "TIME_OUT_WF" | "ALERT_ONLY";
+            timeoutSeconds?: number;
+            responseTimeoutSeconds?: number;
+            pollTimeoutSeconds?: number;
+            totalTimeoutSeconds?: number;
+            /** @default [] */
+            inputKeys?: string[];
+            /** @default [] */
+            outputKeys?: string[];
+            /** @default {} */
+            inputTemplate?: {
+                [key: string]: unknown;
+            };
+            concurrentExecLimit?: number;
+            rateLimitPerFrequency?: number;
+            rateLimitFrequencyInSeconds?: number;
+        } & {
+            [key: string]: unknown;
+        };
         UpcomingLoad: {
             from: number;
             to: number;
@@ -898,6 +1106,239 @@ export interface components {
                 /** @description A few of them. */
                 schedules: string[];
             }[];
+        };
+        Workflow: {
+            workflowId: string;
+            workflowName: string;
+            workflowVersion: number;
+            /** @enum {string} */
+            status: "RUNNING" | "PAUSED" | "COMPLETED" | "FAILED" | "TERMINATED" | "TIMED_OUT";
+            input: {
+                [key: string]: unknown;
+            };
+            output: {
+                [key: string]: unknown;
+            };
+            variables: {
+                [key: string]: unknown;
+            };
+            tasks: components["schemas"]["Task"][];
+            reasonForIncompletion?: string;
+            failedReferenceTaskNames: string[];
+            failedTaskNames: string[];
+            failedTaskId?: string;
+            correlationId?: string;
+            idempotencyKey?: string;
+            parentWorkflowId?: string;
+            parentWorkflowTaskId?: string;
+            priority: number;
+            taskToDomain: {
+                [key: string]: string;
+            };
+            createdBy?: string;
+            createTime: number;
+            startTime: number;
+            updateTime: number;
+            endTime: number;
+            lastRetriedTime: number;
+            workflowDefinition: {
+                [key: string]: unknown;
+            };
+        };
+        WorkflowDef: {
+            name: string;
+            /** @default 1 */
+            version: number;
+            description?: string;
+            ownerEmail?: string;
+            createTime?: number;
+            updateTime?: number;
+            createdBy?: string;
+            updatedBy?: string;
+            tasks: components["schemas"]["WorkflowTask"][];
+            /** @default [] */
+            inputParameters: string[];
+            /** @default {} */
+            inputTemplate: {
+                [key: string]: unknown;
+            };
+            /** @default {} */
+            outputParameters: {
+                [key: string]: unknown;
+            };
+            /** @default {} */
+            variables: {
+                [key: string]: unknown;
+            };
+            failureWorkflow?: string;
+            failureWorkflowVersion?: number;
+            /** @default 2 */
+            schemaVersion: number;
+            /** @default true */
+            restartable: boolean;
+            /** @default false */
+            workflowStatusListenerEnabled: boolean;
+            /**
+             * @default ALERT_ONLY
+             * @enum {string}
+             */
+            timeoutPolicy: "TIME_OUT_WF" | "ALERT_ONLY";
+            /** @default 0 */
+            timeoutSeconds: number;
+        } & {
+            [key: string]: unknown;
+        };
+        WorkflowDefInput: {
+            name: string;
+            version?: number;
+            description?: string;
+            ownerEmail?: string;
+            createTime?: number;
+            updateTime?: number;
+            createdBy?: string;
+            updatedBy?: string;
+            tasks: components["schemas"]["WorkflowTaskInput"][];
+            /** @default [] */
+            inputParameters?: string[];
+            /** @default {} */
+            inputTemplate?: {
+                [key: string]: unknown;
+            };
+            /** @default {} */
+            outputParameters?: {
+                [key: string]: unknown;
+            };
+            /** @default {} */
+            variables?: {
+                [key: string]: unknown;
+            };
+            failureWorkflow?: string;
+            failureWorkflowVersion?: number;
+            schemaVersion?: number;
+            restartable?: boolean;
+            workflowStatusListenerEnabled?: boolean;
+            /**
+             * @default ALERT_ONLY
+             * @enum {string}
+             */
+            timeoutPolicy?: "TIME_OUT_WF" | "ALERT_ONLY";
+            timeoutSeconds?: number;
+        } & {
+            [key: string]: unknown;
+        };
+        WorkflowTask: {
+            name: string;
+            taskReferenceName: string;
+            /** @default SIMPLE */
+            type: string;
+            description?: string;
+            /** @default {} */
+            inputParameters: {
+                [key: string]: unknown;
+            };
+            /** @default false */
+            optional: boolean;
+            /** @default false */
+            permissive: boolean;
+            /** @default false */
+            asyncComplete: boolean;
+            /** @default 0 */
+            startDelay: number;
+            retryCount?: number;
+            taskDefinition?: components["schemas"]["TaskDef"];
+            evaluatorType?: string;
+            expression?: string;
+            caseValueParam?: string;
+            caseExpression?: string;
+            dynamicTaskNameParam?: string;
+            dynamicForkTasksParam?: string;
+            dynamicForkTasksInputParamName?: string;
+            dynamicForkJoinTasksParam?: string;
+            /** @default [] */
+            joinOn: string[];
+            loopCondition?: string;
+            items?: string;
+            subWorkflowParam?: {
+                name?: string;
+                version?: number;
+                taskToDomain?: {
+                    [key: string]: string;
+                };
+                workflowDefinition?: {
+                    [key: string]: unknown;
+                } | string;
+                idempotencyKey?: string;
+                /** @enum {string} */
+                idempotencyStrategy?: "FAIL" | "RETURN_EXISTING" | "FAIL_ON_RUNNING";
+                priority?: number | string;
+            } & {
+                [key: string]: unknown;
+            };
+            /** @default {} */
+            decisionCases: {
+                [key: string]: components["schemas"]["WorkflowTask"][];
+            };
+            /** @default [] */
+            defaultCase: components["schemas"]["WorkflowTask"][];
+            /** @default [] */
+            forkTasks: components["schemas"]["WorkflowTask"][][];
+            /** @default [] */
+            loopOver: components["schemas"]["WorkflowTask"][];
+        } & {
+            [key: string]: unknown;
+        };
+        WorkflowTaskInput: {
+            name: string;
+            taskReferenceName: string;
+            /** @default SIMPLE */
+            type?: string;
+            description?: string;
+            /** @default {} */
+            inputParameters?: {
+                [key: string]: unknown;
+            };
+            optional?: boolean;
+            permissive?: boolean;
+            asyncComplete?: boolean;
+            startDelay?: number;
+            retryCount?: number;
+            taskDefinition?: components["schemas"]["TaskDefInput"];
+            evaluatorType?: string;
+            expression?: string;
+            caseValueParam?: string;
+            caseExpression?: string;
+            dynamicTaskNameParam?: string;
+            dynamicForkTasksParam?: string;
+            dynamicForkTasksInputParamName?: string;
+            dynamicForkJoinTasksParam?: string;
+            /** @default [] */
+            joinOn?: string[];
+            loopCondition?: string;
+            items?: string;
+            subWorkflowParam?: {
+                name?: string;
+                version?: number;
+                taskToDomain?: {
+                    [key: string]: string;
+                };
+                workflowDefinition?: {
+                    [key: string]: unknown;
+                } | string;
+                idempotencyKey?: string;
+                /** @enum {string} */
+                idempotencyStrategy?: "FAIL" | "RETURN_EXISTING" | "FAIL_ON_RUNNING";
+                priority?: number | string;
+            } & {
+                [key: string]: unknown;
+            };
+            decisionCases?: {
+                [key: string]: components["schemas"]["WorkflowTaskInput"][];
+            };
+            defaultCase?: components["schemas"]["WorkflowTaskInput"][];
+            forkTasks?: components["schemas"]["WorkflowTaskInput"][][];
+            loopOver?: components["schemas"]["WorkflowTaskInput"][];
+        } & {
+            [key: string]: unknown;
         };
     };
     responses: never;
@@ -972,6 +1413,128 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ServerInfo"];
                 };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listWorkflowDefs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkflowDef"][];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    saveWorkflowDefs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkflowDefInput"][];
+            };
+        };
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkReply"];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    createWorkflowDef: {
+        parameters: {
+            query?: {
+                overwrite?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkflowDefInput"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description The request was refused; the message says why */
             "4XX": {
@@ -2678,6 +3241,175 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Tag"][];
                 };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    generateToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    keyId: string;
+                    keySecret: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        token: string;
+                    };
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getWorkflow: {
+        parameters: {
+            query?: {
+                includeTasks?: boolean;
+            };
+            header?: never;
+            path: {
+                workflowId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workflow"];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    terminateWorkflow: {
+        parameters: {
+            query?: {
+                reason?: string;
+            };
+            header?: never;
+            path: {
+                workflowId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    retryWorkflow: {
+        parameters: {
+            query?: {
+                resumeSubworkflowTasks?: boolean;
+            };
+            header?: never;
+            path: {
+                workflowId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description The request was refused; the message says why */
             "4XX": {

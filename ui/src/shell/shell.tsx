@@ -6,15 +6,15 @@ import { Outlet, ScrollRestoration } from 'react-router';
 import { answer, api } from '../api/client.js';
 
 import { token } from '../api/session.js';
-import { ServerNotices } from './server-notices.js';
 import { Header } from './header.js';
 import { LogIn } from './log-in.js';
+import { ServerNotices } from './server-notices.js';
 import classes from './shell.module.css';
 
 export function Shell(): ReactNode {
   const info = useQuery({ queryKey: ['info'], queryFn: () => answer(api.GET('/api/info')) });
   const hasToken = token.use() !== undefined;
-  
+
   const needsLogIn = info.data?.authentication === true && !hasToken;
   return (
     <>

@@ -18,7 +18,8 @@ export function IdentityFields({ form, isNew }: { form: UseFormReturnType<Draft>
             label="Name"
             placeholder="nightly-billing"
             autoFocus={isNew}
-            readOnly={!isNew} variant={isNew ? 'default' : 'filled'}
+            readOnly={!isNew}
+            variant={isNew ? 'default' : 'filled'}
             autoComplete="off"
             {...form.getInputProps('name')}
           />

@@ -31,7 +31,7 @@ export function LoadChart({ load }: { load: UpcomingLoad }): ReactNode {
         dataKey="time"
         series={SERIES}
         // A minute can be narrower than a pixel, and the outline keeps a lone peak in sight.
- barProps={{ barSize, strokeOpacity: 1, strokeWidth: 1.5 }}
+        barProps={{ barSize, strokeOpacity: 1, strokeWidth: 1.5 }}
         valueFormatter={formatNumber}
         yAxisProps={countAxis}
         xAxisProps={{

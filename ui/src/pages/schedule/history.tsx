@@ -58,7 +58,11 @@ export function History({ schedule: { name, policy }, zone }: { schedule: Schedu
           </Group>
         )}
       </Panel>
-{!more && Boolean(history.data?.length) && (<Text size="xs" c="dimmed">Older records are pruned. <Code>conductor.scheduler.archival-max-records</Code> says how many stay.</Text>)}
+      {!more && Boolean(history.data?.length) && (
+        <Text size="xs" c="dimmed">
+          Older records are pruned. <Code>conductor.scheduler.archival-max-records</Code> says how many stay.
+        </Text>
+      )}
     </>
   );
 }

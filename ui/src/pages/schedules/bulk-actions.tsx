@@ -45,7 +45,8 @@ export function BulkActions({ selection, filters, total }: BulkActionsProps): Re
         shadow="lg"
         aria-label="Selected schedules"
         onClose={() => selection.replace([])}
-        maw="calc(100vw - 1.5rem)" style={{ flexWrap: 'wrap', justifyContent: 'center' }}
+        maw="calc(100vw - 1.5rem)"
+        style={{ flexWrap: 'wrap', justifyContent: 'center' }}
       >
         <Text fw={500} className="nowrap">
           {formatNumber(size)} selected
@@ -55,16 +56,18 @@ export function BulkActions({ selection, filters, total }: BulkActionsProps): Re
             Select all {formatNumber(total)}
           </Button>
         )}
-        <Group gap="xs" wrap="nowrap"><Button variant="default" size="xs" onClick={() => setVerb('Pause')}>
-          Pause
-        </Button>
-        <Button variant="default" size="xs" onClick={() => setVerb('Resume')}>
-          Resume
-        </Button>
-        <Button variant="default" size="xs" c="var(--bad-text)" onClick={() => setVerb('Delete')}>
-          Delete
-        </Button>
-        <ActionBar.CloseButton aria-label="Clear the selection" /></Group>
+        <Group gap="xs" wrap="nowrap">
+          <Button variant="default" size="xs" onClick={() => setVerb('Pause')}>
+            Pause
+          </Button>
+          <Button variant="default" size="xs" onClick={() => setVerb('Resume')}>
+            Resume
+          </Button>
+          <Button variant="default" size="xs" c="var(--bad-text)" onClick={() => setVerb('Delete')}>
+            Delete
+          </Button>
+          <ActionBar.CloseButton aria-label="Clear the selection" />
+        </Group>
       </ActionBar>
       {verb && <BulkDialog verb={verb} selection={selection} onClose={() => setVerb(undefined)} />}
     </>

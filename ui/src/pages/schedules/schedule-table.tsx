@@ -87,7 +87,7 @@ function Row({ row, selection }: { row: ScheduleOverview; selection: Selection }
         {state === 'active' && nextRunTime ? (
           <>
             <Countdown to={nextRunTime} />
-            <Text size="xs" c="dimmed" >
+            <Text size="xs" c="dimmed">
               <Time at={nextRunTime} />
             </Text>
           </>
