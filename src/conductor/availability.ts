@@ -6,6 +6,8 @@ import type { Log } from '../log.js';
 
 /** A longer `Retry-After` is tried again after this, so that one wrong header cannot stop a day's schedules. */
 const LONGEST_WAIT = 5 * MINUTE;
+/** A wait that begins this long after the last is news, and starts short. */
+const CALM = 10 * SECOND;
 
 export class Availability {
   /** Why it is down; undefined while it is up. */
@@ -54,14 +56,17 @@ export class Availability {
 
   /** Without a time from the server, waits that follow each other grow. Replies to requests sent together count once. */
   wait(reason: string, asked?: number): void {
-    if (this.remainingWait() === 0 && ++this.waitsInARow === 1)
+    if (this.clock.now() > this.resumeAt + CALM) {
+      this.waitsInARow = 0;
       this.log.warn({ reason }, 'Holding back from Conductor');
-    const wait = Math.min(asked || backoff(this.waitsInARow, 100, 5 * SECOND), LONGEST_WAIT);
+    }
+    if (this.remainingWait() === 0) this.waitsInARow++;
+    const wait = Math.min(asked || backoff(Math.max(this.waitsInARow, 1), 100, 5 * SECOND), LONGEST_WAIT);
     this.resumeAt = Math.max(this.resumeAt, this.clock.now() + wait);
     this.waitReason = reason;
   }
 
-  /** Real work went through, so the next wait starts short again. */
+  /** A start went through, so the next wait starts short again. */
   served(): void {
     this.waitsInARow = 0;
   }

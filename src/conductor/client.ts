@@ -34,18 +34,21 @@ export interface Server {
   tokens: Tokens | undefined;
   clock: Clock;
   events: Events;
+  stopping: AbortSignal;
 }
 
 export interface Lane {
   connections: number;
   timeout: number;
-  /** The longest `Retry-After` that a read sits out, instead of throwing. */
+  /** The longest `Retry-After` that a read sits out, instead of throwing. A second by default. */
   patience?: number;
 }
 
+/** Then calls are cut off, so that a server which hangs cannot hold up the end. */
+const STOPPING_GRACE = 3 * SECOND;
 const READ_ATTEMPTS = 4;
 /** A read that hangs is more likely lost than slow, so the first attempt gets only this much of the time. */
-const FIRST_SHARE = 0.25;
+export const FIRST_SHARE = 0.25;
 
 export function tokensFor(key: Key, server: Omit<Server, 'tokens'>, timeout: number): Tokens {
   const client = new ConductorClient({ ...server, tokens: undefined }, { connections: 1, timeout });
@@ -70,6 +73,7 @@ export class ConductorClient {
     private readonly lane: Lane,
   ) {
     this.pool = server.endpoint.openPool(lane.connections);
+    server.stopping.addEventListener('abort', () => setTimeout(() => this.pool.destroy(), STOPPING_GRACE).unref());
   }
 
   /** Never throws, and repeats a call only when its token was refused, which proves that nothing was done. */
@@ -91,20 +95,25 @@ export class ConductorClient {
   /** For a call that is harmless to repeat. Throws `Unavailable` unless Conductor itself answers it. */
   async ask(call: Call): Promise<Reply> {
     for (let attempt = 1; ; attempt++) {
-      await this.sitOutWait();
+      await this.untilAvailable();
       const exchanged = await this.send(attempt === 1 ? { ...call, timeout: this.lane.timeout * FIRST_SHARE } : call);
       if (exchanged.kind === 'oversized') throw new Error(describe(exchanged));
       if (exchanged.kind === 'reply' && !isPassingFault(exchanged)) return answerOfConductor(exchanged);
-      if (attempt === READ_ATTEMPTS || this.server.availability.outage) throw new Unavailable(describe(exchanged));
+      if (attempt === READ_ATTEMPTS || this.server.stopping.aborted) throw new Unavailable(describe(exchanged));
       await pause(backoff(attempt, 25, SECOND));
     }
   }
 
-  private async sitOutWait(): Promise<void> {
-    const { availability } = this.server;
-    const wait = availability.remainingWait();
-    if (wait > (this.lane.patience ?? SECOND)) throw new Unavailable(availability.obstacle() ?? 'Conductor is busy');
-    if (wait > 0) await pause(wait, undefined, { ref: false });
+  /** An outage gets a second to prove a false alarm. */
+  private async untilAvailable(): Promise<void> {
+    const { availability, stopping } = this.server;
+    const began = performance.now();
+    for (let obstacle = availability.obstacle(); obstacle !== undefined; obstacle = availability.obstacle()) {
+      const patience = availability.outage ? SECOND : (this.lane.patience ?? SECOND);
+      const isTooLong = performance.now() - began + availability.remainingWait() > patience;
+      if (isTooLong || stopping.aborted) throw new Unavailable(obstacle);
+      await pause(50);
+    }
   }
 
   private async transmit(call: Call, token: string | undefined): Promise<Exchanged> {
@@ -140,7 +149,7 @@ export class ConductorClient {
       const asked = retryAfterOf(exchanged, clock.now());
       const mustWait = exchanged.status === 429 || (exchanged.status === 503 && asked !== undefined);
       if (mustWait) availability.wait(`${describe(exchanged)}, and asks us to wait`, asked);
-      if (isSuccess(exchanged) && operation !== 'probe') availability.served();
+      if (isSuccess(exchanged) && operation === 'start') availability.served();
     }
     if (isPassingFault(exchanged) && operation !== 'probe') availability.onSuspicion();
   }

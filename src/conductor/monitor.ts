@@ -4,7 +4,7 @@ import { SECOND } from '../clock.js';
 import type { HealthCheck, HealthReport } from '../health.js';
 import { backoff, Loop, type Service } from '../lifecycle.js';
 import type { Log } from '../log.js';
-import type { ConductorClient, Server } from './client.js';
+import { type ConductorClient, FIRST_SHARE, type Server } from './client.js';
 import type { Exchanged, Reply } from './exchange.js';
 import { describe, isPassingFault, isSuccess, refusesToken } from './replies.js';
 
@@ -13,7 +13,7 @@ const PROBE_INTERVAL = SECOND;
 const FIRST_ANSWER_WAIT = 3 * SECOND;
 
 /** Why this answer to a probe means that no work can be sent; undefined when it can. Old servers have no `/version`. */
-export function faultInProbe(exchanged: Exchanged): string | undefined {
+function faultInProbe(exchanged: Exchanged): string | undefined {
   if (exchanged.kind !== 'reply') return describe(exchanged);
   const { status, headers } = exchanged;
   if (status === 508) return 'downbeat.conductor.url leads back to this Downbeat';
@@ -41,6 +41,7 @@ export class Monitor implements Service, HealthCheck {
   constructor(
     private readonly server: Server,
     private readonly client: ConductorClient,
+    private readonly timeout: number,
     private readonly log: Log,
   ) {
     this.loop = new Loop({ name: 'conductor-probe', clock: server.clock, log, turn: () => this.probe() });
@@ -70,14 +71,18 @@ export class Monitor implements Service, HealthCheck {
   private async probe(): Promise<number> {
     const { availability } = this.server;
     if (availability.remainingWait() > 0) return availability.remainingWait();
-    const exchanged = await this.client.send({ operation: 'probe', path: '/version' });
-    if (this.stopped) return 0;
+    // Every other probe is given up early, so that one lost probe neither causes nor prolongs an outage.
+    const timeout = this.timeout * (this.failures % 2 === 0 ? FIRST_SHARE : 1);
+    const exchanged = await this.client.send({ operation: 'probe', path: '/version', timeout });
+    if (this.server.stopping.aborted || this.stopped) return PROBE_INTERVAL;
     const fault = faultInProbe(exchanged);
-    if (fault !== undefined) availability.markDown(fault);
-    else if (exchanged.kind === 'reply') this.answered(exchanged);
-    this.onProbed();
     this.failures = fault === undefined ? 0 : this.failures + 1;
-    return fault === undefined ? PROBE_INTERVAL : backoff(this.failures, 100, PROBE_INTERVAL);
+    if (fault === undefined && exchanged.kind === 'reply') this.answered(exchanged);
+    if (fault !== undefined && (this.failures > 1 || exchanged.kind === 'unsent' || availability.outage)) {
+      availability.markDown(fault);
+    }
+    this.onProbed();
+    return fault === undefined ? PROBE_INTERVAL : backoff(this.failures, 50, PROBE_INTERVAL);
   }
 
   private answered(reply: Reply): void {

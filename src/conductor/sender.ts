@@ -39,7 +39,6 @@ export class Sender {
   constructor(
     private readonly server: Server,
     private readonly options: SenderOptions,
-    private readonly stopping: AbortSignal,
   ) {
     // The second half is for overdue requests, which have given up their turns.
     this.client = new ConductorClient(server, {
@@ -85,7 +84,7 @@ export class Sender {
   }
 
   private obstacle(): string | undefined {
-    if (this.stopping.aborted) return 'Downbeat is stopping';
+    if (this.server.stopping.aborted) return 'Downbeat is stopping';
     if (this.underWay >= 2 * this.options.concurrency) return 'Too many starts are waiting for a reply from Conductor';
     return this.server.availability.obstacle();
   }

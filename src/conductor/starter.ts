@@ -12,6 +12,7 @@ import { ScheduleOrder } from './schedule-order.js';
 import { OVERDUE, Sender, type SenderOptions } from './sender.js';
 import { SendingNotes } from './sending-notes.js';
 import { startBody, workflowNameOf } from './start-body.js';
+import { readStatuses } from './statuses.js';
 import { Workflows } from './workflows.js';
 
 export interface StarterOptions extends SenderOptions {
@@ -29,10 +30,9 @@ export class ConductorStarter implements WorkflowStarter {
   constructor(
     server: Server,
     private readonly options: StarterOptions,
-    stopping: AbortSignal,
   ) {
     const lane = { connections: READING_CONNECTIONS, timeout: options.requestTimeout };
-    this.sender = new Sender(server, options, stopping);
+    this.sender = new Sender(server, options);
     this.order = new ScheduleOrder(server.clock);
     this.doubts = new Doubts(
       new LookUp(new ConductorClient(server, lane), server.availability),
@@ -56,12 +56,8 @@ export class ConductorStarter implements WorkflowStarter {
     return Promise.all(starts.map(begin));
   }
 
-  async statuses(workflowIds: readonly string[]): Promise<Map<string, WorkflowStatus>> {
-    const read = async (id: string): Promise<[string, WorkflowStatus][]> => {
-      const workflow = await this.workflows.outline(id);
-      return workflow ? [[id, workflow.status]] : [];
-    };
-    return new Map((await Promise.all([...new Set(workflowIds)].map(read))).flat());
+  statuses(workflowIds: readonly string[]): Promise<Map<string, WorkflowStatus>> {
+    return readStatuses(this.workflows, workflowIds);
   }
 
   terminate(workflowId: string, reason: string): Promise<void> {

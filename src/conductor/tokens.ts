@@ -4,6 +4,7 @@ import { decodeJwt } from 'jose';
 import { z } from 'zod';
 import { type Clock, MINUTE, SECOND } from '../clock.js';
 import { Unavailable } from '../errors.js';
+import { backoff } from '../lifecycle.js';
 import type { Exchanged } from './exchange.js';
 import { describe, isSuccess, jsonOf } from './replies.js';
 
@@ -34,6 +35,8 @@ function usefulLife(token: string, now: number): number {
 
 export class Tokens {
   private grant: Grant | undefined;
+  /** A key that was turned down is not offered again at once, lest the server lock it. */
+  private rejection: { error: Unavailable; until: number; count: number } | undefined;
   private exchanging: Promise<Grant> | undefined;
 
   constructor(
@@ -66,8 +69,19 @@ export class Tokens {
   }
 
   private async obtain(): Promise<Grant> {
-    const token = tokenFrom(await this.postKey(this.key));
+    if (this.rejection && this.clock.now() < this.rejection.until) throw this.rejection.error;
+    const exchanged = await this.postKey(this.key);
     const now = this.clock.now();
+    if (exchanged.kind === 'reply' && [401, 403].includes(exchanged.status)) {
+      const count = (this.rejection?.count ?? 0) + 1;
+      const error = new Unavailable(
+        'Conductor does not accept the key; check downbeat.conductor.key-id and key-secret',
+      );
+      this.rejection = { error, count, until: now + backoff(count, SECOND, MINUTE / 2) };
+      throw error;
+    }
+    const token = tokenFrom(exchanged);
+    this.rejection = undefined;
     this.grant = { token, renewAt: now + (token ? usefulLife(token, now) : LONGEST_USE) };
     return this.grant;
   }
@@ -80,6 +94,5 @@ function tokenFrom(exchanged: Exchanged): string | undefined {
   if (exchanged.status === 404 || exchanged.text.includes('No static resource')) return undefined;
   const { data } = tokenReply.safeParse(jsonOf(exchanged));
   if (isSuccess(exchanged) && data) return data.token;
-  const hint = [401, 403].includes(exchanged.status) ? '; check downbeat.conductor.key-id and key-secret' : '';
-  throw new Unavailable(`Conductor gave no token for the key (it answered ${exchanged.status})${hint}`);
+  throw new Unavailable(`Conductor gave no token for the key: it answered ${exchanged.status}`);
 }

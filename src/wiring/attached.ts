@@ -21,7 +21,7 @@ const CLEANING_CONNECTIONS = 16;
 /** Searches over years of history, and removals of large workflows, are slow. */
 const CLEANING_TIMEOUTS = 6;
 
-function serverAt(url: string, { settings, clock, log, events }: Platform): Server {
+function serverAt(url: string, { settings, clock, log, events, stopping }: Platform): Server {
   const { keyId, keySecret, caFile, connectTimeout, requestTimeout } = settings.conductor;
   if ((keyId === undefined) !== (keySecret === undefined)) {
     throw new StartupError(
@@ -29,7 +29,7 @@ function serverAt(url: string, { settings, clock, log, events }: Platform): Serv
     );
   }
   const endpoint = new Endpoint({ url, caFile, connectTimeout });
-  const server = { endpoint, availability: new Availability(clock, log), clock, events };
+  const server = { endpoint, availability: new Availability(clock, log), clock, events, stopping };
   return {
     ...server,
     tokens: keyId && keySecret ? tokensFor({ keyId, keySecret }, server, requestTimeout) : undefined,
@@ -43,15 +43,15 @@ function historyOf(server: Server, timeout: number): History {
 }
 
 export function wireAttached(platform: Platform, url: string): EnginePart {
-  const { settings, database, log, stopping } = platform;
+  const { settings, database, log } = platform;
   const timeout = settings.conductor.requestTimeout;
   const server = serverAt(url, platform);
   const client = new ConductorClient(server, { connections: 2, timeout });
-  const monitor = new Monitor(server, client, log);
+  const monitor = new Monitor(server, client, timeout, log);
   const upstream = new Forwarder(server);
   const authenticates = settings.auth.keyId !== undefined;
   return {
-    starter: new ConductorStarter(server, settings.conductor, stopping),
+    starter: new ConductorStarter(server, settings.conductor),
     history: historyOf(server, CLEANING_TIMEOUTS * timeout),
     // The monitor stops first, and closes the connections on which the other may be waiting.
     services: [watchForTwins(server, client, (names) => scheduleNamesAmong(database, names), log), monitor],

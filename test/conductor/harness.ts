@@ -35,13 +35,14 @@ export const runsOf = (api, name) => search(api, `workflowType="${name}"`);
 export async function attachedEngine(url, { settings = {}, clock = systemClock, log = testLog } = {}) {
   const events = new Events();
   const database = await testDatabase();
+  const stopping = new AbortController();
   const platform = {
     database,
     settings: settingsFrom(settings),
     clock,
     log,
     events,
-    stopping: new AbortController().signal,
+    stopping: stopping.signal,
   };
   const part = wireAttached(platform, url);
   onTestFinished(async () => {
@@ -49,8 +50,8 @@ export async function attachedEngine(url, { settings = {}, clock = systemClock, 
   });
   for (const service of part.services) await service.start();
   const health = () => part.checks[0].health();
-  await expect.poll(() => health().message ?? '').not.toContain('not answered yet');
-  return { ...part, database, events, health };
+  await expect.poll(() => health().message ?? '').not.toMatch(/not answered yet|no reply within/);
+  return { ...part, database, events, health, stopping };
 }
 
 export function slotOf(name, request = {}) {

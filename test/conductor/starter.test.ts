@@ -160,6 +160,34 @@ describe('outages', () => {
     expect([sentFor('GET').length, sentFor('DELETE').length]).toEqual([2, 1]);
   });
 
+  test('one lost probe is no outage', async () => {
+    const { gateway, clock, starter } = await setUp();
+    const probes = () => gateway.requests.filter(({ path }) => path === '/api/version').length;
+    const [before, capacities] = [probes(), []];
+    gateway.faultFor = () => capacities.push(starter.capacity()) === 1 && { reset: true };
+    await expect.poll(() => clock.wakeAll() ?? probes()).toBeGreaterThan(before + 1);
+    expect(capacities).not.toContain(0);
+  });
+
+  test('one unreadable workflow counts as running, but a broken store answers for none', async () => {
+    const { starter, gateway } = await setUp();
+    gateway.faultFor = ({ path }) => path.endsWith('/damaged') && { status: 500 };
+    expect([...(await starter.statuses(['damaged', 'gone']))]).toEqual([['damaged', 'RUNNING']]);
+    gateway.faultFor = ({ path }) => path.includes('/workflow/') && { status: 500 };
+    await expect(starter.statuses(['damaged'])).rejects.toThrow('500');
+  });
+
+  test('stopping sends no more starts, and cuts off a call that hangs', async () => {
+    const { history, gateway, stopping, tryAfter } = await setUp({ 'downbeat.conductor.request-timeout': '10m' });
+    gateway.faultFor = ({ path }) => path.endsWith('/abc') && { hang: true };
+    const reading = history.remote.getWorkflow('abc');
+    stopping.abort();
+    expect(await tryAfter(0)).toMatchObject({ kind: 'deferred', outage: true });
+    await expect(reading).rejects.toMatchObject({ status: 503 });
+    await expect(history.remote.deleteWorkflow('abc')).rejects.toMatchObject({ status: 503 });
+    expect(gateway.starts()).toEqual([]);
+  });
+
   test("a web page at the URL is named as such in Conductor's health", async () => {
     const { gateway, untilHealthy, health } = await setUp();
     gateway.faultFor = () => ({ status: 200, headers: { 'content-type': 'text/html' }, body: '<html>' });
