@@ -4,15 +4,16 @@
  */
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import pLimit from 'p-limit';
 import { jsonClient } from '../test/support/servers/client.mjs';
 import { conductorMissing, startConductor } from '../test/support/servers/conductor.mjs';
 import { dailyAt, defineWorkflow, saveSchedules, secondAfter } from '../test/support/servers/workload.mjs';
+import { eachOf } from './support/each.mjs';
 import { timed } from './support/figures.mjs';
 import { LeadTooShort, withLead } from './support/lead.mjs';
 import { withDatabase, withServer } from './support/server.mjs';
 
 const HERD = 1000;
+const CLIENTS = 8;
 const CALM_MS = 2000;
 const LONGEST_HERD_MS = 300_000;
 
@@ -25,11 +26,6 @@ const TUNED = {
   'spring.datasource.hikari.maximum-pool-size': 30,
 };
 
-function eachOf(count, work) {
-  const limit = pLimit(8);
-  return Promise.all(Array.from({ length: count }, (_, index) => limit(work, index)));
-}
-
 function withConductor(count, work) {
   if (conductorMissing) throw new Error(`This benchmark needs ${conductorMissing}`);
   return withDatabase({ store: 'postgres' }, async ({ url: postgresUrl }) => {
@@ -38,7 +34,7 @@ function withConductor(count, work) {
       const api = jsonClient(conductor.origin);
       await defineWorkflow(api, 'herd', ['herd_task']);
       await defineWorkflow(api, 'warm_up', ['warm_up_task']);
-      await eachOf(count, () => api.post('/api/workflow', { name: 'warm_up' }));
+      await eachOf(count, CLIENTS, () => api.post('/api/workflow', { name: 'warm_up' }));
       return await work({ ...conductor, ...api, apiUrl: conductor.url });
     } finally {
       await conductor.stop();
@@ -86,7 +82,8 @@ const throughDownbeat = (conductor, count, leadMs) =>
   );
 
 function throughConductor(conductor, count, leadMs) {
-  const save = (scheduleAt) => eachOf(count, (index) => conductor.post('/api/scheduler/schedules', scheduleAt(index)));
+  const save = (scheduleAt) =>
+    eachOf(count, CLIENTS, (index) => conductor.post('/api/scheduler/schedules', scheduleAt(index)));
   return herd(conductor, save, count, leadMs);
 }
 

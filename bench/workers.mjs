@@ -1,9 +1,9 @@
 /** Workers complete three-task workflows, timed from the first start until the last task's result is accepted. */
 
-import pLimit from 'p-limit';
 import { jsonClient } from '../test/support/servers/client.mjs';
 import { startConductor } from '../test/support/servers/conductor.mjs';
 import { until } from '../test/support/servers/program.mjs';
+import { eachOf } from './support/each.mjs';
 import { freshDatabase, STORES, withServer } from './support/server.mjs';
 import { defineThreeTasks, leanClient, work } from './support/workers.mjs';
 
@@ -20,12 +20,12 @@ async function rateOf(origin, workflows) {
   const endedAt = new Map();
   const isWanted = () => endedAt.size < workflows && performance.now() - began < LONGEST_RUN_MS;
   const [ids] = await Promise.all([
-    pLimit(STARTERS).map(Array.from({ length: workflows }), start),
+    eachOf(workflows, STARTERS, start),
     work(client, isWanted, (id) => endedAt.set(id, performance.now())),
   ]);
   if (endedAt.size < workflows) throw new Error(`Only ${endedAt.size} of ${workflows} workflows ended`);
 
-  await pLimit(STARTERS).map(ids, (id) => until(`workflow ${id} to be COMPLETED`, () => isCompleted(id)));
+  await eachOf(workflows, STARTERS, (n) => until(`workflow ${ids[n]} to be COMPLETED`, () => isCompleted(ids[n])));
   await client.close();
   return { workflows, perSecond: (1000 * workflows) / (Math.max(...endedAt.values()) - began) };
 }

@@ -1,7 +1,7 @@
 /** Ends a run that skipped tests by saying where they are, and what this machine lacks. */
 
 import { relative } from 'node:path';
-import { conductorMissing, faketimeMissing } from './conductor.js';
+import { conductorMissing, faketimeMissing } from './servers/conductor.mjs';
 import { hasPgBouncer } from './servers/pgbouncer.mjs';
 import { hasPostgres } from './servers/postgres.mjs';
 import { findProgram } from './servers/program.mjs';
