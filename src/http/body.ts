@@ -108,7 +108,7 @@ export function readBodies(api: Api, maxBodyBytes: number): void {
   api.removeAllContentTypeParsers();
   api.addContentTypeParser('*', async (request: FastifyRequest, payload: Readable) => {
     const response = responses.get(request);
-    if (request.is404 || !response) return undefined;
+    if (!response) throw new Error('A body is read before its request was admitted');
     try {
       return interpret(request, await read(request, payload, response));
     } finally {

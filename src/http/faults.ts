@@ -58,17 +58,21 @@ export function answerFault(error: unknown, reply: FastifyReply, log: Log): void
   reply.code(body.status).type('application/json; charset=utf-8').send(body);
 }
 
+function noRoute(api: Api, { request, raw }: FastifyReply): Refusal {
+  const path = request.url.replace(/\?.*/s, '');
+  const allowed = METHODS.filter((method) => api.findRoute({ method, url: path }));
+  if (allowed.length === 0 || allowed.some((method) => method === request.method)) {
+    return new Refusal(404, `No route for ${request.method} ${path}; /swagger-ui/ lists the routes`);
+  }
+  raw.setHeader('allow', allowed.join(', '));
+  return new Refusal(405, `${path} takes ${allowed.join(', ')}, not ${request.method}`);
+}
+
 export function answerFaults(api: Api, log: Log): void {
   api.setErrorHandler((error, _request, reply) => answerFault(error, reply, log));
-  api.setNotFoundHandler(async (request, reply) => {
-    const path = request.url.replace(/\?.*/s, '');
-    const allowed = METHODS.filter((method) => api.findRoute({ method, url: path }));
-    if (allowed.length === 0 || allowed.some((method) => method === request.method)) {
-      throw new Refusal(404, `No route for ${request.method} ${path}; /swagger-ui/ lists the routes`);
-    }
-    reply.header('allow', allowed.join(', '));
-    throw new Refusal(405, `${path} takes ${allowed.join(', ')}, not ${request.method}`);
-  });
+  api.setNotFoundHandler((_request, reply) => answerFault(noRoute(api, reply), reply, log));
+  // Fastify would first find fault with the body of a request that has nowhere to go.
+  api.addHook('preParsing', (request, reply, _payload, done) => done(request.is404 ? noRoute(api, reply) : null));
 }
 
 const unreadable = new Map<string | undefined, [status: number, message: string]>([

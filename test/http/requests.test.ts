@@ -71,6 +71,7 @@ describe("faults, in Conductor's shape", () => {
   test.each([
     [404, 'No route for POST /api/nothing', 'POST', '/api/nothing?a=b', { body: '{' }],
     [405, '/api/empty takes PUT, not GET', 'GET', '/api/empty'],
+    [405, '/api/empty takes PUT, not QUERY', 'QUERY', '/api/empty'],
     [400, 'path: is not percent-encoded', 'GET', '/api/echo/100%'],
     [400, 'text: is not percent-encoded', 'GET', '/api/echo/a?text=%E9'],
     [400, 'body: not valid JSON', 'POST', '/api/strict', { body: '{' }],
