@@ -64,6 +64,7 @@ export async function prepareDemo(
   log: Log,
 ): Promise<Settings> {
   const settings = isolated(given, flags, folder);
+  log.info({}, "Making the demo's history");
   await fill(settings.database.url, log);
   return settings;
 }

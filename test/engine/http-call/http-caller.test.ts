@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { createServer as createSocketServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -121,6 +122,14 @@ test('a call ends at the time limit even without timeouts of its own', async () 
   const { uri } = await stub(() => {});
   const { failure } = await call({ uri, readTimeOut: 0 }, new HttpCaller({ ...options, timeLimit: 100 }));
   expect(failure).toMatch(/more than 0.1 s/);
+});
+
+test('a call whose TLS handshake is never answered ends at the connection timeout, and hangs up', async () => {
+  const server = createSocketServer((socket) => socket.resume().on('error', () => {}));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { failure } = await call({ uri: `https://127.0.0.1:${server.address().port}`, connectionTimeOut: 200 });
+  expect(failure).toMatch(/no connection within 200 ms/);
+  await once(server.close(), 'close');
 });
 
 test('a cancelled call has no outcome', async () => {
