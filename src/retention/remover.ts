@@ -50,7 +50,7 @@ export class Remover {
       return undefined;
     };
     const wanted = removals.flatMap((removal) => removal.members.map(({ workflowId }) => ({ removal, workflowId })));
-    for await (const slice of slicesOf(wanted, READS_AT_ONCE)) {
+    for await (const slice of slicesOf(wanted, () => READS_AT_ONCE)) {
       if (signal?.aborted) return;
       const copies = await Promise.all(slice.map(({ removal, workflowId }) => copy(removal, workflowId)));
       yield* copies.filter((workflow) => workflow !== undefined);

@@ -57,7 +57,7 @@ export class StepwiseExecutions implements ExecutionDAOFacade {
     attribution: Attribution,
     signal?: AbortSignal,
   ): AsyncIterable<Outcome> {
-    for await (const slice of slicesOf(removals, REQUESTS_AT_ONCE)) {
+    for await (const slice of slicesOf(removals, () => REQUESTS_AT_ONCE)) {
       if (signal?.aborted) return;
       yield* outcomesOf(await Promise.all(slice.map((removal) => this.attempt(removal, attribution))));
     }

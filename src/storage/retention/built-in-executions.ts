@@ -13,7 +13,7 @@ import type {
   Removal,
 } from '../../retention/history.js';
 import { changedObstacle, failedObstacle, heldObstacle, type Obstacle } from '../../retention/obstacles.js';
-import { slicesOf } from '../../retention/slices.js';
+import { SliceSize, slicesOf } from '../../retention/slices.js';
 import type { Database, Row, Sql } from '../database.js';
 import { deleteWorkflows } from '../engine/delete-workflows.js';
 import { readWorkflows } from '../engine/read-workflows.js';
@@ -21,9 +21,6 @@ import { Snapshots } from '../engine/snapshots.js';
 import type { Tables } from '../tables/index.js';
 import { notesFor, writeAudit } from './audit-store.js';
 import { heldAmong, takeRetentionTurn } from './hold-store.js';
-
-/** SQLite blocks the event loop for as long as a transaction takes. A family is never split. */
-const WORKFLOWS_IN_A_TRANSACTION = 1000;
 
 const MEMBER_COLUMNS = ['id', 'name', 'status', 'end_time', 'parent_id', 'revision'] as const;
 type MemberRow = Pick<Row<'workflow'>, (typeof MEMBER_COLUMNS)[number]>;
@@ -45,8 +42,12 @@ const toMember = (row: MemberRow): Member => ({
   revision: row.revision,
 });
 
+const sizeOf = ({ members }: Removal): number => members.length;
+
 export class BuiltInExecutions implements ExecutionDAOFacade {
   private readonly snapshots = new Snapshots();
+  /** SQLite blocks the event loop for as long as a transaction takes. A family is never split. */
+  private readonly transactionSize = new SliceSize();
 
   constructor(private readonly database: Database) {}
 
@@ -75,11 +76,11 @@ export class BuiltInExecutions implements ExecutionDAOFacade {
     attribution: Attribution,
     signal?: AbortSignal,
   ): AsyncIterable<Outcome> {
-    for await (const slice of slicesOf(removals, WORKFLOWS_IN_A_TRANSACTION, ({ members }) => members.length)) {
+    for await (const slice of slicesOf(removals, this.transactionSize.current, sizeOf)) {
       if (signal?.aborted) return;
       let outcomes: Iterable<Outcome> | AsyncIterable<Outcome>;
       try {
-        outcomes = await this.database.transaction((tx) => this.removeAll(tx, slice, attribution));
+        outcomes = await this.commit(slice, attribution);
       } catch (error) {
         outcomes = this.isolateFault(error, slice, attribution, signal);
       }
@@ -107,12 +108,25 @@ export class BuiltInExecutions implements ExecutionDAOFacade {
     yield* this.removeWorkflow(removals.slice(middle), attribution, signal);
   }
 
+  private async commit(removals: readonly Removal[], attribution: Attribution): Promise<Outcome[]> {
+    const began = performance.now();
+    const outcomes = await this.database.transaction((tx) => this.removeAll(tx, removals, attribution));
+    this.transactionSize.learn(
+      removals.reduce((sum, removal) => sum + sizeOf(removal), 0),
+      performance.now() - began,
+    );
+    return outcomes;
+  }
+
   private async removeAll(tx: Sql, removals: readonly Removal[], attribution: Attribution): Promise<Outcome[]> {
     await takeRetentionTurn(tx);
     const obstacleTo = await lockAndCheck(tx, removals);
     const checked = removals.map((removal) => ({ removal, obstacle: obstacleTo(removal) }));
     const notes = checked.flatMap(({ removal, obstacle }) => (obstacle ? [] : notesFor(removal, attribution)));
-    await deleteWorkflows(tx, notes.map(({ member }) => member.workflowId).reverse());
+    await deleteWorkflows(
+      tx,
+      notes.map(({ member }) => member.workflowId),
+    );
     await writeAudit(tx, notes, this.database.clock.now());
     return checked.map(({ removal: { members }, obstacle }) => ({
       members,
