@@ -91,7 +91,10 @@ export class WorkflowControl {
   }
 
   retry(id: string, inSubWorkflows: boolean): Promise<void> {
-    return this.revive(id, 'retried', async (work, top) => {
+    return this.revive(id, async (work, top) => {
+      // Conductor answers 404 here and for a restart that is not allowed, and clients may count on it.
+      if (top.run.workflow.endTime === undefined)
+        throw new NotFound(`Workflow ${id} has not ended, so there is nothing to retry`);
       const decider = inSubWorkflows ? await deepestFailure(work, top) : top;
       retry(decider);
       return decider;
@@ -99,11 +102,12 @@ export class WorkflowControl {
   }
 
   restart(id: string, useLatestDefinitions: boolean): Promise<void> {
-    return this.revive(id, 'restarted', async ({ world }, decider) => {
+    return this.revive(id, async ({ world }, decider) => {
+      checkEnded(decider.run, 'restarted');
       const { workflow, blueprint: own } = decider.run;
       const blueprint = useLatestDefinitions ? blueprintFor({ name: workflow.name }, world.catalog) : own;
       if (!blueprint.definition.restartable && workflow.status === 'COMPLETED') {
-        throw new Conflict(`Workflow ${id} has completed, and its definition is not restartable`);
+        throw new NotFound(`Workflow ${id} has completed, and its definition is not restartable`);
       }
       restart(decider, blueprint);
       return decider;
@@ -111,7 +115,8 @@ export class WorkflowControl {
   }
 
   rerun(id: string, { reRunFromTaskId, taskInput, workflowInput, correlationId }: RerunRequest): Promise<void> {
-    return this.revive(id, 'rerun', async (work, top) => {
+    return this.revive(id, async (work, top) => {
+      checkEnded(top.run, 'rerun');
       const [holder, task] = reRunFromTaskId ? await findInFamily(work, top, reRunFromTaskId) : [top];
       const { workflow, blueprint } = top.run;
       checkEnded(holder.run, 'rerun');
@@ -136,17 +141,11 @@ export class WorkflowControl {
   }
 
   /** `act` answers with the member of the family that it revived. */
-  private revive(
-    workflowId: string,
-    verb: string,
-    act: (work: UnitOfWork, decider: Decider) => Promise<Decider>,
-  ): Promise<void> {
+  private revive(workflowId: string, act: (work: UnitOfWork, decider: Decider) => Promise<Decider>): Promise<void> {
     return this.commits.share({
       workflowId,
       async apply(work) {
-        const decider = await work.get(workflowId);
-        checkEnded(decider.run, verb);
-        await reviveFamily(work, await act(work, decider));
+        await reviveFamily(work, await act(work, await work.get(workflowId)));
       },
     });
   }

@@ -101,7 +101,7 @@ export class Decider {
     const kind = kindOf(task);
     const problem = refusalIn(() => {
       const parameters = given.input ?? given.parameters ?? resolveInput(this.run, task);
-      task.input = given.input ?? kind.inputFrom?.(this.run, task, parameters) ?? parameters;
+      task.input = given.input ?? kind.inputFrom?.(this, task, parameters) ?? parameters;
     });
     place();
     if (problem) this.finish(task, 'FAILED_WITH_TERMINAL_ERROR', { reason: problem.message });
@@ -190,14 +190,19 @@ export class Decider {
     run.update(task, { executed: true });
     const loop = run.task(task.loop);
     if (task.loop !== undefined && !(loop && isOpen(loop) && loop.pass === task.iteration)) return;
+    if (task.status === 'FAILED_WITH_TERMINAL_ERROR' && kindOf(task).expands) {
+      run.remove([task]);
+      this.end({ status: 'FAILED', reason: `Task ${task.step.ref} cannot be scheduled: ${task.reason}` });
+      return;
+    }
     if (!isSuccessful(task) && retryAutomatically(this, task)) return;
-    run.recordInLoop(task);
     const { optional, permissive } = task.step.task;
     if (!isSuccessful(task) && optional) run.update(task, { status: 'COMPLETED_WITH_ERRORS' });
     if (!isSuccessful(task) && !permissive) {
       this.end(endingAfter(run, task));
       return;
     }
+    run.recordInLoop(task);
     const { followUp } = kindOf(task);
     if (followUp) followUp(this, task);
     else this.goTo(task.step.next, task);

@@ -69,6 +69,8 @@ export function resolveInput(run: Run, task: TaskState): JsonObject {
   const { inputParameters, taskDefinition } = task.step.task;
   const input = resolve(run, inputParameters, task.seq);
   if (!taskDefinition) return input;
-  for (const [key, value] of Object.entries(resolve(run, taskDefinition.inputTemplate, task.seq))) input[key] ??= value;
+  for (const [key, value] of Object.entries(resolve(run, taskDefinition.inputTemplate, task.seq))) {
+    if (!Object.hasOwn(input, key) || input[key] === null) input[key] = value;
+  }
   return input;
 }

@@ -48,7 +48,6 @@ function takeUpUnfinished(decider: Decider): void {
 
 export function retry(decider: Decider): void {
   const { run } = decider;
-  checkEnded(run, 'retried');
   if (run.workflow.status === 'COMPLETED') throw wrongStatus(run, 'retried');
   if (run.workflow.status !== 'TIMED_OUT' && retriableTasks(run).length === 0) {
     throw new Conflict(`Workflow ${run.workflow.id} has no failed or cancelled task to retry; restart it instead`);

@@ -3,7 +3,6 @@
 import { InvalidInput, Refusal } from '../../errors.js';
 import type { JsonObject } from '../../json.js';
 import type { StartWorkflowRequest } from '../../wire/start-request.js';
-import { resolveParameters } from '../expressions/index.js';
 import type { Blueprint } from '../model/blueprint.js';
 import { Run } from '../model/run.js';
 import type { WorkflowState } from '../model/state.js';
@@ -25,16 +24,11 @@ const isEmpty = (object: object): boolean => {
   return true;
 };
 
-/** As in Conductor, the template's expressions name the keys of the input itself. */
+/** The template fills keys that are absent or null. As in Conductor, it holds plain values and no expressions. */
 function withTemplate(input: JsonObject, template: JsonObject): JsonObject {
   if (isEmpty(template)) return input;
-  const filled = { ...input };
-  const defaults = resolveParameters(template, {
-    lookUp: (name) => (Object.hasOwn(input, name) ? input[name] : undefined),
-  });
-  for (const [key, value] of Object.entries(defaults))
-    filled[key] = (Object.hasOwn(input, key) ? input[key] : null) ?? value;
-  return filled;
+  const given = Object.entries(input).filter(([key, value]) => value !== null || !Object.hasOwn(template, key));
+  return { ...template, ...Object.fromEntries(given) };
 }
 
 export function newRun(id: string, { request, lineage }: StartOrder, blueprint: Blueprint, now: number): Run {

@@ -9,6 +9,7 @@ import type { TaskKind } from './task-kind.js';
 
 export const dynamic: TaskKind = {
   delayable: true,
+  expands: true,
   begin(decider, task) {
     const key = task.step.task.dynamicTaskNameParam ?? 'dynamicTaskNameParam';
     const given = parameter(task.input, key);

@@ -5,7 +5,7 @@ import type { WorkflowTask } from '../../wire/definitions.js';
 import type { Run } from '../model/run.js';
 import type { TaskState } from '../model/state.js';
 import { checkRunnable, holdsOtherTasks } from '../model/task-types.js';
-import { followFork, joinAfter } from './fork-join.js';
+import { joinAfter } from './fork-join.js';
 import { forkedTasks } from './forked-tasks.js';
 import type { TaskKind } from './task-kind.js';
 
@@ -33,6 +33,7 @@ function checkForkable(run: Run, fork: TaskState, tasks: readonly WorkflowTask[]
 
 export const forkJoinDynamic: TaskKind = {
   steers: true,
+  expands: true,
   begin(decider, fork) {
     const { loop, iteration, seq: after } = fork;
     const join = joinAfter(fork);
@@ -46,5 +47,4 @@ export const forkJoinDynamic: TaskKind = {
     }
     decider.goTo(join, fork);
   },
-  followUp: followFork,
 };

@@ -1,7 +1,6 @@
 /** FORK_JOIN: starts its branches, and the JOIN that follows it, together. */
 
 import { Refusal } from '../../errors.js';
-import type { Decider } from '../decider/decider.js';
 import type { Step } from '../model/blueprint.js';
 import type { TaskState } from '../model/state.js';
 import type { TaskKind } from './task-kind.js';
@@ -11,19 +10,13 @@ export function joinAfter({ step }: TaskState): Step {
   return step.next;
 }
 
-/** A fork that worked has scheduled its JOIN already. One that failed, and is optional, leaves nothing to join. */
-export function followFork(decider: Decider, task: TaskState): void {
-  const { next } = task.step;
-  if (task.status !== 'COMPLETED') decider.goTo(next?.task.type === 'JOIN' ? next.next : next, task);
-}
-
 export const forkJoin: TaskKind = {
   steers: true,
+  expands: true,
   begin(decider, task) {
     const join = joinAfter(task);
     decider.finish(task, 'COMPLETED');
     for (const branch of task.step.task.forkTasks) decider.goTo(decider.run.blueprint.firstOf(branch), task);
     decider.goTo(join, task);
   },
-  followUp: followFork,
 };

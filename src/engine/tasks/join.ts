@@ -31,7 +31,10 @@ export function awaitedBy(run: Run, join: TaskState): string | undefined {
 
 function conclude(decider: Decider, join: TaskState): void {
   const joined = joinOnOf(join).flatMap((ref) => settled(decider.run, join, ref) ?? []);
-  const withOutput = joined.filter((task) => Object.keys(task.output).length > 0);
+  const firstFailed = joined.findIndex((task) => !isSuccessful(task));
+  const withOutput = joined
+    .slice(0, firstFailed + 1 || undefined)
+    .filter((task) => Object.keys(task.output).length > 0);
   const output = Object.fromEntries(withOutput.map((task) => [referenceOf(task), task.output]));
   const failed = joined.filter((task) => !isSuccessful(task));
   const excused = joined.filter((task) => task.status === 'COMPLETED_WITH_ERRORS' && task.step.task.optional);
@@ -45,7 +48,7 @@ function conclude(decider: Decider, join: TaskState): void {
 
 export const join: TaskKind = {
   steers: true,
-  inputFrom(run, task, parameters) {
+  inputFrom({ run }, task, parameters) {
     const fork = run.task(task.after);
     const joinOn = fork?.step.task.type === 'FORK_JOIN_DYNAMIC' ? fork.input.forkedTasks : task.step.task.joinOn;
     return { ...parameters, joinOn };

@@ -18,19 +18,22 @@ const STATUS_OF_TASK: Record<FinalStatus, TaskStatus> = {
   TIMED_OUT: 'TIMED_OUT',
 };
 
-function inputFrom(run: Run, task: TaskState, parameters: JsonObject): JsonObject {
+function inputFrom({ run, world }: Decider, task: TaskState, parameters: JsonObject): JsonObject {
   const { subWorkflowParam } = task.step.task;
   if (!subWorkflowParam) return parameters;
-  const { name, version, taskToDomain, priority, workflowDefinition } = subWorkflowParam;
+  const { name, version, taskToDomain, priority, idempotencyKey, workflowDefinition } = subWorkflowParam;
   // A definition written out in place keeps its expressions for the child to resolve.
   const pointer = typeof workflowDefinition === 'string' ? workflowDefinition : undefined;
-  const resolved = resolve(run, { name, taskToDomain, priority, pointer }, task.seq);
+  const resolved = resolve(run, { name, taskToDomain, priority, idempotencyKey, pointer }, task.seq);
+  const registered = workflowDefinition ? undefined : world.catalog.workflow(String(resolved.name));
   return {
     subWorkflowName: resolved.name ?? null,
-    subWorkflowVersion: version ?? null,
+    subWorkflowVersion: workflowDefinition ? null : (version ?? registered?.version ?? null),
     subWorkflowTaskToDomain: resolved.taskToDomain ?? null,
     subWorkflowDefinition: (pointer ? resolved.pointer : workflowDefinition) ?? null,
     priority: resolved.priority ?? null,
+    idempotencyKey: resolved.idempotencyKey ?? null,
+    idempotencyStrategy: subWorkflowParam.idempotencyStrategy ?? null,
     workflowInput: parameters,
   };
 }

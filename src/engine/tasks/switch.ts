@@ -1,11 +1,17 @@
 /** SWITCH: goes on with one of its cases. A case that matches but is empty does not fall to the default. */
 
 import type { JsonObject } from '../../json.js';
+import type { WorkflowTask } from '../../wire/definitions.js';
 import type { Decider } from '../decider/decider.js';
 import { javaText } from '../expressions/index.js';
 import type { TaskState } from '../model/state.js';
 import { expressionText, isScript, parameter } from './evaluators.js';
 import type { JobResult, TaskKind } from './task-kind.js';
+
+function tasksOf({ step }: TaskState, chosen: string): WorkflowTask[] {
+  const { decisionCases, defaultCase } = step.task;
+  return (Object.hasOwn(decisionCases, chosen) ? decisionCases[chosen] : undefined) ?? defaultCase;
+}
 
 /** Shared with DECISION, whose output differs. */
 export function choose(
@@ -19,15 +25,13 @@ export function choose(
     return;
   }
   const chosen = javaText(result.value);
-  decider.finish(task, 'COMPLETED', { input: { ...task.input, case: chosen }, output: outputFor(chosen) });
+  const input = { ...task.input, case: chosen, ...(tasksOf(task, chosen).length > 0 && { hasChildren: 'true' }) };
+  decider.finish(task, 'COMPLETED', { input, output: outputFor(chosen) });
 }
 
 export function followCase(decider: Decider, task: TaskState): void {
-  const { decisionCases, defaultCase } = task.step.task;
-  const chosen = String(task.input.case);
-  const tasks = Object.hasOwn(decisionCases, chosen) ? decisionCases[chosen] : defaultCase;
-  const first = task.status === 'COMPLETED' ? decider.run.blueprint.firstOf(tasks ?? []) : undefined;
-  decider.goTo(first ?? task.step.next, task);
+  const tasks = task.status === 'COMPLETED' ? tasksOf(task, String(task.input.case)) : [];
+  decider.goTo(decider.run.blueprint.firstOf(tasks) ?? task.step.next, task);
 }
 
 function accept(decider: Decider, task: TaskState, result: JobResult): void {

@@ -19,10 +19,12 @@ export interface TaskKind {
   delayable?: boolean;
   /** It only steers other tasks, so a failure is never retried by itself. */
   steers?: boolean;
+  /** Its input says which tasks there are to be. If it cannot, the workflow fails without them, optional or not. */
+  expands?: boolean;
   /** Somebody outside owes it a reply, within the response timeout. */
   answerable?: boolean;
   /** Makes the task's input from its resolved parameters, where the two differ. */
-  inputFrom?(run: Run, task: TaskState, parameters: JsonObject): JsonObject;
+  inputFrom?(decider: Decider, task: TaskState, parameters: JsonObject): JsonObject;
   begin(decider: Decider, task: TaskState): void;
   /** Its `dueAt` has come while it was in progress. */
   elapse?(decider: Decider, task: TaskState): void;
