@@ -76,8 +76,8 @@ export class Doubts {
     return { kind: 'deferred', reason: 'The start may have arrived, and is being looked for', retryAt, inDoubt: true };
   }
 
-  private async conclude({ ambiguous, emptyRoutes }: Sighting, watch: Watch): Promise<StartOutcome | 'absent'> {
-    if (ambiguous) return unknown('a workflow that may be its own keeps its input in external storage');
+  private async conclude({ trace, emptyRoutes }: Sighting, watch: Watch): Promise<StartOutcome | 'absent'> {
+    if (trace) return unknown(trace);
     const canSee = await this.lookUp.canSee(emptyRoutes, watch.knownRunIds);
     return canSee ? 'absent' : unknown("Conductor's look-ups do not show even the runs that are known to exist");
   }

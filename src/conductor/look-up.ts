@@ -23,9 +23,18 @@ export interface Sighting {
   workflowId?: string;
   /** The routes that gave a whole answer in which it was not. */
   emptyRoutes: Route[];
-  /** A workflow was seen that may be the one, but its input cannot be read to tell. */
-  ambiguous: boolean;
+  /** What was seen that may be the workflow, but cannot be read to tell. */
+  trace?: string;
 }
+
+/** What one route shows, oldest first, since a run may start another like itself. */
+interface Answer {
+  workflows: WorkflowOutline[];
+  trace?: string;
+}
+
+const HIDDEN = 'a workflow that may be its own keeps its input in external storage';
+const VANISHED = "Conductor's search lists its workflow, but the store no longer has it";
 
 /** For clocks that differ between the nodes of a cluster. */
 const CLOCK_MARGIN = 5 * MINUTE;
@@ -74,15 +83,14 @@ export class LookUp {
 
   /** Throws `Unavailable` when the server does not answer. A route that it cannot serve is merely not an empty one. */
   async find(wanted: Wanted): Promise<Sighting> {
-    const sighting: Sighting = { emptyRoutes: [], ambiguous: false };
+    const sighting: Sighting = { emptyRoutes: [] };
     for (const route of ['search', 'correlated'] as const) {
-      const seen = await this.candidates(route, wanted);
-      const workflowId = seen?.find((workflow) => isWanted(workflow, wanted))?.workflowId;
+      const answer = await this.answerOf(route, wanted);
+      if (!answer) continue;
+      const workflowId = answer.workflows.find((workflow) => isWanted(workflow, wanted))?.workflowId;
       if (workflowId) return { ...sighting, workflowId };
-      if (seen) sighting.emptyRoutes.push(route);
-      sighting.ambiguous ||= (seen ?? []).some(
-        (one) => hidesInput(one) && resembles(one, wanted) && (one.startTime ?? 0) > this.earliestStart(wanted),
-      );
+      sighting.emptyRoutes.push(route);
+      sighting.trace ??= answer.workflows.some((workflow) => this.mayHide(workflow, wanted)) ? HIDDEN : answer.trace;
     }
     return sighting;
   }
@@ -106,10 +114,16 @@ export class LookUp {
       sentAt: Number(known.input?._executedTime) || (known.startTime ?? 0),
     };
     for (const route of routes) {
-      const seen = await this.candidates(route, wanted);
-      if (seen?.some(({ workflowId }) => workflowId === known.workflowId)) return true;
+      const answer = await this.answerOf(route, wanted);
+      if (answer?.workflows.some(({ workflowId }) => workflowId === known.workflowId)) return true;
     }
     return false;
+  }
+
+  private mayHide(workflow: WorkflowOutline, wanted: Wanted): boolean {
+    return (
+      hidesInput(workflow) && resembles(workflow, wanted) && (workflow.startTime ?? 0) > this.earliestStart(wanted)
+    );
   }
 
   /** By the server's clock. */
@@ -117,31 +131,32 @@ export class LookUp {
     return sentAt + Math.min(this.availability.clockOffset, 0) - CLOCK_MARGIN;
   }
 
-  /** Oldest first, since a run may start another like itself. Undefined when the route cannot give a whole answer. */
-  private candidates(route: Route, wanted: Wanted): Promise<WorkflowOutline[] | undefined> {
+  /** Undefined when the route cannot give a whole answer. */
+  private answerOf(route: Route, wanted: Wanted): Promise<Answer | undefined> {
     return (route === 'search' ? this.searched(wanted) : this.correlated(wanted)).catch(ignoreUnlessOutage);
   }
 
-  private async searched(wanted: Wanted): Promise<WorkflowOutline[] | undefined> {
+  private async searched(wanted: Wanted): Promise<Answer | undefined> {
     const isOurs = wanted.correlationId === wanted.executionId;
     const window = { from: isOurs ? 0 : this.earliestStart(wanted), before: Number.POSITIVE_INFINITY };
-    const seen: WorkflowOutline[] = [];
+    const answer: Answer = { workflows: [] };
     let after: Position | undefined;
     for (let page = 0; page < MOST_PAGES; page++) {
       const { hits, next } = await this.search.oldestFirst(clausesFor(wanted), window, PAGE, after);
       for (const hit of hits.filter((one) => mayBeWanted(one, wanted))) {
         const workflow = await this.workflows.outline(hit.workflowId);
-        if (workflow && isWanted(workflow, wanted)) return [workflow];
-        if (workflow && hidesInput(workflow)) seen.push(workflow);
+        if (workflow && isWanted(workflow, wanted)) return { workflows: [workflow] };
+        if (workflow && hidesInput(workflow)) answer.workflows.push(workflow);
+        if (!workflow && (isOurs || hit.input?.includes(wanted.executionId))) answer.trace = VANISHED;
       }
-      if (!next) return seen;
+      if (!next) return answer;
       after = next;
     }
     return undefined;
   }
 
   /** On most stores Conductor builds a search from the two values, so it is asked only about searchable ones. */
-  private async correlated(wanted: Wanted): Promise<WorkflowOutline[] | undefined> {
+  private async correlated(wanted: Wanted): Promise<Answer | undefined> {
     const { workflowName, correlationId, executionId } = wanted;
     if (!isSearchable(workflowName) || !isSearchable(correlationId)) return undefined;
     if (correlationId !== executionId) {
@@ -156,7 +171,7 @@ export class LookUp {
       body: [correlationId],
     });
     const runs = Object.values(bodyOf(reply, correlatedReply)).flat();
-    return runs.sort((a, b) => (a.startTime ?? 0) - (b.startTime ?? 0));
+    return { workflows: runs.sort((a, b) => (a.startTime ?? 0) - (b.startTime ?? 0)) };
   }
 }
 

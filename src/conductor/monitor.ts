@@ -12,10 +12,11 @@ const PROBE_INTERVAL = SECOND;
 /** Start-up waits this long for a first answer, so that a server which is up is never reported as down. */
 const FIRST_ANSWER_WAIT = 3 * SECOND;
 
-/** Why this answer to a probe means that no work can be sent; undefined when it can. Old servers have no `/version`. */
+/** Why this answer to a probe means that no work can be sent; undefined when it can. */
 function faultInProbe(exchanged: Exchanged): string | undefined {
   if (exchanged.kind !== 'reply') return describe(exchanged);
   const { status, headers } = exchanged;
+  if (status === 404) return "Conductor's API is not at downbeat.conductor.url: it answers 404";
   if (status === 508) return 'downbeat.conductor.url leads back to this Downbeat';
   if (refusesToken(exchanged)) return `Conductor answered ${status}; check downbeat.conductor.key-id and key-secret`;
   if (status >= 300 && status < 400)
@@ -71,9 +72,7 @@ export class Monitor implements Service, HealthCheck {
   private async probe(): Promise<number> {
     const { availability } = this.server;
     if (availability.remainingWait() > 0) return availability.remainingWait();
-    // Every other probe is given up early, so that one lost probe neither causes nor prolongs an outage.
-    const timeout = this.timeout * (this.failures % 2 === 0 ? FIRST_SHARE : 1);
-    const exchanged = await this.client.send({ operation: 'probe', path: '/version', timeout });
+    const exchanged = await this.knock();
     if (this.server.stopping.aborted || this.stopped) return PROBE_INTERVAL;
     const fault = faultInProbe(exchanged);
     this.failures = fault === undefined ? 0 : this.failures + 1;
@@ -83,6 +82,15 @@ export class Monitor implements Service, HealthCheck {
     }
     this.onProbed();
     return fault === undefined ? PROBE_INTERVAL : backoff(this.failures, 50, PROBE_INTERVAL);
+  }
+
+  /** Old servers have no `/version`, so a search that finds nothing tells them from a wrong URL. */
+  private async knock(): Promise<Exchanged> {
+    // Every other probe is given up early, so that one lost probe neither causes nor prolongs an outage.
+    const probe = { operation: 'probe', timeout: this.timeout * (this.failures % 2 === 0 ? FIRST_SHARE : 1) } as const;
+    const exchanged = await this.client.send({ ...probe, path: '/version' });
+    if (exchanged.kind !== 'reply' || exchanged.status !== 404) return exchanged;
+    return this.client.send({ ...probe, path: '/workflow/search', query: { query: 'workflowId=none', size: 1 } });
   }
 
   private answered(reply: Reply): void {

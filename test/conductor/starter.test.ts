@@ -188,6 +188,15 @@ describe('outages', () => {
     expect(gateway.starts()).toEqual([]);
   });
 
+  test('a server without /version is up, but a URL where nothing is found is not', async () => {
+    const { gateway, untilHealthy, health } = await setUp();
+    gateway.faultFor = () => ({ status: 404 });
+    await untilHealthy(false);
+    expect(health().message).toContain('not at downbeat.conductor.url');
+    gateway.faultFor = ({ path }) => path === '/api/version' && { status: 404 };
+    await untilHealthy(true);
+  });
+
   test("a web page at the URL is named as such in Conductor's health", async () => {
     const { gateway, untilHealthy, health } = await setUp();
     gateway.faultFor = () => ({ status: 200, headers: { 'content-type': 'text/html' }, body: '<html>' });
@@ -253,6 +262,33 @@ describe('the settling time', () => {
     await rig.tryAfter(0);
     expect(await rig.tryAfter(MINUTE)).toEqual({ kind: 'refused', reason: expect.stringMatching(/^outcome unknown/) });
     expect(rig.gateway.starts()).toHaveLength(2);
+  });
+
+  test.for([
+    [undefined, { kind: 'started', workflowId: 'large' }],
+    ['nightly', { kind: 'refused', reason: expect.stringContaining('external storage') }],
+  ])('with the input in external storage and the correlation id %s, nothing is sent again', async ([own, outcome]) => {
+    const { gateway, name, slot, ledger, tryAfter } = await setUp();
+    slot.request.correlationId = own;
+    ledger.sentAt.set(slot.executionId, Date.now() - MINUTE);
+    const correlationId = own ?? slot.executionId;
+    const run = { workflowId: 'large', workflowName: name, status: 'RUNNING', startTime: Date.now(), correlationId };
+    const body = JSON.stringify({
+      [correlationId]: [{ ...run, input: {}, externalInputPayloadStoragePath: 'a.json' }],
+    });
+    gateway.faultFor = ({ path }) => path.endsWith('/correlated') && { status: 200, body };
+    const first = await tryAfter(0);
+    expect(first.kind === 'deferred' ? await tryAfter(MINUTE) : first).toEqual(outcome);
+    expect(gateway.starts()).toEqual([]);
+  });
+
+  test("a run is found though the server's clock is hours behind ours", async () => {
+    const { gateway, clock, slot, tryAfter } = await setUp();
+    slot.request.correlationId = 'only (search) can tell';
+    gateway.failNextStart({ arrives: true, reset: true });
+    await tryAfter(300 * MINUTE);
+    await expect.poll(() => clock.wakeAll() ?? tryAfter(0)).toMatchObject({ kind: 'started' });
+    expect(gateway.starts()).toHaveLength(1);
   });
 
   test('among many runs with one correlation id, ours is found without fetching them all', async () => {

@@ -95,6 +95,18 @@ export function lostReplies(server) {
     expect(await runsOf(server.api, name)).toMatchObject([{ workflowId }]);
   });
 
+  test('a run that was archived before it was looked for is not started again', async () => {
+    const { gateway, starter } = await setUp();
+    const name = await newWorkflow(server.api, NOOP);
+    const [slot, ledger] = [slotOf(name), ledgerOf()];
+    gateway.failNextStart(REPLY_LOST);
+    await attempt(starter, slot, ledger);
+    await expect.poll(() => runsOf(server.api, name)).toMatchObject([{ status: 'COMPLETED' }]);
+    await server.api.delete(`/api/workflow/${(await runsOf(server.api, name))[0].workflowId}/remove`);
+    expect((await seeThrough(starter, slot, ledger)).reason).toMatch(/^outcome unknown.*no longer has it/);
+    expect(gateway.starts()).toHaveLength(1);
+  });
+
   test('an inline definition is looked up under its own name', async () => {
     const { gateway, starter } = await setUp();
     const workflowDef = { name: uniqueName(), tasks: [{ name: 'n', taskReferenceName: 'n', type: 'NOOP' }] };
