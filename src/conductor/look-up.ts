@@ -155,7 +155,7 @@ export class LookUp {
     return undefined;
   }
 
-  /** On most stores Conductor builds a search from the two values, so it is asked only about searchable ones. */
+  /** On some stores Conductor builds a search from the two values, so it is asked only about searchable ones. */
   private async correlated(wanted: Wanted): Promise<Answer | undefined> {
     const { workflowName, correlationId, executionId } = wanted;
     if (!isSearchable(workflowName) || !isSearchable(correlationId)) return undefined;
