@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { startDownbeat } from '../../test/support/servers/downbeat.mjs';
 import { queryOnce, startPostgres } from '../../test/support/servers/postgres.mjs';
 import { scratch } from '../../test/support/servers/program.mjs';
+import { LeadTooShort } from './lead.mjs';
 
 export const STORES = ['sqlite', 'postgres'];
 
@@ -67,7 +68,7 @@ export async function withServer({ store = 'sqlite', template, database, ...opti
   try {
     return await work(server, database);
   } catch (error) {
-    console.error(server.output().slice(-2000));
+    if (!(error instanceof LeadTooShort)) console.error(server.output().slice(-2000));
     throw error;
   } finally {
     await server.stop();

@@ -1,6 +1,7 @@
 /** Ends a run that skipped tests by saying where they are, and what this machine lacks. */
 
 import { relative } from 'node:path';
+import { python } from './clients.js';
 import { conductorMissing, faketimeMissing } from './servers/conductor.mjs';
 import { hasPgBouncer } from './servers/pgbouncer.mjs';
 import { hasPostgres } from './servers/postgres.mjs';
@@ -16,6 +17,7 @@ function missing() {
     ZooKeeper: hasZooKeeper,
     [`Conductor (needs ${conductorMissing})`]: !conductorMissing,
     libfaketime: !faketimeMissing,
+    'Python 3.10 with venv': python,
     Chromium: findProgram('chromium'),
     promtool: findProgram('promtool'),
     'systemd-analyze': findProgram('systemd-analyze'),
