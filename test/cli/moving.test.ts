@@ -2,6 +2,7 @@
 
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { untilQuietMoment } from '../../src/cli/resources/quiet-moment.js';
 import { clientOf, testApp } from '../support/app.js';
 import { commandLineOf, folderOf } from '../support/command-line.js';
 import { conductorMissing, needingConductor, startConductor } from '../support/conductor.js';
@@ -66,11 +67,11 @@ describe.skipIf(!postgresUrl)('a move from SQLite to PostgreSQL', () => {
 
 describe.skipIf(conductorMissing)(needingConductor("a move from Conductor's scheduler"), () => {
   it('runs every slot once, although Conductor ignores the end of some schedules', async () => {
-    const STEP = 5000;
     const { origin, url } = await startConductor({ atEnd: onTestFinished });
     const [old, fresh] = [clientOf(origin), await testApp()];
     const [from, to] = [commandLineOf(url), commandLineOf(fresh.url)];
 
+    const began = Date.now();
     const definitions = folderOf({ 'all.json': JSON.stringify([WORKFLOW, { name: 'spare', retryCount: 1 }]) });
     await from.ok('apply', definitions);
     expect((await from.ok('apply', definitions)).stdout).toBe('0 created, 0 updated, 2 unchanged.\n');
@@ -79,7 +80,11 @@ describe.skipIf(conductorMissing)(needingConductor("a move from Conductor's sche
     });
     expect((await from('apply', withPolicy)).stderr).toContain('Conductor itself, which has no policies');
 
-    const instant = Math.ceil(Date.now() / STEP + 3) * STEP;
+    // One slot on each side, in one minute, and further ahead the slower the machine has just proved to be.
+    const earliest = Math.ceil((Date.now() + 8000 + 4 * (Date.now() - began)) / 1000) * 1000;
+    const instant = earliest % 60_000 === 0 ? earliest + 1000 : earliest;
+    const second = new Date(instant).getUTCSeconds();
+    const cron = `${second - 1},${second} ${new Date(instant).getUTCMinutes()} * * * *`;
     const cases = {
       plain: {},
       catching: { runCatchupScheduleInstances: true },
@@ -87,22 +92,39 @@ describe.skipIf(conductorMissing)(needingConductor("a move from Conductor's sche
       stopped: { scheduleEndTime: 0 },
       paused: { paused: true, pausedReason: 'incident' },
     };
-    for (const [name, more] of Object.entries(cases)) await old.post(SCHEDULES, schedule(name, '*/5 * * * * *', more));
+    for (const [name, more] of Object.entries(cases)) await old.post(SCHEDULES, schedule(name, cron, more));
     expect(await cutOver(from, to, instant)).toContain('schedule stopped: its scheduleEndTime of 0');
 
-    const on = (server, name) => slotsRun(server, name, instant, STEP);
-    for (const name of ['plain', 'catching', 'starting']) {
-      await expect.poll(async () => (await on(fresh, name)).slice(0, 2), { timeout: 60_000 }).toEqual([0, 1]);
+    // Once Conductor has run this, it has had every chance to run the slot at the instant too.
+    await old.post(SCHEDULES, schedule('witness', '* * * * * *', { scheduleStartTime: instant + 2000 }));
+    const on = (server, name) => slotsRun(server, name, instant, 1000);
+    await expect.poll(() => on(old, 'witness'), { timeout: 200_000, interval: 500 }).not.toEqual([]);
+
+    const sides = {
+      plain: [[-1], [0]],
+      catching: [[-1], [0]],
+      starting: [[], [0]],
+      stopped: [[], []],
+      paused: [[], []],
+    };
+    for (const [name, slots] of Object.entries(sides)) {
+      await expect.poll(() => Promise.all([on(old, name), on(fresh, name)]), { message: name }).toEqual(slots);
     }
-    for (const name of ['plain', 'catching']) {
-      await expect.poll(async () => (await on(old, name)).slice(-2), { message: name }).toEqual([-2, -1]);
-    }
-    for (const name of ['starting', 'stopped', 'paused']) expect(await on(old, name), name).toEqual([]);
-    for (const name of ['stopped', 'paused']) expect(await on(fresh, name), name).toEqual([]);
     expect((await from.ok('schedule', 'list')).stdout).toContain('paused: incident');
     expect(await fresh.get(`${SCHEDULES}/catching`)).toMatchObject({
       runCatchupScheduleInstances: true,
       startWorkflowRequest: { input: { id: 9007199254740993n } },
     });
   }, 400_000);
+});
+
+it.each([
+  ['0 0 2 * * *', '12:00:00', 0],
+  ['0 0 12 * * *', '11:59:59', 31.25],
+  ['0 * * * * *', '12:00:10', 20.25],
+  ['*/5 * * * * *', '12:00:00', 3.25],
+  ['* * * * * *', '12:00:00', 0],
+])('a save of %s on Conductor at %s waits %d s, to keep clear of its slots', (cronExpression, time, seconds) => {
+  const held = { cronExpression, cronSchedules: [], paused: false };
+  expect(untilQuietMoment(held, Date.parse(`2027-01-04T${time}Z`))).toBe(seconds * 1000);
 });

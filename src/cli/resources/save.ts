@@ -1,20 +1,14 @@
 /** Carries out a plan on the server. */
 
-import { type Clock, SECOND } from '../../clock.js';
 import { bulkReply } from '../../wire/replies.js';
 import { type Api, pathTo, RefusedFields, understand } from '../client/api.js';
 import type { Context } from '../client/connect.js';
 import { inParallel } from '../client/in-parallel.js';
 import { CALENDARS, SCHEDULES, schedulePath, TASK_DEFINITIONS, WORKFLOW_DEFINITIONS } from '../client/routes.js';
 import { EXIT, Failure } from '../failure.js';
-import { cronsOf, hasSlotBetween } from './crons.js';
-import type { HeldSchedule } from './installation.js';
 import { labelOf, type TaggedSchedule } from './kinds.js';
 import { type Change, isSame, tagText } from './plan.js';
-
-const QUIET_AFTER_SLOT = 3 * SECOND;
-const QUIET_BEFORE_SLOT = 1.5 * SECOND;
-const LONGEST_WAIT = 10 * SECOND;
+import { untilQuietMoment } from './quiet-moment.js';
 
 /** Stage by stage. Stops at the first refusal; `saved` has been told of each change that was made. */
 export async function saveChanges(
@@ -24,7 +18,7 @@ export async function saveChanges(
   saved: (change: Change) => void,
 ): Promise<void> {
   const saveOne = async (change: Change): Promise<void> => {
-    if (!isDownbeat && change.held) await awayFromSlots(change.held, clock);
+    if (!isDownbeat && change.held) await clock.sleep(untilQuietMoment(change.held, clock.now()));
     await save(api, change).catch((error: unknown) => {
       throw error instanceof Failure ? placed(error, change) : error;
     });
@@ -76,16 +70,4 @@ async function saveSchedule(
   const unwanted = held?.tags?.filter((tag) => !wanted.has(tagText(tag))) ?? [];
   if (unwanted.length > 0) await api.call('DELETE', path, { body: unwanted });
   if (tags.length > 0) await api.call('PUT', path, { body: tags });
-}
-
-/**
- * Conductor starts a slot a little before or after its time, and a save makes it count afresh from now. A save in
- * between would drop that slot or repeat it, so it waits for a quiet moment, if the cron leaves one.
- */
-async function awayFromSlots(held: HeldSchedule, clock: Clock): Promise<void> {
-  const isBusy = (at: number): boolean =>
-    cronsOf(held).some((cron) => hasSlotBetween(cron, at - QUIET_AFTER_SLOT, at + QUIET_BEFORE_SLOT));
-  for (let wait = 0; !held.paused && wait <= LONGEST_WAIT; wait += SECOND / 4) {
-    if (!isBusy(clock.now() + wait)) return clock.sleep(wait);
-  }
 }
