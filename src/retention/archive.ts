@@ -1,7 +1,7 @@
 /** Gzipped JSON Lines files, in a folder for each day. A file has its final name only when it is whole and on disk. */
 
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
@@ -39,9 +39,8 @@ export class Archive {
     const partial = `${path}.partial`;
     try {
       await makeFolder(folder);
-      await pipeline(linesOf(workflows), createGzip(), (zipped) =>
-        writeFile(partial, zipped, { flag: 'wx', mode: 0o640 }),
-      );
+      const file = await open(partial, 'wx', 0o640);
+      await pipeline(linesOf(workflows), createGzip(), file.createWriteStream());
       await sync(partial);
       await rename(partial, path);
       await sync(folder);

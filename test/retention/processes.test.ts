@@ -21,7 +21,7 @@ onEachStore('kill -9 in the middle of a pass', (store) => {
     for (const [index, workflow] of workflows.entries()) if (index % 3) workflow.parent = rootOf(index);
     const { database, start } = await seeded(store, workflows);
     const folder = scratchFolder();
-    const settings = { 'archive-directory': folder, 'batch-size': 10, 'lock-type': 'local' };
+    const settings = { 'archive-directory': folder, 'batch-size': 5, 'batch-pause': 5, 'lock-type': 'local' };
 
     for (let round = 0; round < 2; round++) {
       const before = (await idsIn(database)).length;
@@ -74,7 +74,11 @@ it.skipIf(!prlimit || !postgresUrl)('an archive that runs out of room stops the 
   // A limit on file size fails a write halfway, as a full disk does, and needs no privilege.
   const allow = (bytes) => execFileSync(prlimit, ['--pid', String(node.pid), `--fsize=${bytes}:`]);
   allow(4096);
-  expect(await pass(node)).toMatchObject({ state: 'FAILED', deleted: 0, error: expect.stringContaining('archive') });
+  expect(await pass(node)).toMatchObject({
+    state: 'FAILED',
+    deleted: 0,
+    error: expect.stringMatching(/archive .*EFBIG/),
+  });
   expect([filesUnder(folder), (await idsIn(database)).length]).toEqual([[], 20]);
   allow('unlimited');
   expect(await pass(node)).toMatchObject({ state: 'COMPLETED', deleted: 20 });
@@ -91,7 +95,7 @@ for (const [type, isInstalled, serve] of LOCKS) {
     it("never clean at once, and one takes over the other's lock when that one dies", async () => {
       const { database, start } = await seeded('postgres', many(5));
       // Each pass deletes one workflow and then stays in its pause, holding the lock.
-      const settings = { 'lock-type': type, 'lock-lease-time': '4s', 'batch-size': 1, 'batch-pause': '1h' };
+      const settings = { 'lock-type': type, 'lock-lease-time': '5s', 'batch-size': 1, 'batch-pause': '1h' };
       Object.assign(settings, await serve());
       const nodes = await Promise.all([start(settings), start(settings)]);
       const ask = async (node) => (await node.call('POST', '/api/retention/runs')).status;
