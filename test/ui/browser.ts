@@ -47,7 +47,7 @@ export async function openPage(app, path, { refusals = [], ...options } = {}) {
   );
   onTestFinished(async () => {
     await context.close();
-    expect(faults).toEqual([]);
+    expect(faults, faults.join('\n')).toEqual([]);
   });
   await page.goto(path);
   return page;
@@ -97,10 +97,7 @@ export async function expectAccessible(page) {
       .options({ resultTypes: ['violations'], preload: false })
       .analyze();
     const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    expect(
-      serious.flatMap(({ id, nodes }) =>
-        nodes.map((node) => `${colorScheme} ${id}: ${node.html} ${node.failureSummary}`),
-      ),
-    ).toEqual([]);
+    const found = serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+    expect(found, `In the ${colorScheme} theme: ${found.join('\n')}`).toEqual([]);
   }
 }

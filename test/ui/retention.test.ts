@@ -72,7 +72,7 @@ describeInBrowser('retention', () => {
     expect(await button(page, 'Clean now').isDisabled()).toBe(true);
 
     await button(page, 'Add a rule').click();
-    await page.getByLabel('Workflows').fill('billing_*');
+    await field(page, 'Workflows').fill('billing_*');
     await field(page, 'Completed').uncheck();
     await field(page, 'Days to keep').fill('-1');
     await button(page, 'Save').click();

@@ -99,7 +99,6 @@ function HoldDialog({ onClose }: { onClose(): void }): ReactNode {
     >
       <TextInput
         label="Workflow id"
-        required
         data-autofocus
         value={id}
         onChange={(event) => setId(event.target.value)}

@@ -56,7 +56,6 @@ export function RuleDialog({ rules, index, days, onClose }: RuleDialogProps): Re
       <TextInput
         label="Workflows"
         description="A name, or a pattern such as billing_* or {sync,import}_?"
-        required
         data-autofocus
         {...field('workflow')}
       />
