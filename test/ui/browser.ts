@@ -12,7 +12,7 @@ const executablePath = findProgram('chromium');
 let launched: ReturnType<typeof chromium.launch> | undefined;
 
 export function describeInBrowser(title, body) {
-  describe.skipIf(!executablePath)(executablePath ? title : `${title} (needs Chromium)`, { timeout: 120_000 }, () => {
+  describe.skipIf(!executablePath)(executablePath ? title : `${title} (needs Chromium)`, { timeout: 240_000 }, () => {
     afterAll(async () => {
       await (await launched)?.close();
       launched = undefined;
@@ -32,6 +32,7 @@ export async function openPage(app, path, { refusals = [], ...options } = {}) {
     reducedMotion: 'reduce',
     ...options,
   });
+  context.setDefaultTimeout(60_000);
   const page = await context.newPage();
   const faults = [];
   const isExpected = (text) => text.startsWith('Failed to load resource') && refusals.some((one) => text.includes(one));

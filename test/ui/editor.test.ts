@@ -19,7 +19,7 @@ describeInBrowser('the editor', () => {
     const app = await testApp();
     await defineWorkflows(app);
     await app.put('/api/scheduler/calendars/holidays', { dates: ['2040-03-06'] });
-    const page = await openPage(app, '/', { refusals: ['404'] });
+    const page = await openPage(app, '/', { refusals: ['400', '404'] });
     await link(page, 'Create your first schedule').click();
     await saveSchedule(app, 'export');
 

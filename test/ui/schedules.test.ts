@@ -22,7 +22,7 @@ describeInBrowser('the list of schedules', () => {
     const billing = page.getByRole('row', { name: 'billing' });
     await sees(billing, /09:30.*January/);
     await sees(billing, 'Asia/Tokyo');
-    await sees(billing, /^in \d+[dhms]/);
+    await sees(billing, /^in \d+[ydhms]/);
     await sees(page.getByRole('row', { name: 'export' }), 'Warehouse is moving');
     await app.post(`${apiPathOf('report')}/run`);
     await page.getByRole('img', { name: /Newest first: (Completed|Started)/ }).waitFor();

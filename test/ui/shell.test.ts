@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { testApp } from '../support/app.js';
+import { clientOf, testApp } from '../support/app.js';
 import { button, describeInBrowser, expectAccessible, field, link, openPage, sees } from './browser.js';
 import { apiPathOf, defineWorkflows, pagePathOf, saveSchedule } from './fixtures.js';
 
@@ -13,7 +13,9 @@ describeInBrowser('every page', () => {
   test('with credentials on it asks for them, and a token that is refused later loses no typing', async () => {
     const secret = 'correct horse battery staple';
     const app = await testApp({ settings: { 'downbeat.auth.key-id': 'ops', 'downbeat.auth.key-secret': secret } });
-    const page = await openPage(app, '/new', { refusals: ['401'] });
+    const { token } = await app.post('/api/token', { keyId: 'ops', keySecret: secret });
+    await saveSchedule(clientOf(app.url, { 'x-authorization': token }), 'billing');
+    const page = await openPage(app, '/schedules/billing/edit', { refusals: ['401'] });
     await logIn(page, 'wrong');
     await page.getByRole('alert').waitFor();
     await expectAccessible(page);
@@ -35,7 +37,7 @@ describeInBrowser('every page', () => {
     expect(await page.evaluate(() => localStorage.getItem('downbeat-token'))).toBeNull();
   });
 
-  test('it says when the server is unreachable, keeps what it shows, and recovers by itself', async () => {
+  test('it says when the server is unreachable, keeps what it shows, recovers by itself, and tells of a general pause', async () => {
     const app = await testApp();
     await saveSchedule(app, 'billing');
     const page = await openPage(app, '/', { refusals: ['net::ERR_', '503'] });
@@ -51,6 +53,9 @@ describeInBrowser('every page', () => {
     await saveSchedule(again, 'export');
     await link(page, 'export').waitFor();
     expect(await page.getByText('The server is unreachable').count()).toBe(0);
+
+    await again.get('/api/scheduler/admin/pause');
+    await sees(page, 'All firing is paused');
   });
 
   test('a schedule is found and paused by keyboard alone, and the chosen theme is remembered', async () => {

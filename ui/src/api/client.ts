@@ -8,7 +8,8 @@ import type { paths } from './schema.js';
 import { token } from './session.js';
 
 /** A server that hangs must look unreachable too. What changes state may take as long as it needs. */
-const READ_TIMEOUT = 15_000;
+const READ_TIMEOUT = 60_000;
+const HEALTH_TIMEOUT = 10_000;
 const GATEWAY_STATUSES = [502, 503, 504];
 
 const bodies = new WeakMap<Response, string>();
@@ -25,20 +26,18 @@ async function refusalIn(response: Response): Promise<ApiError> {
   return error ?? new ApiError(response.status, `The server answered ${response.status} ${response.statusText}`);
 }
 
-function isHealthReport({ url, headers }: Response): boolean {
-  return new URL(url).pathname === '/api/health' && headers.get('content-type')?.includes('json') === true;
-}
-
 async function send(request: Request): Promise<Response> {
   const sentToken = token.get();
   if (sentToken) request.headers.set('X-Authorization', sentToken);
-  const signal = request.method === 'GET' ? AbortSignal.timeout(READ_TIMEOUT) : null;
+  const isHealth = new URL(request.url).pathname === '/api/health';
+  const signal = request.method === 'GET' ? AbortSignal.timeout(isHealth ? HEALTH_TIMEOUT : READ_TIMEOUT) : null;
   const response = await fetch(request, { signal }).catch(() => {
     throw unreachable();
   });
   noteServerTime(response);
   if (response.status === 401 && token.get() === sentToken) token.set(undefined);
-  if (!response.ok && !isHealthReport(response)) throw await refusalIn(response);
+  const isReport = isHealth && response.headers.get('content-type')?.includes('json');
+  if (!response.ok && !isReport) throw await refusalIn(response);
   reachable.set(true);
   bodies.set(response, await response.clone().text());
   return response;

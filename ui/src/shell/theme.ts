@@ -49,7 +49,7 @@ export const colorVariables: CSSVariablesResolver = () => ({
   variables: {},
   light: {
     '--mantine-color-text': '#1b1c22',
-    '--mantine-color-placeholder': '#737786',
+    '--mantine-color-placeholder': '#6f7382',
     '--page': '#f8f8fa',
     '--line': '#e2e3e9',
     '--sunken': '#f4f4f7',

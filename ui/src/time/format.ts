@@ -7,6 +7,7 @@ export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
+const YEAR = 365 * DAY;
 
 const WEEKDAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
@@ -31,7 +32,8 @@ export function formatTime(time: number, zoneId = VIEWER_ZONE): string {
 /** The two largest units: `3d 4h`, `12m 5s`, `9s`. */
 export function formatSpan(ms: number): string {
   const parts = [
-    `${Math.floor(ms / DAY)}d`,
+    `${Math.floor(ms / YEAR)}y`,
+    `${Math.floor((ms % YEAR) / DAY)}d`,
     `${Math.floor((ms % DAY) / HOUR)}h`,
     `${Math.floor((ms % HOUR) / MINUTE)}m`,
     `${Math.floor((ms % MINUTE) / SECOND)}s`,

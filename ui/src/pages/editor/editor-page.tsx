@@ -1,8 +1,9 @@
 /** Loads what the editor begins with: nothing, a schedule to copy, or the schedule to change. */
 
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { fetchSchedule, fetchTags } from '../../api/lookups.js';
+import type { Schedule, Tag } from '../../api/types.js';
 import { Loaded } from '../../components/loaded.js';
 import { useQueryString } from '../../components/use-query-string.js';
 import { NotFoundPage } from '../../shell/dead-ends.js';
@@ -11,33 +12,32 @@ import { BLANK_SCHEDULE } from './draft.js';
 import { Editor } from './editor.js';
 
 function EditorOf({ name, isNew }: { name: string; isNew: boolean }): ReactNode {
-  const source = useQuery({
+  // Read once, never from an earlier visit, and then held here: the cache forgets it during a log-in.
+  const [source, setSource] = useState<[Schedule, Tag[]]>();
+  const query = useQuery({
     queryKey: ['editing', name],
     queryFn: () => Promise.all([fetchSchedule(name), fetchTags(name)]),
-    // Read once, and never from an earlier visit.
-    refetchInterval: false,
-    staleTime: 'static',
+    enabled: !source,
     gcTime: 0,
   });
-  return (
-    <Loaded query={source} missing={<NotFoundPage>There is no schedule named “{name}”.</NotFoundPage>}>
-      {([schedule, tags]) => (
-        <Editor
-          key={name}
-          isNew={isNew}
-          schedule={isNew ? { ...schedule, name: `${name}-copy` } : schedule}
-          tags={tags}
-        />
-      )}
-    </Loaded>
-  );
+  if (!source) {
+    if (query.data) setSource(query.data);
+    return (
+      <Loaded query={query} missing={<NotFoundPage>There is no schedule named “{name}”.</NotFoundPage>}>
+        {() => null}
+      </Loaded>
+    );
+  }
+  const [schedule, tags] = source;
+  return <Editor isNew={isNew} schedule={isNew ? { ...schedule, name: `${name}-copy` } : schedule} tags={tags} />;
 }
 
 export function NewSchedulePage(): ReactNode {
   const copied = useQueryString().get('copy');
-  return copied ? <EditorOf name={copied} isNew /> : <Editor isNew schedule={BLANK_SCHEDULE} tags={[]} />;
+  return copied ? <EditorOf key={copied} name={copied} isNew /> : <Editor isNew schedule={BLANK_SCHEDULE} tags={[]} />;
 }
 
 export function EditSchedulePage(): ReactNode {
-  return <EditorOf name={useNameInPath()} isNew={false} />;
+  const name = useNameInPath();
+  return <EditorOf key={name} name={name} isNew={false} />;
 }

@@ -97,12 +97,7 @@ function HoldDialog({ onClose }: { onClose(): void }): ReactNode {
       fields={['reason']}
       onClose={onClose}
     >
-      <TextInput
-        label="Workflow id"
-        data-autofocus
-        value={id}
-        onChange={(event) => setId(event.target.value)}
-      />
+      <TextInput label="Workflow id" data-autofocus value={id} onChange={(event) => setId(event.target.value)} />
       <TextInput
         label="Reason"
         value={reason}
