@@ -14,7 +14,7 @@ const HOP_BY_HOP = [
   'upgrade',
 ];
 /** They concern this server, which has dealt with them. */
-const ANSWERED_HERE = ['host', 'expect', 'origin'];
+const ANSWERED_HERE = ['host', 'expect', 'origin', 'referer'];
 /** With these, the method and path that were judged would not be the ones carried out. */
 const OVERRIDES = ['x-http-method-override', 'x-http-method', 'x-method-override', 'x-original-url', 'x-rewrite-url'];
 const CREDENTIALS = ['x-authorization', 'authorization', 'cookie'];
