@@ -1,7 +1,7 @@
 /** How a workflow ends: its status and output, what is cancelled with it, and who is told. */
 
 import { Refusal } from '../../errors.js';
-import type { JsonObject } from '../../json.js';
+import { isEmptyObject, type JsonObject } from '../../json.js';
 import { parseInput } from '../../wire/fields.js';
 import { type FinalStatus, startWorkflowRequest } from '../../wire/start-request.js';
 import { isSwitch } from '../model/blueprint.js';
@@ -57,7 +57,7 @@ function placeOf(run: Run, task: TaskState): number {
 
 function outputOf(run: Run): JsonObject {
   const { outputParameters } = run.blueprint.definition;
-  if (Object.keys(outputParameters).length > 0) return resolve(run, outputParameters);
+  if (!isEmptyObject(outputParameters)) return resolve(run, outputParameters);
   let last: TaskState | undefined;
   for (const task of run.tasks.values()) if (!last || placeOf(run, task) >= placeOf(run, last)) last = task;
   return last?.output ?? {};

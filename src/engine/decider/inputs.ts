@@ -1,6 +1,6 @@
 /** Resolves `${…}` against a run. */
 
-import type { JsonObject } from '../../json.js';
+import { isEmptyObject, type JsonObject } from '../../json.js';
 import { resolveParameters } from '../expressions/index.js';
 import { taskIdOf } from '../model/ids.js';
 import type { Run } from '../model/run.js';
@@ -50,6 +50,7 @@ function taskFacts({ workflow }: Run, task: TaskState): JsonObject {
 
 /** For the task of that seq, if any. Throws an ExpressionError past a limit. */
 export function resolve(run: Run, template: JsonObject, seq?: number): JsonObject {
+  if (isEmptyObject(template)) return {};
   let readsRunningLoop = false;
   const resolved = resolveParameters(template, {
     taskId: seq === undefined ? undefined : taskIdOf(run.workflow.id, seq),

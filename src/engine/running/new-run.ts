@@ -1,7 +1,7 @@
 /** Makes a run out of a start request. */
 
 import { InvalidInput, Refusal } from '../../errors.js';
-import type { JsonObject } from '../../json.js';
+import { isEmptyObject, type JsonObject } from '../../json.js';
 import type { StartWorkflowRequest } from '../../wire/start-request.js';
 import type { Blueprint } from '../model/blueprint.js';
 import { Run } from '../model/run.js';
@@ -19,14 +19,9 @@ export interface StartOrder {
   lineage?: Lineage;
 }
 
-const isEmpty = (object: object): boolean => {
-  for (const _ in object) return false;
-  return true;
-};
-
 /** The template fills keys that are absent or null. As in Conductor, it holds plain values and no expressions. */
 function withTemplate(input: JsonObject, template: JsonObject): JsonObject {
-  if (isEmpty(template)) return input;
+  if (isEmptyObject(template)) return input;
   const given = Object.entries(input).filter(([key, value]) => value !== null || !Object.hasOwn(template, key));
   return { ...template, ...Object.fromEntries(given) };
 }
@@ -51,7 +46,7 @@ export function newRun(id: string, { request, lineage }: StartOrder, blueprint: 
     input: withTemplate(request.input, inputTemplate),
     lastSeq: 0,
     priority: request.priority || undefined,
-    taskToDomain: isEmpty(request.taskToDomain) ? undefined : request.taskToDomain,
+    taskToDomain: isEmptyObject(request.taskToDomain) ? undefined : request.taskToDomain,
     createdBy: request.createdBy || undefined,
   };
   const run = new Run(Object.assign(workflow, lineage), blueprint);

@@ -1,5 +1,6 @@
 /** JOIN: waits for the tasks that it names, and collects their outputs. It waits for a failed one's retries too. */
 
+import { isEmptyObject } from '../../json.js';
 import type { Decider } from '../decider/decider.js';
 import type { Run } from '../model/run.js';
 import { isSuccessful, referenceOf, type TaskState } from '../model/state.js';
@@ -32,9 +33,7 @@ export function awaitedBy(run: Run, join: TaskState): string | undefined {
 function conclude(decider: Decider, join: TaskState): void {
   const joined = joinOnOf(join).flatMap((ref) => settled(decider.run, join, ref) ?? []);
   const firstFailed = joined.findIndex((task) => !isSuccessful(task));
-  const withOutput = joined
-    .slice(0, firstFailed + 1 || undefined)
-    .filter((task) => Object.keys(task.output).length > 0);
+  const withOutput = joined.slice(0, firstFailed + 1 || undefined).filter((task) => !isEmptyObject(task.output));
   const output = Object.fromEntries(withOutput.map((task) => [referenceOf(task), task.output]));
   const failed = joined.filter((task) => !isSuccessful(task));
   const excused = joined.filter((task) => task.status === 'COMPLETED_WITH_ERRORS' && task.step.task.optional);

@@ -9,7 +9,7 @@ import {
   type WorkflowDetails,
   type WorkflowState,
 } from '../../engine/model/state.js';
-import { type JsonObject, parseJson, stringifyJson } from '../../json.js';
+import { isEmptyObject, type JsonObject, parseJson, stringifyJson } from '../../json.js';
 import type { Row } from '../database.js';
 
 /** Later than any time, so that priority ranks before the time of queueing. */
@@ -26,8 +26,7 @@ export function stored<Value>(text: string): Value {
 }
 
 function textUnlessEmpty(value: JsonObject | undefined): string | null {
-  const text = value && stringifyJson(value);
-  return text === undefined || text === '{}' ? null : text;
+  return !value || isEmptyObject(value) ? null : stringifyJson(value);
 }
 
 function workflowDetails(workflow: WorkflowState): string {
