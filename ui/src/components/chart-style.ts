@@ -13,5 +13,6 @@ const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 export const countAxis = {
   width: 44,
   allowDecimals: false,
+  niceTicks: 'snap125' as const,
   tickFormatter: (count: number): string => compact.format(count),
 };

@@ -1,4 +1,4 @@
-/** A plain table of rows. On a screen too narrow for it, it scrolls sideways by itself. */
+/** A plain table of rows. */
 
 import { Table, VisuallyHidden } from '@mantine/core';
 import type { ReactNode } from 'react';
@@ -17,34 +17,33 @@ interface DataTableProps<Row> {
   columns: readonly Column<Row>[];
   rows: readonly Row[];
   keyOf(row: Row): string | number;
-  minWidth?: number;
+  /** Too wide for a small screen, where each row becomes a list of labelled values. */
+  wide?: boolean;
 }
 
-export function DataTable<Row>({ label, columns, rows, keyOf, minWidth }: DataTableProps<Row>): ReactNode {
+export function DataTable<Row>({ label, columns, rows, keyOf, wide }: DataTableProps<Row>): ReactNode {
   return (
-    <div className={classes.scroller} tabIndex={minWidth ? 0 : undefined}>
-      <Table aria-label={label} miw={minWidth} pos="relative">
-        <Table.Thead>
-          <Table.Tr>
-            {columns.map(({ title, width, kind }) => (
-              <Table.Th key={title} w={width} ta={kind && 'right'}>
-                {kind === 'actions' ? <VisuallyHidden>{title}</VisuallyHidden> : title}
-              </Table.Th>
+    <Table aria-label={label} className={wide ? classes.wide : undefined}>
+      <Table.Thead>
+        <Table.Tr>
+          {columns.map(({ title, width, kind }) => (
+            <Table.Th key={title} w={width} ta={kind && 'right'}>
+              {kind === 'actions' ? <VisuallyHidden>{title}</VisuallyHidden> : title}
+            </Table.Th>
+          ))}
+        </Table.Tr>
+      </Table.Thead>
+      <Table.Tbody>
+        {rows.map((row) => (
+          <Table.Tr key={keyOf(row)}>
+            {columns.map(({ title, cell, kind }) => (
+              <Table.Td key={title} className={kind && classes.figure} data-label={kind === 'actions' ? '' : title}>
+                <div>{cell(row)}</div>
+              </Table.Td>
             ))}
           </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {rows.map((row) => (
-            <Table.Tr key={keyOf(row)}>
-              {columns.map(({ title, cell, kind }) => (
-                <Table.Td key={title} ta={kind && 'right'} className={kind && 'nowrap'}>
-                  {cell(row)}
-                </Table.Td>
-              ))}
-            </Table.Tr>
-          ))}
-        </Table.Tbody>
-      </Table>
-    </div>
+        ))}
+      </Table.Tbody>
+    </Table>
   );
 }

@@ -91,7 +91,7 @@ export function CalendarsPage(): ReactNode {
                 List bank holidays or a change freeze once, and name the list in any schedule's policy.
               </Empty>
             ) : (
-              <DataTable label="Calendars" columns={columns} rows={rows} keyOf={({ name }) => name} minWidth={560} />
+              <DataTable label="Calendars" columns={columns} rows={rows} keyOf={({ name }) => name} wide />
             )
           }
         </Loaded>

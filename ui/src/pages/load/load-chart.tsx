@@ -41,6 +41,7 @@ export function LoadChart({ load }: { load: UpcomingLoad }): ReactNode {
           tickFormatter: (time: number) => formatClock(time),
           padding: { left: barSize, right: barSize },
           minTickGap: 20,
+          interval: 'equidistantPreserveStart',
         }}
         tooltipProps={{ content: timeTooltip(SERIES, formatNumber) }}
         barChartProps={{ margin: { top: 8 }, title: 'Starts per minute' }}

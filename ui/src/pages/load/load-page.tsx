@@ -101,7 +101,7 @@ function Load({ load }: { load: UpcomingLoad }): ReactNode {
         <LoadChart load={load} />
       </Panel>
       <Panel title="Busiest minutes" flush>
-        <DataTable label="Busiest minutes" columns={COLUMNS} rows={busiest} keyOf={({ time }) => time} minWidth={560} />
+        <DataTable label="Busiest minutes" columns={COLUMNS} rows={busiest} keyOf={({ time }) => time} wide />
       </Panel>
       <Text c="dimmed">
         To spread a peak, give its schedules jitter in their policy, or set{' '}

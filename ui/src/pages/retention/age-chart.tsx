@@ -44,6 +44,7 @@ export function AgeChart({ backlog, cutOffDays }: { backlog: Backlog; cutOffDays
           data={data}
           dataKey="age"
           series={SERIES}
+          xAxisProps={{ interval: 'equidistantPreserveStart' }}
           yAxisProps={countAxis}
           valueFormatter={formatNumber}
           referenceLines={cutOff && [cutOff]}

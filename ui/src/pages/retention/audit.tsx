@@ -98,7 +98,7 @@ export function Audit(): ReactNode {
                 columns={COLUMNS}
                 rows={results}
                 keyOf={(row) => `${row.workflowId} ${row.deletedAt}`}
-                minWidth={1000}
+                wide
               />
               <Pager total={totalHits} size={PAGE_SIZE} />
             </>

@@ -71,7 +71,7 @@ export function Holds(): ReactNode {
               columns={columns}
               rows={rows.slice(0, PAGE_SIZE)}
               keyOf={(row) => row.workflowId}
-              minWidth={700}
+              wide
             />
           )
         }

@@ -68,7 +68,7 @@ export function Passes(): ReactNode {
                 columns={COLUMNS}
                 rows={rows.slice(0, PAGE_SIZE)}
                 keyOf={(row) => row.id}
-                minWidth={820}
+                wide
               />
             )
           }

@@ -111,7 +111,7 @@ export function Rules({ days }: { days: number }): ReactNode {
               columns={columns}
               rows={rules.map((rule, index) => ({ ...rule, index }))}
               keyOf={(row) => row.index}
-              minWidth={720}
+              wide
             />
           )
         }

@@ -16,6 +16,7 @@ import { spanOf, type TaskSpan } from './task-span.js';
 import classes from './tasks.module.css';
 
 const TASKS_AT_A_TIME = 200;
+const SHORTEST_AXIS = 10;
 const NONE = 'none';
 
 interface Axis {
@@ -32,7 +33,7 @@ export function Tasks({ workflow }: { workflow: Workflow }): ReactNode {
   const [shown, setShown] = useState(TASKS_AT_A_TIME);
   const end = isLive(workflow) ? now : workflow.endTime;
   const latest = tasks.reduce((time, task) => Math.max(time, spanOf(task, start, end).ended), end);
-  const axis = { start, length: Math.max(1, latest - start) };
+  const axis = { start, length: Math.max(SHORTEST_AXIS, latest - start) };
 
   if (tasks.length === 0) {
     return (
