@@ -14,7 +14,7 @@ try {
   await addSampleData(server);
   const browser = await chromium.launch({ executablePath });
   const page = await browser.newPage({
-    viewport: { width: 1280, height: 700 },
+    viewport: { width: 1280, height: 724 },
     deviceScaleFactor: 2,
     timezoneId: 'UTC',
   });
