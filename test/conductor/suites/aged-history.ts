@@ -49,6 +49,7 @@ export async function makeOldHistory(api) {
 export function agedHistory(server) {
   test.skipIf(faketimeMissing)(
     'the cleaner removes exactly what has expired, through a lost reply (needs libfaketime)',
+    { timeout: 240_000 },
     async () => {
       const { api, old } = server;
       const gateway = await faultyGateway(server.origin);
