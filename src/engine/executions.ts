@@ -1,5 +1,6 @@
 /** Waits for a workflow until it ends, stops at an untimed WAIT, or finishes a named task; its descendants count too. */
 
+import { type Clock, SECOND } from '../clock.js';
 import type { ExecutionReply, ReturnStrategy } from '../wire/workflow-requests.js';
 import type { Run } from './model/run.js';
 import { isOpen, referenceOf, type TaskState } from './model/state.js';
@@ -8,6 +9,9 @@ import { taskView, workflowView } from './model/views.js';
 import { noSuchWorkflow } from './running/unit-of-work.js';
 import type { Patience, Waiters } from './running/waiters.js';
 import type { WorkflowReader } from './store.js';
+
+/** Each look reads the whole workflow, so a long and busy one is looked at less often than it changes. */
+const RESTS_PER_LOOK = 4;
 
 export interface Watch extends Patience {
   requestId: string;
@@ -66,6 +70,7 @@ export class Executions {
   constructor(
     private readonly reader: WorkflowReader,
     private readonly waiters: Waiters,
+    private readonly wallClock: Clock,
   ) {}
 
   /** When the time is up, it answers with the workflow as it is. */
@@ -75,8 +80,11 @@ export class Executions {
       return replyOf(target, await this.blockIn(target, watch.untilRefs), watch);
     };
     const attempt = async (): Promise<ExecutionReply | undefined> => {
+      const began = this.wallClock.now();
       const reply = await look();
-      return reply.signalTimeout ? undefined : reply;
+      if (!reply.signalTimeout) return reply;
+      await this.wallClock.sleep(Math.min((this.wallClock.now() - began) * RESTS_PER_LOOK, SECOND));
+      return undefined;
     };
     return (await this.waiters.until(workflowId, watch, attempt)) ?? look();
   }

@@ -144,7 +144,11 @@ export function wireEngine(platform: Platform): EnginePart {
         new TaskQueues(queueStore, commits, pollers, polls),
         new TaskUpdates(reader, commits),
       ),
-      workflowRunRoutes(control, new Executions(reader, watchers), new Rehearsals(control, commits, watchers)),
+      workflowRunRoutes(
+        control,
+        new Executions(reader, watchers, systemClock),
+        new Rehearsals(control, commits, watchers),
+      ),
     ],
   };
 }

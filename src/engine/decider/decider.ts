@@ -60,15 +60,15 @@ export class Decider {
   advance(limit: number): number {
     const { run } = this;
     let steps = 0;
-    while (run.workflow.status === 'RUNNING' && run.scripts.size === 0) {
-      if (steps >= limit) {
-        run.touch().interrupted = true;
-        break;
-      }
-      const taken = this.takeRound(limit - steps);
-      if (taken === 0) break;
+    let isThrough = false;
+    while (!isThrough && steps < limit) {
+      const taken = this.mayGoOn() ? this.takeRound(limit - steps) : 0;
       steps += taken;
+      isThrough = taken === 0;
     }
+    const interrupted = (!isThrough && this.mayGoOn()) || undefined;
+    if (interrupted !== run.workflow.interrupted) run.touch();
+    run.workflow.interrupted = interrupted;
     return steps;
   }
 
@@ -154,6 +154,10 @@ export class Decider {
 
   end(ending: Ending): void {
     endWorkflow(this, ending);
+  }
+
+  private mayGoOn(): boolean {
+    return this.run.workflow.status === 'RUNNING' && this.run.scripts.size === 0;
   }
 
   private takeRound(limit: number): number {

@@ -46,7 +46,7 @@ export function acceptReport(decider: Decider, task: TaskState, report: Report):
   }
   if (!isForWorker(task)) {
     // What a loop or a join shows is the engine's own account, and a task that has not begun must still begin.
-    const patch = kindOf(task).steers ? {} : { output, workerId };
+    const patch = kindOf(task).steers ? {} : { output };
     decider.run.update(task, { ...patch, updateTime: decider.now });
     return;
   }

@@ -65,9 +65,9 @@ function nextTimer({ workflow }: Run, task: TaskState): number {
 /** When a changed run next needs attention. It may be too early, never too late. */
 export function wakeTimeOf(run: Run, now: number): number | undefined {
   const { workflow, pending } = run;
-  const { added, changed, interrupted, retimed } = run.touch();
+  const { added, changed, retimed } = run.touch();
   if (workflow.endTime !== undefined) return undefined;
-  if (interrupted) return now;
+  if (workflow.interrupted) return now;
   const looksAtAll = retimed || pending.size <= FEW_TASKS;
   let earliest = Math.min(
     workflowDeadline(run),

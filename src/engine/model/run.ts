@@ -11,8 +11,6 @@ import { isOpen, type TaskState, type WorkflowState } from './state.js';
 export class Changes {
   /** The workflow's input or definition is new. */
   rewritten = false;
-  /** The decider stopped before it was through. */
-  interrupted = false;
   /** The timers of tasks that did not change may have moved too. */
   retimed = false;
   readonly added = new Set<TaskState>();

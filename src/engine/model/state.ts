@@ -43,6 +43,8 @@ export interface WorkflowDetails {
   failedNames?: string[];
   /** The latest resume or retry, from which the workflow's timeout counts. */
   revivedTime?: number;
+  /** The decider stopped before it was through, so the workflow is due to wake at once. */
+  interrupted?: boolean;
   /** A copy older than this revision cannot be brought up to date from changed tasks alone. */
   reshapedAt?: number;
   /** A test with mocked tasks: nothing is offered to workers, and no HTTP request is sent. */

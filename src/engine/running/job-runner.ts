@@ -4,6 +4,7 @@
  * result is not accepted once another node has claimed it.
  */
 
+import { randomUUID } from 'node:crypto';
 import { type Clock, SECOND } from '../../clock.js';
 import { Refusal, Unavailable } from '../../errors.js';
 import { backoff, Loop, type Service } from '../../lifecycle.js';
@@ -41,7 +42,6 @@ interface Claim {
   key: string;
   workflowId: string;
   seq: number;
-  pollCount: number | undefined;
   pool: JobPool;
   job: Job;
 }
@@ -59,6 +59,7 @@ export class JobRunner implements Service {
   readonly renewing: Loop;
   private readonly held = new Map<string, Held>();
   private readonly working = new Set<Promise<void>>();
+  private readonly workerId = `downbeat-${randomUUID()}`;
   private turns = 0;
 
   constructor(private readonly options: JobOptions) {
@@ -100,7 +101,7 @@ export class JobRunner implements Service {
   }
 
   private claim(queue: string, pool: JobPool, count: number): Promise<Claim[]> {
-    const demand = { queue, count, lease: this.options.lease };
+    const demand = { queue, count, workerId: this.workerId, lease: this.options.lease };
     return this.options.commits.share({
       demand,
       async apply(work, claims) {
@@ -114,7 +115,7 @@ export class JobRunner implements Service {
               key: keyOf(workflowId, task),
               workflowId,
               seq: task.seq,
-              pollCount: task.pollCount,
+
               pool,
               job,
             });
@@ -126,12 +127,8 @@ export class JobRunner implements Service {
   }
 
   private hold(claim: Claim): void {
-    const already = this.held.get(claim.key);
-    if (already) {
-      // This node lost the lease, but not the work, which need not be done twice.
-      already.claim = claim;
-      return;
-    }
+    // This node may have lost the lease and won it again; the work need not be done twice.
+    if (this.held.has(claim.key)) return;
     const held = { claim, cancel: new AbortController() };
     this.held.set(claim.key, held);
     const working = this.work(held).finally(() => {
@@ -186,13 +183,13 @@ export class JobRunner implements Service {
   /** Acts on the task if the claim still stands, and says whether it did. */
   private whileHeld(held: Held, act: (decider: Decider, task: TaskState) => void): Promise<boolean> {
     const { workflowId, seq, key } = held.claim;
+    const { workerId } = this;
     return this.options.commits.share({
       workflowId,
       async apply(work) {
         const decider = await work.find(workflowId);
         const task = decider?.run.task(seq);
-        if (!decider || !task?.awaits || keyOf(workflowId, task) !== key || task.pollCount !== held.claim.pollCount)
-          return false;
+        if (!decider || !task?.awaits || keyOf(workflowId, task) !== key || task.workerId !== workerId) return false;
         act(decider, task);
         await work.settle(decider);
         return true;

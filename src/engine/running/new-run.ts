@@ -2,7 +2,9 @@
 
 import { InvalidInput, Refusal } from '../../errors.js';
 import { isEmptyObject, type JsonObject } from '../../json.js';
+import { parseInput } from '../../wire/fields.js';
 import type { StartWorkflowRequest } from '../../wire/start-request.js';
+import { domain } from '../../wire/task-requests.js';
 import type { Blueprint } from '../model/blueprint.js';
 import { Run } from '../model/run.js';
 import type { WorkflowState } from '../model/state.js';
@@ -26,11 +28,18 @@ function withTemplate(input: JsonObject, template: JsonObject): JsonObject {
   return { ...template, ...Object.fromEntries(given) };
 }
 
+function checkDomains(taskToDomain: Record<string, string>): void {
+  for (const [type, listed] of Object.entries(taskToDomain)) {
+    for (const each of listed.split(',')) parseInput(domain, each.trim(), `taskToDomain.${type}`);
+  }
+}
+
 export function newRun(id: string, { request, lineage }: StartOrder, blueprint: Blueprint, now: number): Run {
   if (request.externalInputPayloadStoragePath) {
     throw InvalidInput.at('externalInputPayloadStoragePath', 'the built-in engine has no external payload storage');
   }
   if ((lineage?.depth ?? 0) > MAX_DEPTH) throw new Refusal(400, `Workflows may be nested at most ${MAX_DEPTH} deep`);
+  checkDomains(request.taskToDomain);
   const { name, version, inputTemplate } = blueprint.definition;
   const workflow: WorkflowState = {
     id,

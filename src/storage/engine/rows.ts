@@ -43,6 +43,7 @@ function workflowDetails(workflow: WorkflowState): string {
     failedRefs: workflow.failedRefs,
     failedNames: workflow.failedNames,
     revivedTime: workflow.revivedTime,
+    interrupted: workflow.interrupted,
     reshapedAt: workflow.reshapedAt,
     rehearsal: workflow.rehearsal,
   } satisfies Record<keyof WorkflowDetails, unknown>);

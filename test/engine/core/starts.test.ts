@@ -148,6 +148,11 @@ onEachStore('starting workflows', (store) => {
 
   test.each([
     [{ name: 'absent' }, 404, 'absent'],
+    [
+      { name: 'a', workflowDef: { name: 'a', tasks: [noop('n')] }, taskToDomain: { '*': 'a,\u0001http' } },
+      400,
+      'taskToDomain.*',
+    ],
     [{ name: 'a', priority: 100 }, 400, 'priority'],
     [{ name: 'a', workflowDef: { name: 'a', tasks: [] } }, 400, 'workflowDef.tasks'],
     [

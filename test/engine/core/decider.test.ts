@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { Decider } from '../../../src/engine/decider/decider.js';
+import { acceptReport, claim } from '../../../src/engine/decider/replies.js';
+import { wakeTimeOf } from '../../../src/engine/decider/timers.js';
+import { newWorkflowId } from '../../../src/engine/model/ids.js';
+import { blueprintFor } from '../../../src/engine/running/blueprints.js';
+import { newRun } from '../../../src/engine/running/new-run.js';
+import { taskProgressRow } from '../../../src/storage/engine/rows.js';
+import { forkAndJoin, forkOver, loop, noop, simple } from './workflows.js';
+
+const world = { now: 1000, maxTasks: 100_000, catalog: { workflow() {}, task() {} }, isPolled: () => false };
+
+function deciderFor(tasks) {
+  const request = { name: 'main', workflowDef: { name: 'main', tasks }, input: {}, taskToDomain: {} };
+  return new Decider(newRun(newWorkflowId(0), { request }, blueprintFor(request, world.catalog), world.now), world);
+}
+
+/** As a commit does. Answers with the tasks that it would write. */
+function commit({ run }) {
+  const { added, changed } = run.touch();
+  run.workflow.wakeAt = wakeTimeOf(run, world.now);
+  run.changes = undefined;
+  return [...added, ...changed];
+}
+
+test('a workflow that was interrupted stays due, whatever happens to its tasks before it wakes', () => {
+  const decider = deciderFor(forkAndJoin([simple('work')], [noop('a'), noop('b'), noop('c')]));
+  decider.advance(3);
+  commit(decider);
+  claim(decider, decider.run.latest('work'), 'worker');
+  commit(decider);
+  expect(decider.run.workflow.wakeAt).toBe(world.now);
+  decider.advance(100);
+  commit(decider);
+  expect([decider.run.latest('c').status, decider.run.workflow.wakeAt]).toEqual(['COMPLETED', world.now + 3_600_000]);
+});
+
+test('a result in a wide fork writes one task, however wide the fork is', () => {
+  const decider = deciderFor(forkOver({ forkTaskName: 'work', forkTaskInputs: Array(2000).fill(0) }));
+  decider.advance(100);
+  expect(commit(decider)).toHaveLength(2002);
+  acceptReport(decider, decider.run.latest('_work_7'), { status: 'COMPLETED', output: { n: 1 } });
+  decider.advance(100);
+  expect(commit(decider).map(({ step }) => step.ref)).toEqual(['_work_7']);
+});
+
+test("a running loop's row does not grow with its passes", () => {
+  const decider = deciderFor([loop('ever', 'true', [noop('spin')])]);
+  decider.advance(1000);
+  const task = decider.run.latest('ever');
+  expect(Object.keys(task.output).length).toBeGreaterThan(400);
+  expect(taskProgressRow(decider.run, task).output).toBe(`{"iteration":${task.pass}}`);
+});
