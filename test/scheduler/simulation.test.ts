@@ -4,7 +4,8 @@
  */
 
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { SqlLeases } from '../../src/storage/scheduler/leases.js';
 import { onEachStore } from '../support/stores.js';
 import { at, range, T0, testWorld } from './world.js';
 
@@ -37,6 +38,7 @@ function randomPolicy({ pick, chance, below }, index) {
 class Model {
   versions = [];
   pauses = [];
+  resumes = [];
   backfills = [];
   manualIds = new Set();
 
@@ -58,27 +60,48 @@ class Model {
     return this.pauses.some(({ from, to }) => from < slot && slot < to);
   }
 
+  /** The times at which a pause, its own or a user's, would have ended. */
+  get liftings() {
+    return [...this.resumes, ...this.pauses.map(({ to }) => to)];
+  }
+
   endPauses(now) {
+    this.resumes.push(now);
     for (const pause of this.pauses) pause.to = Math.min(pause.to, now + 0.0001);
   }
 }
 
 class Simulation {
   refused = new Map();
+  /** In seconds: outages, and the retries of one start, which hold only the schedule with that `name`. */
+  troubles = new Map();
+  selfPauses = [];
 
   constructor(
     readonly world,
     readonly dice,
   ) {
     this.models = NAMES.map((name, index) => new Model(name, randomPolicy(dice, index), dice.chance(50)));
+    this.takeUp = vi.spyOn(SqlLeases.prototype, 'takeUp');
+    onTestFinished(() => this.takeUp.mockRestore());
+    world.events.on('schedulePausedItself', ({ scheduleName: name }) => this.selfPauses.push({ name, time: this.now }));
     world.engine.answer = ({ executionId, request: { input } }) => {
+      Object.assign(this.troubles.get(executionId) ?? {}, { to: this.now });
       if (world.engine.runs.has(executionId)) return undefined;
       if (this.refused.has(executionId) || dice.chance(3)) {
-        this.refused.set(executionId, { id: executionId, name: input._startedByScheduler, slot: input.scheduledTime });
+        this.refused.set(executionId, {
+          id: executionId,
+          name: input._startedByScheduler,
+          slot: input.scheduledTime,
+          endsAt: world.clock.now(),
+        });
         return { kind: 'refused', reason: 'no' };
       }
       Object.assign(input, { takes: dice.pick([0, 0, 700, 4000]), ends: dice.chance(20) ? 'FAILED' : 'COMPLETED' });
-      return dice.chance(3) ? { kind: 'deferred', reason: 'busy' } : undefined;
+      if (!dice.chance(3)) return undefined;
+      if (!this.troubles.has(executionId))
+        this.troubles.set(executionId, { name: input._startedByScheduler, from: this.now, to: this.now });
+      return { kind: 'deferred', reason: 'busy' };
     };
   }
 
@@ -140,6 +163,7 @@ class Simulation {
         await world.runTo(now + 1 + dice.below(3));
         await world.jumpTo(this.now + dice.below(10));
         world.engine.isDown = false;
+        this.troubles.set(now, { from: now, to: this.now });
       },
       () =>
         dice
@@ -180,6 +204,7 @@ class Simulation {
       const covered = slots.filter((slot) => firstSlot <= at(slot) && at(slot) <= lastSlot);
       expect(covered, `${name}: the count of a ${reason} skip`).toHaveLength(count);
       expect(this.reasonsOpenTo(model), `${name}: a reason`).toContain(reason);
+      if (reason === 'missed') this.checkMissed(model, covered);
       accounted.push(...covered);
     }
     accounted.sort((a, b) => a - b);
@@ -197,12 +222,74 @@ class Simulation {
         `${name}: ran on a holiday`,
       ).toEqual([]);
     this.checkRuns(model);
+    const cronRuns = this.world.engine.of(name).filter(isCron);
+    this.checkWindow(model, cronRuns);
+    this.checkBuffer(model, cronRuns);
+    await this.checkSelfPauses(model, attempts, cronRuns);
     await this.checkBackfills(model, attempts);
   }
 
   reasonsOpenTo({ policy: { overlap, excludeCalendars, dependsOn, maxRuns } }) {
     const gateReasons = [(overlap !== 'allow' || maxRuns) && 'overlap', dependsOn && 'dependency'];
     return ['missed', 'paused', excludeCalendars && 'calendar', ...gateReasons];
+  }
+
+  /** A loop may take two seconds to notice that a trouble is over. */
+  wasTroubled(name, first, last = first) {
+    return [...this.troubles.values()].some(
+      (span) => (span.name ?? name) === name && span.from <= last && first <= span.to + 2,
+    );
+  }
+
+  /** A window can also run out at the gate, and new bounds can leave out a slot that waits for its jitter. */
+  checkMissed({ name, policy }, slots) {
+    if (policy.jitterMaxMs || (policy.catchUpWindow && (policy.overlap !== 'allow' || policy.dependsOn))) return;
+    expect(
+      slots.filter((slot) => !this.wasTroubled(name, slot)),
+      `${name}: missed for no reason`,
+    ).toEqual([]);
+  }
+
+  /** A record that was POLLED in time may be taken up later. */
+  checkWindow({ name, policy }, cronRuns) {
+    if (!policy.catchUpWindow) return;
+    const takenUp = this.takeUp.mock.settledResults.flatMap(({ value }) => value?.claims ?? []);
+    const late = cronRuns.filter(({ slot, startedAt }) => startedAt - slot > 8000 + (policy.jitterMaxMs ?? 0));
+    expect(
+      takenUp.map(({ executionId }) => executionId),
+      `${name}: started outside its window`,
+    ).toEqual(expect.arrayContaining(late.map(({ id }) => id)));
+  }
+
+  /** Of the slots that reach the gate well before a run ends, `skip` lets none start and `buffer-one` one. */
+  checkBuffer({ name, policy }, cronRuns) {
+    const room = { skip: 0, 'buffer-one': 1 }[policy.overlap];
+    if (room === undefined || policy.dependsOn) return;
+    for (const { startedAt, endsAt } of this.world.engine.of(name)) {
+      if (this.wasTroubled(name, (startedAt - T0) / 1000, (endsAt - T0) / 1000)) continue;
+      const met = cronRuns.filter(({ slot }) => startedAt < slot && slot + (policy.jitterMaxMs ?? 0) + 1000 < endsAt);
+      expect(met.length, `${name}: slots that outlasted a run`).toBeLessThanOrEqual(room);
+    }
+  }
+
+  /** Each pause needs failures of its own and holds until it is lifted, and failures in a row do bring one. */
+  async checkSelfPauses({ name, policy: { pauseAfterFailures: limit }, liftings }, attempts, cronRuns) {
+    const failures = attempts.filter(({ ends = 'FAILED', endsAt }) => ends === 'FAILED' && endsAt < at(END + 10));
+    for (const [index, { time }] of this.selfPauses.filter((pause) => pause.name === name).entries()) {
+      const failed = failures.filter(({ endsAt }) => endsAt <= at(time));
+      expect(failed.length, `${name}: failures before a pause`).toBeGreaterThanOrEqual((index + 1) * limit);
+      const lifted = Math.min(...liftings.filter((lifting) => lifting >= time));
+      expect(
+        cronRuns.filter(({ slot }) => at(time) < slot && slot < at(lifted)),
+        `${name}: ran after it paused itself`,
+      ).toEqual([]);
+    }
+    const resets = [
+      ...liftings.map(at),
+      ...attempts.filter(({ ends }) => ends === 'COMPLETED').map(({ endsAt }) => endsAt),
+    ];
+    if (failures.filter(({ slot }) => slot > Math.max(at(START), ...resets)).length >= limit)
+      expect((await this.api.schedules.getSchedule(name)).paused, `${name}: paused by its failures`).toBe(true);
   }
 
   checkRuns({ name, policy }) {
