@@ -43,8 +43,8 @@ export interface ScheduleTransaction extends ScheduleReader {
   lock(keys: readonly ScheduleKey[], whenLocked: 'wait' | 'skip'): Promise<Rows>;
   /** Saves and deletes take turns, so that what they check of other schedules and calendars stays true. */
   takeEditingTurn(orgId: string): Promise<void>;
-  /** The schedules that have a start being retried. */
-  retrying(): Promise<ScheduleKey[]>;
+  /** Since when a start is being retried, by key. One that a deleted namesake left does not count. */
+  retrying(entries: readonly Entry[]): Promise<Map<string, number>>;
   /** Without a lease, the plan's claims are left for any node to take up. */
   apply(plan: Plan, lease: Lease | undefined): Promise<void>;
   /** Stops acting on the rows, except to read them again at `retryAt`. */

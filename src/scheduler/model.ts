@@ -28,6 +28,7 @@ export interface Entry extends ScheduleKey {
   /** When the gate next acts. */
   gateTime: number | undefined;
   notes: Notes;
+  wasSetAside?: boolean;
 }
 
 /** What only some schedules need to remember. */
@@ -44,6 +45,8 @@ export interface Notes {
   hasDependents?: boolean;
   /** Spans inside the present bounds that lay outside the bounds of their time, and so hold no slots. */
   gaps?: Span[];
+  /** A slot from before the pause that was still waiting for its jitter. It runs if the pause ends first. */
+  heldSlot?: number;
   /** When its crons or bounds last changed. */
   retimedAt?: number;
   /** The latest skip of each origin, which the next may extend. */

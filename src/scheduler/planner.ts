@@ -28,6 +28,8 @@ export interface Change<Result> {
   decide(plan: Plan, rows: Rows, tx: ScheduleTransaction): Promise<Result>;
   /** False leaves the claims to a node that fires. */
   startsHere?: boolean;
+  /** True also takes the schedules whose calendar cannot be read, so that a user can still edit them. */
+  isEdit?: boolean;
 }
 
 export interface Committed<Result> {
@@ -54,6 +56,18 @@ export async function calendarsFor(
   return calendars;
 }
 
+/** Their slots can neither run nor be skipped until the calendar is mended, so they count as unreadable. */
+function withoutDamagedCalendars(rows: Rows, calendars: Calendars): Rows {
+  const unreadable = [...rows.unreadable];
+  const entries = rows.entries.filter(({ orgId, scheduleName, schedule, wasSetAside = false }) => {
+    const name = calendars.damagedFor(orgId, schedule);
+    if (name === undefined) return true;
+    unreadable.push({ orgId, scheduleName, problem: `its calendar '${name}' is damaged`, known: wasSetAside });
+    return false;
+  });
+  return { entries, unreadable };
+}
+
 export class Planner {
   constructor(private readonly parts: PlannerParts) {}
 
@@ -62,16 +76,13 @@ export class Planner {
     return new Plan(this.parts.clock.now(), this.parts.rules, calendars);
   }
 
-  async commit<Result>({ lock, decide, startsHere = true }: Change<Result>): Promise<Committed<Result>> {
+  async commit<Result>({ lock, decide, startsHere = true, isEdit }: Change<Result>): Promise<Committed<Result>> {
     const { queue, dispatcher, onCommitted, invalidate } = this.parts;
     const { result, plan, lease, rows } = await queue.transaction(async (tx) => {
-      const rows = await lock(tx);
-      const plan = this.draft(
-        await calendarsFor(
-          tx,
-          rows.entries.map(({ schedule }) => schedule),
-        ),
-      );
+      const locked = await lock(tx);
+      const schedules = locked.entries.map(({ schedule }) => schedule);
+      const plan = this.draft(await calendarsFor(tx, schedules));
+      const rows = isEdit ? locked : withoutDamagedCalendars(locked, plan.calendars);
       await tx.setAside(rows.unreadable, plan.now + REREAD_UNREADABLE_AFTER);
       const result = await decide(plan, rows, tx);
       const lease: Lease | undefined = startsHere ? dispatcher.newLease() : undefined;

@@ -72,6 +72,7 @@ export const calendar = z
     description: z.string().optional(),
     dates: z.array(z.string()),
     ranges: z.array(z.object({ from: z.string(), to: z.string() })),
+    unreadable: z.string().optional().describe('Why the stored row cannot be read. Save over it.'),
   })
   .meta({ id: 'Calendar' });
 export type Calendar = z.output<typeof calendar>;

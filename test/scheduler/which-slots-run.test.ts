@@ -139,12 +139,14 @@ onEachStore('which slots run', (store) => {
     ['a change of cron', (world) => world.save('a', '0 0 0 1 1 *')],
     ['a delete', (world) => world.node.schedules.deleteSchedule('a')],
   ])('%s does not lose a slot that has just come due, and no later one runs', async ([, edit]) => {
-    const world = await testWorld(store, { settings: { 'conductor.scheduler.jitter-max-ms': 9000 } });
+    const world = await testWorld(store);
     await world.save('a', EVERY_TEN);
-    await world.runTo(10);
+    await world.node.stop();
+    await world.jumpTo(10.05);
     expect(world.started('a')).toEqual([]);
     await edit(world);
     expect(world.started('a')).toEqual([10]);
+    await world.node.start();
     await world.runTo(30);
     expect(world.started('a')).toEqual([10]);
   });

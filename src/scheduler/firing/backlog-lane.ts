@@ -3,13 +3,15 @@
 import { SECOND } from '../../clock.js';
 import { type BackfillJob, groupByKey, keyOf } from '../model.js';
 import { advanceBackfill } from '../plan/backfill.js';
-import { advanceCursor, BLOCKED_RETRY, fallBehind, paceOf } from '../plan/due-slots.js';
+import { advanceCursor, BLOCKED_RETRY, lookAgainAfter, paceOf } from '../plan/due-slots.js';
 import { SchedulePlan } from '../plan/schedule-plan.js';
 import { briefly, type LaneParts, timeUntilWork, WHILE_LOCKED } from './lane.js';
 
 const LARGEST_BATCH = 500;
 /** Each schedule gets a tenth of a second's starts at a time. */
 const TURNS_A_SECOND = 10;
+/** The longest between two looks at a schedule whose start is being retried. */
+const LONGEST_BLOCKED = 2 * SECOND;
 
 export class BacklogLane {
   constructor(
@@ -29,11 +31,14 @@ export class BacklogLane {
     const { result, dispatch } = await planner.commit({
       lock: (tx) => tx.lockDue('backlog', clock.now(), Math.ceil(batch / share)),
       decide: async (plan, { entries }, tx) => {
-        const retrying = new Set((await tx.retrying()).map(keyOf));
+        const retrying = await tx.retrying(entries);
         const backfills = groupByKey(await tx.runningBackfills(entries));
         for (const entry of entries) {
           const key = keyOf(entry);
-          replay(new SchedulePlan(plan, entry), backfills.get(key) ?? [], retrying.has(key) ? 0 : share);
+          const schedule = new SchedulePlan(plan, entry);
+          const since = retrying.get(key);
+          if (since === undefined) replay(schedule, backfills.get(key) ?? [], share);
+          else entry.backlogTime = plan.now + lookAgainAfter(plan.now - since, BLOCKED_RETRY, LONGEST_BLOCKED);
         }
         return entries.length;
       },
@@ -43,15 +48,11 @@ export class BacklogLane {
   }
 }
 
-/** The cursor comes first, then the oldest backfill. A `share` of 0 moves neither. */
+/** The cursor comes first, then the oldest backfill. */
 function replay(schedule: SchedulePlan, backfills: readonly BackfillJob[], share: number): void {
   const { entry, plan, now } = schedule;
   entry.backlogTime = undefined;
-  let taken = 0;
-  if (entry.dueTime === undefined) {
-    if (share > 0) taken = advanceCursor(schedule, share);
-    else fallBehind(schedule, BLOCKED_RETRY);
-  }
+  let taken = entry.dueTime === undefined ? advanceCursor(schedule, share) : 0;
   const backfill = backfills.find(({ cursor }) => cursor !== undefined);
   if (!backfill) return;
   plan.backfills.set(backfill.id, backfill);

@@ -46,7 +46,7 @@ export class ClaimLane {
     const { result, dispatch } = await planner.commit({
       lock: (tx) => tx.lockDue('punctual', clock.now(), limit),
       decide: async (plan, { entries, unreadable }, tx) => {
-        const retrying = new Set((await tx.retrying()).map(keyOf));
+        const retrying = await tx.retrying(entries);
         for (const entry of entries) {
           const schedule = new SchedulePlan(plan, entry);
           if (retrying.size > 0 && retrying.has(keyOf(entry))) fallBehind(schedule, BLOCKED_RETRY);

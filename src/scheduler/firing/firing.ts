@@ -74,6 +74,7 @@ export class Firing implements Service {
     this.stopListening?.();
     this.stopListening = undefined;
     await Promise.all(this.loops.map((loop) => loop.stop()));
+    await this.gate.drain();
     await this.parts.dispatcher.drain();
   }
 
@@ -83,6 +84,9 @@ export class Firing implements Service {
       if (entry.gateTime !== undefined) this.sleepers.gate.wake();
       if (entry.notes.hasDependents) this.pruner.noteRunKept(entry);
     }
+    if (!this.options.enabled) return;
+    // A record is kept until the gate has read it, so it may be due for pruning only now.
+    for (const { scheduleName } of [...plan.runs, ...plan.forgottenRuns]) this.pruner.noteSettled(scheduleName);
   }
 
   noteSettled(settlements: readonly Settlement[]): void {

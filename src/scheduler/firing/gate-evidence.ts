@@ -1,39 +1,93 @@
 /** Reads, with no lock held, what the gate needs to know of runs and of other schedules. */
 
+import { type Clock, SECOND } from '../../clock.js';
+import type { WorkflowStatus } from '../../wire/start-request.js';
 import type { ScheduleReader } from '../due-queue.js';
 import { type Entry, groupByKey, keyOf, type WaitingSlot } from '../model.js';
 import { judgeDependencies, neededSlot, type Upstream, type Verdict } from '../plan/dependencies.js';
 import type { Evidence } from '../plan/gate.js';
-import type { Statuses } from '../plan/runs.js';
 import type { WorkflowStarter } from '../workflow-starter.js';
+
+const LONGEST_ASKING = 5 * SECOND;
+
+/** The workflows whose status one schedule needs. */
+interface Question {
+  key: string;
+  ids: string[];
+}
+
+interface Answers {
+  statuses: Map<string, WorkflowStatus | 'DELETED'>;
+  unanswered: Set<string>;
+  fault?: unknown;
+}
 
 export async function gatherEvidence(
   reader: ScheduleReader,
   starter: WorkflowStarter,
   entries: readonly Entry[],
-  now: number,
-): Promise<Evidence> {
+  clock: Clock,
+): Promise<Evidence & Answers> {
+  const now = clock.now();
   const waiting = groupByKey(await reader.waitingSlots(entries));
-  const runs = await reader.watchedRuns(entries);
+  const runs = groupByKey(await reader.watchedRuns(entries));
   const upstreams = await readUpstreams(reader, entries, waiting);
-  const upstreamRuns = [...upstreams.values()].flatMap((upstream) => upstream.runs);
-  const asked = [...runs, ...upstreamRuns.filter(({ status }) => status !== 'COMPLETED')];
-  const statuses = await statusesOf(starter, new Set(asked.flatMap(({ workflowId }) => workflowId ?? [])));
+  const upstreamOf = ({ orgId }: Entry, scheduleName: string): Upstream | undefined =>
+    upstreams.get(keyOf({ orgId, scheduleName }));
+  const questions = entries.map((entry): Question => {
+    const key = keyOf(entry);
+    const dependsOn = waiting.has(key) ? (entry.schedule.policy?.dependsOn ?? []) : [];
+    const upstreamRuns = dependsOn.flatMap(({ schedule }) => upstreamOf(entry, schedule)?.runs ?? []);
+    const asked = [...(runs.get(key) ?? []), ...upstreamRuns.filter(({ status }) => status !== 'COMPLETED')];
+    return { key, ids: asked.flatMap(({ workflowId }) => workflowId ?? []) };
+  });
+  const answers: Answers = { statuses: new Map(), unanswered: new Set() };
+  const mayAskAgain = (): boolean => starter.capacity() > 0 && clock.now() - now < LONGEST_ASKING;
+  await ask(
+    starter,
+    questions.filter(({ ids }) => ids.length > 0),
+    answers,
+    mayAskAgain,
+  );
 
   const verdicts = new Map<string, Verdict>();
   for (const entry of entries) {
-    const upstreamOf = (scheduleName: string): Upstream | undefined =>
-      upstreams.get(keyOf({ orgId: entry.orgId, scheduleName }));
     for (const slot of waiting.get(keyOf(entry)) ?? []) {
-      verdicts.set(slot.executionId, judgeDependencies(slot, entry.schedule.policy, upstreamOf, statuses, now));
+      const verdict = judgeDependencies(
+        slot,
+        entry.schedule.policy,
+        (name) => upstreamOf(entry, name),
+        answers.statuses,
+        now,
+      );
+      verdicts.set(slot.executionId, verdict);
     }
   }
-  return { statuses, verdicts };
+  return { ...answers, verdicts };
 }
 
-async function statusesOf(starter: WorkflowStarter, ids: ReadonlySet<string>): Promise<Statuses> {
-  const found = ids.size > 0 ? await starter.statuses([...ids]) : undefined;
-  return new Map([...ids].map((id) => [id, found?.get(id) ?? 'DELETED']));
+/** Halves the questions after a fault, so that one unreadable run holds only the schedules that need it. */
+async function ask(
+  starter: WorkflowStarter,
+  questions: readonly Question[],
+  answers: Answers,
+  mayAskAgain: () => boolean,
+): Promise<void> {
+  const ids = [...new Set(questions.flatMap((question) => question.ids))];
+  if (ids.length === 0) return;
+  try {
+    const found = await starter.statuses(ids);
+    for (const id of ids) answers.statuses.set(id, found.get(id) ?? 'DELETED');
+  } catch (error) {
+    answers.fault = error;
+    if (questions.length === 1 || !mayAskAgain()) {
+      for (const { key } of questions) answers.unanswered.add(key);
+      return;
+    }
+    const half = questions.length >> 1;
+    await ask(starter, questions.slice(0, half), answers, mayAskAgain);
+    await ask(starter, questions.slice(half), answers, mayAskAgain);
+  }
 }
 
 /** A slot moves from a cursor to the gate to a run. Reading in that order finds it in at least one place. */

@@ -26,9 +26,12 @@ export async function timeUntilWork(
   return dispatcher.room() === 0 || (await queue.isFiringPaused()) ? Math.min(longest, 100) : 0;
 }
 
-/** Waits for `work`, but not for so long that one slow start holds up other schedules. */
-export async function briefly(clock: Clock, work: Promise<unknown>): Promise<void> {
+/** Waits for `work`, but not for so long that one slow start holds up other schedules. Undefined if it is not done. */
+export async function briefly<Result>(clock: Clock, work: Promise<Result>): Promise<Result | undefined> {
   const done = new AbortController();
-  await Promise.race([work, clock.sleep(250, done.signal)]);
-  done.abort();
+  try {
+    return await Promise.race([work, clock.sleep(250, done.signal).then(() => undefined)]);
+  } finally {
+    done.abort();
+  }
 }

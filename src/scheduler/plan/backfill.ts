@@ -20,7 +20,7 @@ export function advanceBackfill(schedule: SchedulePlan, job: BackfillJob, replay
       schedule.offer(slot);
     } else {
       last = timetable.previous(Math.min(day.end, job.to)) ?? last;
-      const count = timetable.count({ from: slot.time, to: last }, 10_000);
+      const count = schedule.plan.countSlots(timetable, { from: slot.time, to: last });
       planSkip(schedule, slot, { lastSlot: last, count, reason: 'calendar', detail: excludedBy(day.calendar) });
     }
     const next = timetable.next(last);

@@ -11,6 +11,7 @@ export const BLOCKED_RETRY = 250;
 const MOST_DAYS_TOLD_APART = 400;
 
 export const TOO_LATE = 'later than the catch-up window';
+const STILL_OWED = 'still owed when the schedule was changed';
 
 /**
  * Offers all that is due, but at most `replayLimit` slots from an outage. A cursor that is still behind after that is
@@ -47,25 +48,44 @@ export function paceOf({ plan }: SchedulePlan, taken: number): number {
   return taken === 0 ? BLOCKED_RETRY : Math.ceil((taken * SECOND) / plan.rules.catchUpRate);
 }
 
+/** What has waited long is looked at less often. */
+export function lookAgainAfter(waited: number, shortest: number, longest: number): number {
+  return Math.round(Math.min(Math.max(waited / 20, shortest), longest));
+}
+
 export function catchUpWindowOf({ schedule: { policy } }: SchedulePlan): number {
   return policy?.catchUpWindow === undefined ? Number.POSITIVE_INFINITY : millisecondsOf(policy.catchUpWindow);
 }
 
 /**
- * Accounts for every slot up to now, before an edit that takes the cursor away. A slot that has just come due still
- * runs, without its jitter. A backlog that catch-up would have replayed is skipped for `reason`.
+ * Accounts for every slot that is due, before an edit that stops the cursor or takes it away. A slot that has just
+ * come due still runs. A backlog that catch-up would have replayed is skipped for `reason`. A slot that waits for its
+ * jitter is left at the cursor.
  */
 export function closeBacklog(schedule: SchedulePlan, reason: 'missed' | 'paused', mayStart: boolean): void {
   const { entry, now } = schedule;
   if (mayStart) dropStaleSlots(schedule);
   if (!mayStart || isOutage(schedule)) {
-    if (reason === 'paused' && schedule.schedule.runCatchupScheduleInstances) recordPausedSlots(schedule, now);
-    else recordMissedSlots(schedule, now, 'still owed when the schedule was changed');
+    const latest = latestDueAt(schedule, now);
+    if (reason === 'paused' && schedule.schedule.runCatchupScheduleInstances) recordPausedSlots(schedule, latest);
+    else recordMissedSlots(schedule, latest, STILL_OWED);
   }
-  while (entry.cursor !== undefined && entry.cursor <= now) takeSlot(schedule, entry.cursor);
+  while (entry.cursor !== undefined && schedule.dueTimeOf(entry.cursor) <= now) takeSlot(schedule, entry.cursor);
+}
+
+/** Before a change of cron: a slot that waits for its jitter runs without it, since the new cron will not have it. */
+export function closeJitteredSlot(schedule: SchedulePlan, mayStart: boolean): void {
+  const { entry, now } = schedule;
+  entry.notes.heldSlot = undefined;
+  if (schedule.schedule.paused) recordPausedSlots(schedule, now);
+  else if (!mayStart) recordMissedSlots(schedule, now, STILL_OWED);
+  else if (entry.cursor !== undefined && entry.cursor <= now) takeSlot(schedule, entry.cursor);
 }
 
 export function recordPausedSlots(schedule: SchedulePlan, until: number): void {
+  const { cursor, notes } = schedule.entry;
+  if (cursor !== undefined && cursor === notes.heldSlot && schedule.dueTimeOf(cursor) > until) return;
+  notes.heldSlot = undefined;
   skipThrough(schedule, until, 'paused', schedule.schedule.pausedReason || 'the schedule was paused');
 }
 
@@ -98,6 +118,7 @@ export function endTimedPause(schedule: SchedulePlan): void {
 export function liftPause(schedule: SchedulePlan): void {
   schedule.redefine({ paused: false, pausedReason: undefined, pausedUntil: undefined });
   const { notes } = schedule.entry;
+  notes.heldSlot = undefined;
   notes.failuresInARow = undefined;
   if (schedule.schedule.policy?.pauseAfterFailures !== undefined) notes.failuresSince = schedule.now;
   if (notes.waiting) schedule.wakeAt('gateTime', schedule.now);

@@ -2,7 +2,14 @@
 
 import { randomUUID } from 'node:crypto';
 import type { Entry, Timing, WaitingSlot, WorkflowSchedule } from '../model.js';
-import { closeBacklog, endTimedPause, liftPause, recordMissedSlots, recordPausedSlots } from './due-slots.js';
+import {
+  closeBacklog,
+  closeJitteredSlot,
+  endTimedPause,
+  liftPause,
+  recordMissedSlots,
+  recordPausedSlots,
+} from './due-slots.js';
 import type { Plan } from './plan.js';
 import { runsLeft } from './policy.js';
 import { SchedulePlan } from './schedule-plan.js';
@@ -55,8 +62,10 @@ export class Edit {
     const retimed = rhythmOf(old) !== rhythmOf(saved);
     const rebounded =
       old.scheduleStartTime !== saved.scheduleStartTime || old.scheduleEndTime !== saved.scheduleEndTime;
-    if (retimed) closeBacklog(this.schedule, 'missed', this.mayStart);
-    else if (rebounded) this.trimBacklogTo(saved);
+    if (retimed) {
+      closeBacklog(this.schedule, 'missed', this.mayStart);
+      closeJitteredSlot(this.schedule, this.mayStart);
+    } else if (rebounded) this.trimBacklogTo(saved);
 
     const { paused, pausedReason, pausedUntil, createTime, createdBy } = old;
     entry.schedule = { ...saved, paused, pausedReason, pausedUntil, createTime, createdBy };
@@ -79,7 +88,11 @@ export class Edit {
   pause({ reason, until }: Pause): void {
     const { paused, pausedReason, pausedUntil } = this.entry.schedule;
     this.schedule.redefine({ paused: true, pausedReason: reason ?? pausedReason, pausedUntil: until ?? pausedUntil });
-    if (!paused) closeBacklog(this.schedule, 'paused', this.mayStart);
+    if (!paused) {
+      closeBacklog(this.schedule, 'paused', this.mayStart);
+      const { cursor, notes } = this.entry;
+      if (cursor !== undefined && cursor <= this.schedule.now) notes.heldSlot = cursor;
+    }
     this.schedule.rest();
   }
 
@@ -91,6 +104,7 @@ export class Edit {
   delete(stored: readonly WaitingSlot[]): void {
     const { plan } = this.schedule;
     closeBacklog(this.schedule, 'missed', this.mayStart);
+    closeJitteredSlot(this.schedule, false);
     const arriving = [...plan.waiting].filter(({ scheduleName }) => scheduleName === this.entry.scheduleName);
     for (const slot of [...stored, ...arriving].sort((a, b) => a.time - b.time)) {
       this.schedule.leaveGate(slot);

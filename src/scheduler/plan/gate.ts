@@ -3,16 +3,20 @@
 import { SECOND } from '../../clock.js';
 import type { SkipReason } from '../../wire/slots.js';
 import type { ObservedRun } from '../due-queue.js';
-import type { Run, WaitingSlot } from '../model.js';
+import { keyOf, type Run, type WaitingSlot } from '../model.js';
 import type { Verdict } from './dependencies.js';
-import { catchUpWindowOf, paceOf, TOO_LATE } from './due-slots.js';
+import { catchUpWindowOf, lookAgainAfter, paceOf, TOO_LATE } from './due-slots.js';
 import { limitsOverlap, needsOutcomes, runsLeft } from './policy.js';
 import { observeRuns, type Statuses } from './runs.js';
 import type { SchedulePlan } from './schedule-plan.js';
 
+const FIRST_LOOK = 100;
+
 /** What was read before the row was locked. A slot with no verdict arrived after that, and is judged next time. */
 export interface Evidence {
   statuses: Statuses;
+  /** The keys of the schedules about whose runs the engine gave no answer. */
+  unanswered: ReadonlySet<string>;
   verdicts: ReadonlyMap<string, Verdict>;
 }
 
@@ -24,6 +28,10 @@ export function judgeAtGate(
   evidence: Evidence,
 ): void {
   const { entry, now } = schedule;
+  if (evidence.unanswered.has(keyOf(entry))) {
+    entry.gateTime = now + SECOND;
+    return;
+  }
   entry.gateTime = undefined;
   entry.notes.gateVisits = (entry.notes.gateVisits ?? 0) + 1;
   const going = observeRuns(schedule, runs, evidence.statuses);
@@ -34,7 +42,7 @@ export function judgeAtGate(
 
   const latest = going.at(-1);
   if (latest && needsOutcomes(entry))
-    schedule.wakeAt('gateTime', now + lookAgainAfter(now - latest.startTime, 10 * SECOND));
+    schedule.wakeAt('gateTime', now + lookAgainAfter(now - latest.startTime, FIRST_LOOK, 10 * SECOND));
   if (runsLeft(entry) <= 0) {
     entry.cursor = undefined;
     schedule.rest();
@@ -44,11 +52,6 @@ export function judgeAtGate(
 /** A backfill's slots go last, so that they never delay others. */
 function inTurn(a: WaitingSlot, b: WaitingSlot): number {
   return Number(a.origin === 'backfill') - Number(b.origin === 'backfill') || a.time - b.time;
-}
-
-/** What has waited long is looked at less often. */
-function lookAgainAfter(waited: number, longest: number): number {
-  return Math.round(Math.min(Math.max(waited / 20, 100), longest));
 }
 
 class Gate {
@@ -83,6 +86,7 @@ class Gate {
       schedule.leaveGate(slot);
       schedule.start(slot);
     }
+    for (const slot of ready.slice(passing.length)) this.noteWaiting(slot, 'overlap');
     if (passing.length < ready.length) schedule.wakeAt('gateTime', schedule.now + paceOf(schedule, 1));
   }
 
@@ -117,8 +121,15 @@ class Gate {
 
   private hold(slot: WaitingSlot, reason: SkipReason): void {
     const { schedule } = this;
-    if (slot.waitsFor !== reason) schedule.plan.waiting.add({ ...slot, waitsFor: reason });
-    schedule.wakeAt('gateTime', schedule.now + lookAgainAfter(schedule.now - slot.since, SECOND));
+    this.noteWaiting(slot, reason);
+    // A long queue is dear to read, and its newest slot is in no hurry.
+    const shortest = Math.max(FIRST_LOOK, (schedule.entry.notes.waiting ?? 0) / 2);
+    const waited = schedule.now - slot.since;
+    schedule.wakeAt('gateTime', schedule.now + lookAgainAfter(waited, shortest, SECOND));
+  }
+
+  private noteWaiting(slot: WaitingSlot, reason: SkipReason): void {
+    if (slot.waitsFor !== reason) this.schedule.plan.waiting.add({ ...slot, waitsFor: reason });
   }
 
   private turnAway(slot: WaitingSlot, reason: SkipReason, detail: string): void {

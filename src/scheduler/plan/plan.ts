@@ -1,7 +1,8 @@
 /** All that one transaction will write. The functions that fill it do no I/O and read no clock. */
 
-import type { BackfillJob, Claim, Entry, Run, Skip, WaitingSlot } from '../model.js';
+import type { BackfillJob, Claim, Entry, Run, Skip, Span, WaitingSlot } from '../model.js';
 import type { Calendars } from './excluded-days.js';
+import type { Timetable } from './timetable.js';
 
 export interface Rules {
   jitterMaxMs: number;
@@ -34,11 +35,21 @@ export class Plan {
   readonly terminations: { workflowId: string; reason: string }[] = [];
 
   /** How many more skipped slots may be counted one by one, so that a long outage of many schedules stays cheap. */
-  countingBudget = 100_000;
+  private countingBudget = 100_000;
 
   constructor(
     readonly now: number,
     readonly rules: Rules,
     readonly calendars: Calendars,
   ) {}
+
+  /** `span` begins and ends with a slot. Undefined when counting is too dear; each step costs one for each cron. */
+  countSlots(timetable: Timetable, span: Span): number | undefined {
+    if (span.from === span.to) return 1;
+    const cost = timetable.crons.length;
+    const limit = Math.ceil(Math.max(100, Math.min(this.countingBudget, 10_000)) / cost);
+    const count = timetable.count(span, limit);
+    this.countingBudget -= (count ?? limit) * cost;
+    return count;
+  }
 }

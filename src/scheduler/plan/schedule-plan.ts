@@ -128,9 +128,7 @@ export class SchedulePlan {
 
   /** `span` begins and ends with a slot of this schedule's cron. */
   skipCronSlots(span: Span, reason: SkipReason, detail: string): void {
-    const limit = Math.max(100, Math.min(this.plan.countingBudget, 10_000));
-    const count = span.from === span.to ? 1 : this.timetable.count(span, limit);
-    this.plan.countingBudget -= count ?? limit;
+    const count = this.plan.countSlots(this.timetable, span);
     planSkip(this, this.slotAt(span.from, 'cron'), { lastSlot: span.to, count, reason, detail });
   }
 

@@ -11,6 +11,7 @@ import { SchedulePlan } from '../plan/schedule-plan.js';
 import { Timetable } from '../plan/timetable.js';
 import { calendarsFor } from '../planner.js';
 import { type Context, entryIn, keyFor, readEntry } from './context.js';
+import { TimeSlice } from './time-slice.js';
 
 export const MAX_BACKFILL_SLOTS = 100_000;
 const MOST_AT_ONCE = 10;
@@ -23,7 +24,7 @@ export class Backfills {
   async start(name: string, { dryRun, ...span }: BackfillRequest): Promise<Backfill> {
     const { planner, queue, clock } = this.context;
     const entry = await readEntry(this.context, name);
-    const job = jobFor(entry, await calendarsFor(queue, [entry.schedule]), span, clock.now());
+    const job = await jobFor(entry, await calendarsFor(queue, [entry.schedule]), span, clock.now());
     if (dryRun) return { ...show(job), id: undefined, state: 'DRY_RUN' };
 
     completeIfDone(job);
@@ -68,16 +69,23 @@ export class Backfills {
   }
 }
 
-function jobFor({ orgId, scheduleName, schedule }: Entry, calendars: Calendars, asked: Span, now: number): BackfillJob {
+async function jobFor(
+  { orgId, scheduleName, schedule }: Entry,
+  calendars: Calendars,
+  asked: Span,
+  now: number,
+): Promise<BackfillJob> {
   const timetable = new Timetable(schedule);
   const firstToCome = timetable.next(Math.max(now + CLOCK_TOLERANCE, asked.from - 1));
   if (firstToCome !== undefined && firstToCome <= asked.to) {
     throw InvalidInput.at('to', `takes in a slot that has not come yet (${new Date(firstToCome).toISOString()})`);
   }
   const [from, to] = [asked.from, Math.min(asked.to, Math.max(now, asked.from - 1))];
+  const slice = new TimeSlice();
   let slots = 0;
   for (const slot of openSlots(timetable, calendars.of(orgId, schedule), from - 1)) {
     if (slot > to) break;
+    if (slice.isOver) await slice.giveWay();
     if (++slots > MAX_BACKFILL_SLOTS) {
       throw InvalidInput.at('to', `the range has more than ${MAX_BACKFILL_SLOTS} slots, the limit of one backfill`);
     }

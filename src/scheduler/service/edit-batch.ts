@@ -40,7 +40,7 @@ export class EditBatch {
       this.refusals.set(name, refusal);
     }
     for (const [input, draft] of drafts) if (!this.refusals.has(input.name)) await this.saveOne(input, draft);
-    for (const { scheduleName } of this.rows.unreadable) this.upstreams.add(scheduleName);
+    for (const { scheduleName } of this.rows.unreadable) await this.inherit(scheduleName);
     await this.markUpstreams();
   }
 
@@ -128,6 +128,16 @@ export class EditBatch {
     this.entries.set(draft.name, edit.entry);
     this.saved.push({ ...edit.entry.schedule, nextRunTime: edit.entry.cursor });
     if (old && remembered !== remembersRuns(old)) await this.resetRuns(old);
+  }
+
+  /** A schedule that replaces an unreadable row takes over its dependents, waiting slots and backfills. */
+  private async inherit(name: string): Promise<void> {
+    const entry = this.entries.get(name);
+    if (!entry) return;
+    this.upstreams.add(name);
+    entry.notes.waiting = (await this.tx.waitingSlots([entry])).length || undefined;
+    entry.gateTime = this.plan.now;
+    entry.backlogTime = this.plan.now;
   }
 
   private async markUpstreams(): Promise<void> {

@@ -11,14 +11,13 @@ import { runsLeft } from '../plan/policy.js';
 import { upcomingSlots } from '../plan/upcoming.js';
 import { calendarsFor } from '../planner.js';
 import type { Context } from './context.js';
+import { TimeSlice } from './time-slice.js';
 
 const LONGEST_SPAN = 7 * DAY;
 const PAGE_SIZE = 1000;
 const NAMES_SHOWN = 5;
 /** A schedule with more slots than this is counted without its jitter, which then moves little. */
 const MOST_SLOTS_JITTERED = 200;
-/** The work gives way to firing and to requests this often. */
-const TIME_SLICE = 10;
 
 /** Schedules that start in the same minutes. */
 interface Group {
@@ -97,12 +96,12 @@ async function countStarts(groups: readonly Group[], from: number, to: number): 
     }
   };
 
-  let sliceEnd = 0;
+  const slice = new TimeSlice();
   for (const { entry, calendars, size, names, offsets } of groups) {
-    if (performance.now() > sliceEnd) sliceEnd = await yieldToEventLoop().then(() => performance.now() + TIME_SLICE);
     const slots: number[] = [];
     let next = Number.POSITIVE_INFINITY;
     for (const slot of upcomingSlots(entry, calendars, from)) {
+      if (slice.isOver) await slice.giveWay();
       if (slot > to) {
         next = slot;
         break;
@@ -111,11 +110,12 @@ async function countStarts(groups: readonly Group[], from: number, to: number): 
     }
     const isSparse = slots.length <= MOST_SLOTS_JITTERED;
     const unmoved = isSparse ? names : [...names, ...offsets.slice(0, NAMES_SHOWN).map(({ name }) => name)];
-    slots.forEach((slot, index) => {
+    for (const [index, slot] of slots.entries()) {
+      if (slice.isOver) await slice.giveWay();
       add(slot, isSparse ? size : size + offsets.length, unmoved);
       const gap = (slots[index + 1] ?? next) - slot;
       if (isSparse) for (const { name, offset } of offsets) add(slot + (offset % gap), 1, [name]);
-    });
+    }
   }
   const inOrder = [...minutes.values()].sort((a, b) => a.time - b.time);
   return { from, to, total: inOrder.reduce((sum, { starts }) => sum + starts, 0), minutes: inOrder };

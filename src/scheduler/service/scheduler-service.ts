@@ -118,6 +118,7 @@ export class SchedulerService {
     const keys = names.map((name) => keyFor(this.context, name));
     const { result, dispatch } = await planner.commit({
       startsHere: enabled,
+      isEdit: true,
       lock: async (tx) => {
         if (changesReferences) await tx.takeEditingTurn(orgId);
         return tx.lock(keys, 'wait');

@@ -9,7 +9,7 @@ import type { ScheduleState } from '../../wire/schedule-history.js';
 import type { Calendar } from '../../wire/schedule-policy.js';
 import type { Database, Sql } from '../database.js';
 import { inOrg, ofSchedules } from './conditions.js';
-import { readBackfill, readCalendar } from './reader.js';
+import { readBackfill, readCalendar } from './policy-rows.js';
 import { isAscii, readRows, readSchedule } from './schedule-rows.js';
 
 const MOST_BACKFILLS_LISTED = 100;
@@ -92,14 +92,14 @@ export class SqlCatalog implements Catalog {
   }
 
   async allCalendars(orgId: string): Promise<Calendar[]> {
-    const calendars = this.database.query.selectFrom('schedule_calendar').select('json_data');
+    const calendars = this.database.query.selectFrom('schedule_calendar').selectAll();
     return (await calendars.where('org_id', '=', orgId).orderBy('name').execute()).map(readCalendar);
   }
 
   async backfills(key: ScheduleKey, id?: string): Promise<BackfillJob[]> {
     const all = this.database.query
       .selectFrom('schedule_backfill')
-      .select('json_data')
+      .selectAll()
       .where(ofSchedules(this.database, [key]));
     const chosen = id === undefined ? all : all.where('id', '=', id);
     const rows = await chosen

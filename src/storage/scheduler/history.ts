@@ -51,16 +51,19 @@ export class SqlHistory implements History {
     names: readonly string[],
     limit: number,
   ): Promise<{ records: WorkflowScheduleExecution[]; skips: Skip[] }> {
-    const newest = async <Result>(table: string, org: Expression<SqlBool>, time: string): Promise<Result[]> => {
-      const { rows } = await sql<Result>`SELECT * FROM (
-        SELECT *, row_number() OVER (PARTITION BY schedule_name ORDER BY ${sql.ref(time)} DESC, execution_id) AS place
-        FROM ${sql.table(table)} WHERE ${org} AND ${this.database.oneOf('schedule_name', names)}
-      ) ranked WHERE place <= ${limit}`.execute(this.database.query);
-      return rows;
-    };
-    const records = await newest<RecordRow>(RECORDS, inOrg(orgId), 'scheduled_time');
-    const skips = await newest<Row<'schedule_skip'>>('schedule_skip', sql`org_id = ${orgId}`, 'last_slot');
-    return { records: records.map(readRecord), skips: skips.map(readSkip) };
+    if (names.length === 0) return { records: [], skips: [] };
+    const { query } = this.database;
+    const records = await sql<RecordRow>`SELECT * FROM (
+      SELECT *, row_number() OVER (PARTITION BY schedule_name ORDER BY scheduled_time DESC, execution_id) AS place
+      FROM workflow_schedule_execution WHERE ${inOrg(orgId)} AND ${this.database.oneOf('schedule_name', names)}
+    ) ranked WHERE place <= ${limit}`.execute(query);
+    // Skips are not cut by count, so only the end of each schedule's is read. An id begins with its slot's time.
+    const ends = names.map(
+      (name) => sql`SELECT * FROM (SELECT * FROM schedule_skip WHERE org_id = ${orgId} AND schedule_name = ${name}
+        ORDER BY execution_id DESC LIMIT ${limit}) newest`,
+    );
+    const skips = await sql<Row<'schedule_skip'>>`${sql.join(ends, sql` UNION ALL `)}`.execute(query);
+    return { records: records.rows.map(readRecord), skips: skips.rows.map(readSkip) };
   }
 
   async skip(key: ScheduleKey, executionId: string): Promise<Skip | undefined> {

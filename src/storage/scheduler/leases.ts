@@ -44,6 +44,8 @@ export class SqlLeases implements Leases {
           state,
           workflow_id: settlement.workflowId,
           reason: null,
+          // Whoever holds the lease by now can then no longer fail the record.
+          lease_holder: null,
           retry_since: null,
         });
         continue;

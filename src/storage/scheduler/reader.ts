@@ -1,25 +1,26 @@
 /** The reads that plans are made from, on the pool or inside a transaction. */
 
 import { type Expression, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
-import { parseJson } from '../../json.js';
 import type { Lane, ObservedRun, Rows, ScheduleReader } from '../../scheduler/due-queue.js';
 import type { BackfillJob, ScheduleKey, WaitingSlot } from '../../scheduler/model.js';
 import type { SchedulerDAO } from '../../scheduler/scheduler-dao.js';
+import { MAX_BULK_SIZE } from '../../wire/replies.js';
 import type { Calendar } from '../../wire/schedule-policy.js';
 import type { Sql } from '../database.js';
 import { readFact } from '../facts.js';
 import type { Tables } from '../tables/index.js';
 import { ofSchedules } from './conditions.js';
 import { SqlSchedulerDAO } from './dao.js';
+import { readBackfill, readCalendar } from './policy-rows.js';
 import { readRows, type ScheduleRow } from './schedule-rows.js';
 
 export const FIRING_PAUSED = 'firing-paused';
 export const TIME_COLUMNS = { punctual: 'next_run_time', backlog: 'backlog_time', gate: 'gate_time' } as const;
 
-type ScheduleSelect = SelectQueryBuilder<Tables, 'workflow_schedule', ScheduleRow>;
+/** One more than an edit can name, so that a referrer outside the edit is always among them. */
+const MOST_REFERRERS = MAX_BULK_SIZE + 1;
 
-export const readCalendar = (row: { json_data: string }): Calendar => parseJson(row.json_data) as Calendar;
-export const readBackfill = (row: { json_data: string }): BackfillJob => parseJson(row.json_data) as BackfillJob;
+type ScheduleSelect = SelectQueryBuilder<Tables, 'workflow_schedule', ScheduleRow>;
 
 export class SqlScheduleReader implements ScheduleReader {
   readonly dao: SchedulerDAO;
@@ -33,7 +34,7 @@ export class SqlScheduleReader implements ScheduleReader {
   }
 
   async calendars(orgId: string, names: readonly string[]): Promise<Calendar[]> {
-    const calendars = this.sql.query.selectFrom('schedule_calendar').select('json_data').where('org_id', '=', orgId);
+    const calendars = this.sql.query.selectFrom('schedule_calendar').selectAll().where('org_id', '=', orgId);
     return (await calendars.where(this.sql.oneOf('name', names)).execute()).map(readCalendar);
   }
 
@@ -60,13 +61,16 @@ export class SqlScheduleReader implements ScheduleReader {
   }
 
   async runningBackfills(keys: readonly ScheduleKey[]): Promise<BackfillJob[]> {
-    const backfills = this.sql.query.selectFrom('schedule_backfill').select('json_data').where('running', '=', 1);
+    const backfills = this.sql.query.selectFrom('schedule_backfill').selectAll().where('running', '=', 1);
     const rows = await backfills.where(ofSchedules(this.sql, keys)).execute();
-    return rows.map(readBackfill).sort((a, b) => a.createTime - b.createTime);
+    return rows
+      .map(readBackfill)
+      .filter(({ state }) => state === 'RUNNING')
+      .sort((a, b) => a.createTime - b.createTime);
   }
 
   async referrers(orgId: string, kind: 'calendar' | 'schedule', target: string): Promise<string[]> {
-    const references = this.sql.query.selectFrom('schedule_reference').select('schedule_name').limit(1000);
+    const references = this.sql.query.selectFrom('schedule_reference').select('schedule_name').limit(MOST_REFERRERS);
     const rows = await references
       .where('org_id', '=', orgId)
       .where('kind', '=', kind)

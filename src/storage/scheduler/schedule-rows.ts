@@ -79,7 +79,7 @@ export function readSchedule(row: ScheduleRow): WorkflowSchedule {
   }
 }
 
-function problemOf(error: unknown): string {
+export function problemOf(error: unknown): string {
   return messageOf(error)
     .slice(0, 300)
     .toWellFormed()
@@ -92,6 +92,7 @@ function readEntry(row: ScheduleRow): Entry {
   if (!isJsonObject(stored) || !isJsonObject(notes)) throw new Error('it is not a JSON object');
   const schedule = withDefaults(row, stored);
   checkFireable(schedule);
+  if (row.notes_json !== null) checkNotes(notes);
   return {
     orgId: row.org_id,
     scheduleName: row.schedule_name,
@@ -103,11 +104,13 @@ function readEntry(row: ScheduleRow): Entry {
     backlogTime: row.backlog_time ?? undefined,
     gateTime: row.gate_time ?? undefined,
     notes: notes as Notes,
+    wasSetAside: row.unreadable !== null,
   };
 }
 
-/** Another program that shares the table may have left optional fields out. */
+/** Another program that shares the table may have left optional fields out, or written null for them. */
 function withDefaults(row: ScheduleRow, stored: Record<string, unknown>): WorkflowSchedule {
+  for (const field in stored) if (stored[field] === null) stored[field] = undefined;
   stored.orgId = row.org_id;
   stored.name = row.schedule_name;
   stored.zoneId ??= 'UTC';
@@ -121,10 +124,17 @@ function withDefaults(row: ScheduleRow, stored: Record<string, unknown>): Workfl
   return stored as WorkflowSchedule;
 }
 
+function checkNotes({ gaps = [], waiting = 0, starts = 0, gateVisits = 0 }: Record<string, unknown>): void {
+  const isSpan = (gap: unknown): boolean => isJsonObject(gap) && [gap.from, gap.to].every(Number.isSafeInteger);
+  if (!Array.isArray(gaps) || !gaps.every(isSpan) || ![waiting, starts, gateVisits].every(Number.isSafeInteger))
+    throw new Error('its notes are damaged');
+}
+
 /** Checks what firing relies on. The whole wire schema would cost more than the rest of a claim. */
 function checkFireable(schedule: WorkflowSchedule): void {
   const request = schedule.startWorkflowRequest;
-  if (!isJsonObject(request) || typeof request.name !== 'string') throw new Error('it names no workflow');
+  if (!isJsonObject(request) || typeof request.name !== 'string' || request.name.includes('\0'))
+    throw new Error('it names no workflow');
   request.input ??= {};
   request.taskToDomain ??= {};
   request.priority ??= 0;

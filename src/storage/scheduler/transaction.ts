@@ -3,7 +3,7 @@
 import { sql } from 'kysely';
 import { stringifyJson } from '../../json.js';
 import type { Lane, Rows, ScheduleTransaction, UnreadableRow } from '../../scheduler/due-queue.js';
-import type { Entry, Lease, ScheduleKey } from '../../scheduler/model.js';
+import { type Entry, keyOf, type Lease, type ScheduleKey } from '../../scheduler/model.js';
 import type { Plan } from '../../scheduler/plan/plan.js';
 import { remembersRuns } from '../../scheduler/plan/policy.js';
 import type { Calendar } from '../../wire/schedule-policy.js';
@@ -27,12 +27,21 @@ export class SqlScheduleTransaction extends SqlScheduleReader implements Schedul
     return this.sql.serializeOn(`schedules of ${orgId}`);
   }
 
-  retrying(): Promise<ScheduleKey[]> {
-    return this.sql.query
+  async retrying(entries: readonly Entry[]): Promise<Map<string, number>> {
+    const retries = this.sql.query
       .selectFrom('workflow_schedule_execution')
-      .select(['org_id as orgId', 'schedule_name as scheduleName'])
-      .where('retry_since', 'is not', null)
-      .execute();
+      .select(['org_id as orgId', 'schedule_name as scheduleName', 'retry_since as since'])
+      .where('retry_since', 'is not', null);
+    // Nearly always there are none, and then a herd's names need not be sent.
+    if (!(await retries.limit(sql.lit(1)).executeTakeFirst())) return new Map();
+    const createdAt = new Map(entries.map((entry) => [keyOf(entry), entry.schedule.createTime]));
+    const names = entries.map(({ scheduleName }) => scheduleName);
+    const found = new Map<string, number>();
+    for (const { since, ...key } of await retries.where(this.sql.oneOf('schedule_name', names)).execute()) {
+      if (since !== null && since >= (createdAt.get(keyOf(key)) ?? Number.POSITIVE_INFINITY))
+        found.set(keyOf(key), since);
+    }
+    return found;
   }
 
   apply(plan: Plan, lease: Lease | undefined): Promise<void> {
@@ -46,7 +55,7 @@ export class SqlScheduleTransaction extends SqlScheduleReader implements Schedul
         .set({
           cursor_time: sql`coalesce(cursor_time, next_run_time, ${sql.lit(NO_CURSOR)})`,
           next_run_time: null,
-          gate_time: null,
+          gate_time: sql`CASE WHEN gate_time IS NOT NULL THEN CAST(${retryAt} AS BIGINT) END`,
           backlog_time: retryAt,
           unreadable: row.problem,
         })
