@@ -51,7 +51,9 @@ function prepareFile(file: BetterSqlite.Database): void {
   file.pragma('journal_mode = WAL');
   file.pragma('synchronous = FULL');
   file.pragma('cache_size = -32768');
-  file.pragma('journal_size_limit = 16777216');
+  // Commits are durable in the log. Copying it to the file only every 32 MB keeps that work out of most herds.
+  file.pragma('wal_autocheckpoint = 8000');
+  file.pragma('journal_size_limit = 41943040');
 }
 
 export function openFile(path: string): BetterSqlite.Database {
