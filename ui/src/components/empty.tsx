@@ -13,8 +13,17 @@ interface EmptyProps {
 
 export function Empty({ icon: Icon, title, action, children }: EmptyProps): ReactNode {
   return (
-    <EmptyState size="sm" py={40} px="md" variant="light" icon={<Icon />} title={title} description={children}>
-      {action && <EmptyState.Actions>{action}</EmptyState.Actions>}
+    <EmptyState
+      size="sm"
+      vars={() => ({ root: { '--empty-state-indicator-size': '1.5rem' } })}
+      py={40}
+      px="md"
+      variant="light"
+      icon={<Icon />}
+      title={title}
+      description={children}
+    >
+      {action && <EmptyState.Actions mt="sm">{action}</EmptyState.Actions>}
     </EmptyState>
   );
 }
