@@ -23,6 +23,21 @@ onEachStore('the database', (store) => {
     expect(await facts(database, names)).toEqual(changed);
   });
 
+  test('many rows keep whole numbers of every size and sign, and nulls', async () => {
+    const database = await testDatabase(store);
+    const times = [0, -1, 2 ** 31, 2 ** 32, -(2 ** 32) - 1, Number.MAX_SAFE_INTEGER, Number.MIN_SAFE_INTEGER, null];
+    const rows = times.map((time, index) => ({
+      schedule_name: `${index}`,
+      workflow_name: '',
+      json_data: '😀',
+      next_run_time: time,
+      paused: time === null ? null : -index - 1,
+    }));
+    await database.insertMany('workflow_schedule', rows);
+    const stored = database.query.selectFrom('workflow_schedule').select(Object.keys(rows[0])).orderBy('schedule_name');
+    expect(await stored.execute()).toEqual(rows);
+  });
+
   test('a transaction that throws leaves nothing behind and tells nobody', async () => {
     const database = await testDatabase(store);
     const heard = [];

@@ -4,9 +4,10 @@ import { CompiledQuery, type Kysely, sql } from 'kysely';
 import { cell, conflictClause, quoted } from '../bulk-statements.js';
 import type { Sql } from '../database.js';
 import type { Tables } from '../tables/index.js';
+import { arrayParameter } from './binary-array.js';
 
-/** The array types of a table's columns, by name. */
-type ArrayTypes = ReadonlyMap<string, string>;
+/** For each of a table's columns, the name of its array type and the object id of its own. */
+type ArrayTypes = ReadonlyMap<string, { array: string; element: number }>;
 
 export interface PostgresSession {
   arrayTypes: Map<string, ArrayTypes>;
@@ -14,10 +15,10 @@ export interface PostgresSession {
 }
 
 async function readArrayTypes(query: Kysely<Tables>, table: string): Promise<ArrayTypes> {
-  const { rows } = await sql<{ name: string; type: string }>`
-    SELECT attname AS name, format_type(atttypid, NULL) AS type FROM pg_attribute
+  const { rows } = await sql<{ name: string; array: string; element: number }>`
+    SELECT attname AS name, format_type(atttypid, NULL) || '[]' AS array, atttypid AS element FROM pg_attribute
     WHERE attrelid = ${table}::regclass AND attnum > 0 AND NOT attisdropped`.execute(query);
-  return new Map(rows.map(({ name, type }) => [name, `${type}[]`]));
+  return new Map(rows.map(({ name, ...types }) => [name, types]));
 }
 
 export function postgresSql(query: Kysely<Tables>, { arrayTypes, notify }: PostgresSession): Sql {
@@ -30,9 +31,14 @@ export function postgresSql(query: Kysely<Tables>, { arrayTypes, notify }: Postg
     const types = arrayTypes.get(table) ?? (await readArrayTypes(query, table));
     arrayTypes.set(table, types);
     const columns = Object.keys(rows[0]);
-    const casts = columns.map((column, index) => `$${index + 1}::${types.get(column)}`);
+    const casts = columns.map((column, index) => `$${index + 1}::${types.get(column)?.array}`);
     const text = statement(columns, `unnest(${casts}) AS given (${columns.map(quoted)})`);
-    const arrays = columns.map((column) => rows.map((row) => cell(row, column)));
+    const arrays = columns.map((column) =>
+      arrayParameter(
+        rows.map((row) => cell(row, column)),
+        types.get(column)?.element ?? 0,
+      ),
+    );
     return Number((await query.executeQuery(CompiledQuery.raw(text, arrays))).numAffectedRows);
   };
 
