@@ -31,13 +31,18 @@ export class SqlHistory implements History {
   async search(orgId: string, search: RecordSearch): Promise<Page<WorkflowScheduleExecution>> {
     const { conditions, freeText, order, start, size } = search;
     const byName = conditions.some(({ field, operator }) => field === 'scheduleName' && ['=', 'IN'].includes(operator));
-    let found = this.database.query.selectFrom(RECORDS).where(byName ? inOrg(orgId) : sql<SqlBool>`org_id = ${orgId}`);
+    let found = this.database.query.selectFrom(RECORDS);
     for (const condition of conditions) found = found.where(this.matches(condition));
     if (freeText !== undefined) {
       found = found.where(sql<SqlBool>`${freeText} IN (schedule_name, workflow_name, execution_id, workflow_id)`);
     }
-    const { total } = await found.select(sql<number>`count(*)`.as('total')).executeTakeFirstOrThrow();
-    let page = found.selectAll().limit(size).offset(start);
+    const ofOrg = (byOtherIndex: boolean): typeof found =>
+      found.where(byOtherIndex ? inOrg(orgId) : sql<SqlBool>`org_id = ${orgId}`);
+    const { total } = await ofOrg(byName).select(sql<number>`count(*)`.as('total')).executeTakeFirstOrThrow();
+    let page = ofOrg(byName || order[0]?.field === 'executionTime')
+      .selectAll()
+      .limit(size)
+      .offset(start);
     for (const { field, descending } of order) {
       // An id begins with its slot's time, and has an index.
       const column = field === 'scheduledTime' && !byName ? 'execution_id' : COLUMNS[field];

@@ -6,7 +6,7 @@ import type { BackfillJob, ScheduleKey, WaitingSlot } from '../../scheduler/mode
 import type { SchedulerDAO } from '../../scheduler/scheduler-dao.js';
 import { MAX_BULK_SIZE } from '../../wire/replies.js';
 import type { Calendar } from '../../wire/schedule-policy.js';
-import type { Sql } from '../database.js';
+import type { Row, Sql } from '../database.js';
 import { readFact } from '../facts.js';
 import type { Tables } from '../tables/index.js';
 import { ofSchedules } from './conditions.js';
@@ -20,6 +20,7 @@ export const TIME_COLUMNS = { punctual: 'next_run_time', backlog: 'backlog_time'
 /** One more than an edit can name, so that a referrer outside the edit is always among them. */
 const MOST_REFERRERS = MAX_BULK_SIZE + 1;
 
+type RunRow = Row<'schedule_run'> & { state: string | null; recorded_id: string | null };
 type ScheduleSelect = SelectQueryBuilder<Tables, 'workflow_schedule', ScheduleRow>;
 
 export class SqlScheduleReader implements ScheduleReader {
@@ -53,11 +54,11 @@ export class SqlScheduleReader implements ScheduleReader {
   }
 
   watchedRuns(keys: readonly ScheduleKey[]): Promise<ObservedRun[]> {
-    return this.runs(keys, sql`watched IS NOT NULL`);
+    return this.runs(keys, sql`watched IS NOT NULL`, 'run_watched_idx');
   }
 
   runsAt(key: ScheduleKey, slots: readonly number[]): Promise<ObservedRun[]> {
-    return this.runs([key], this.sql.oneOf('slot', slots));
+    return this.runs([key], this.sql.oneOf('slot', slots), 'run_slot_idx');
   }
 
   async runningBackfills(keys: readonly ScheduleKey[]): Promise<BackfillJob[]> {
@@ -94,17 +95,19 @@ export class SqlScheduleReader implements ScheduleReader {
     return this.sql.query.selectFrom('workflow_schedule').selectAll().where(time, '<=', now).orderBy(time).limit(limit);
   }
 
-  private async runs(keys: readonly ScheduleKey[], condition: Expression<SqlBool>): Promise<ObservedRun[]> {
-    const { query } = this.sql;
-    const runs = query.selectFrom('schedule_run').selectAll().where(ofSchedules(this.sql, keys)).where(condition);
-    const rows = await query
-      .selectFrom(runs.as('run'))
-      .leftJoin('workflow_schedule_execution as record', (join) =>
-        join.onRef('record.org_id', '=', 'run.org_id').onRef('record.execution_id', '=', 'run.execution_id'),
-      )
-      .selectAll('run')
-      .select(['record.state', 'record.workflow_id as recorded_id'])
-      .execute();
+  /** Left to itself, SQLite reads all the runs that a schedule keeps for its dependents. */
+  private async runs(
+    keys: readonly ScheduleKey[],
+    condition: Expression<SqlBool>,
+    index: string,
+  ): Promise<ObservedRun[]> {
+    if (keys.length === 0) return [];
+    const hint = this.sql.dialect === 'sqlite' ? sql`INDEXED BY ${sql.id(index)}` : sql``;
+    const itsRecord = sql`FROM workflow_schedule_execution record
+      WHERE record.org_id = run.org_id AND record.execution_id = run.execution_id`;
+    const { rows } = await sql<RunRow>`
+      SELECT *, (SELECT state ${itsRecord}) AS state, (SELECT record.workflow_id ${itsRecord}) AS recorded_id
+      FROM schedule_run run ${hint} WHERE ${ofSchedules(this.sql, keys)} AND ${condition}`.execute(this.sql.query);
     return rows.map((row) => ({
       orgId: row.org_id,
       scheduleName: row.schedule_name,
