@@ -91,7 +91,7 @@ export interface Outcome {
   members: readonly Member[];
   /** Those that went, and were audited. Without a transaction this can be some of them. */
   deleted: readonly Member[];
-  /** Why the others stay. `changed`: a member is no longer as it was read, or the family has grown. */
+  /** Why the others stay. `changed`: a member differs from what was read or is being started, or the family has grown. */
   obstacle?: { reason: 'held' | 'changed' | 'failed'; message: string };
 }
 

@@ -13,6 +13,10 @@ export function changedObstacle(workflowId: string): Obstacle {
   return { reason: 'changed', message: `Workflow ${workflowId} changed after it was read` };
 }
 
+export function unsettledObstacle(workflowId: string): Obstacle {
+  return { reason: 'changed', message: `The scheduler has not yet recorded that it started workflow ${workflowId}` };
+}
+
 export function failedObstacle(error: unknown): Obstacle {
   return { reason: 'failed', message: messageOf(error).slice(0, 500) };
 }

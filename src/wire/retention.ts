@@ -58,7 +58,7 @@ export type Hold = z.output<typeof hold>;
 /** GET /holds answers an array, newest first. */
 export const holdsQuery = z.object({ start: integer(0, 1e9).default(0), size: integer(1, 10_000).default(1000) });
 
-/** A `family-` reason lies with another member of the family. `changed`: it was retried as it was about to go. */
+/** A `family-` reason lies with another member of the family. `changed`: it was in use as it was about to go. */
 export const KEEP_REASONS = [
   'running',
   'held',

@@ -12,12 +12,19 @@ import type {
   Outcome,
   Removal,
 } from '../../retention/history.js';
-import { changedObstacle, failedObstacle, heldObstacle, type Obstacle } from '../../retention/obstacles.js';
+import {
+  changedObstacle,
+  failedObstacle,
+  heldObstacle,
+  type Obstacle,
+  unsettledObstacle,
+} from '../../retention/obstacles.js';
 import { SliceSize, slicesOf } from '../../retention/slices.js';
 import type { Database, Row, Sql } from '../database.js';
 import { deleteWorkflows } from '../engine/delete-workflows.js';
 import { readWorkflows } from '../engine/read-workflows.js';
 import { Snapshots } from '../engine/snapshots.js';
+import { isPolled } from '../scheduler/conditions.js';
 import type { Tables } from '../tables/index.js';
 import { notesFor, writeAudit } from './audit-store.js';
 import { heldAmong, takeRetentionTurn } from './hold-store.js';
@@ -108,14 +115,13 @@ export class BuiltInExecutions implements ExecutionDAOFacade {
     yield* this.removeWorkflow(removals.slice(middle), attribution, signal);
   }
 
-  private async commit(removals: readonly Removal[], attribution: Attribution): Promise<Outcome[]> {
+  /** A transaction that timed out counts as slow too, or each pass would fail on the same one. */
+  private commit(removals: readonly Removal[], attribution: Attribution): Promise<Outcome[]> {
     const began = performance.now();
-    const outcomes = await this.database.transaction((tx) => this.removeAll(tx, removals, attribution));
-    this.transactionSize.learn(
-      removals.reduce((sum, removal) => sum + sizeOf(removal), 0),
-      performance.now() - began,
-    );
-    return outcomes;
+    const weight = removals.reduce((sum, removal) => sum + sizeOf(removal), 0);
+    return this.database
+      .transaction((tx) => this.removeAll(tx, removals, attribution))
+      .finally(() => this.transactionSize.learn(weight, performance.now() - began));
   }
 
   private async removeAll(tx: Sql, removals: readonly Removal[], attribution: Attribution): Promise<Outcome[]> {
@@ -136,6 +142,15 @@ export class BuiltInExecutions implements ExecutionDAOFacade {
   }
 }
 
+/**
+ * A run has its record's id, and only its existence keeps recovery from starting a POLLED record a second time. Such
+ * records are few, and their runs have no parent.
+ */
+async function unsettledRuns(tx: Sql): Promise<Set<string>> {
+  const records = tx.query.selectFrom('workflow_schedule_execution').select('execution_id');
+  return new Set((await records.where(isPolled).execute()).map((row) => row.execution_id));
+}
+
 /** Locks the members' rows, roots first as the engine does. Answers with a test for what has happened since the read. */
 async function lockAndCheck(
   tx: Sql,
@@ -148,9 +163,12 @@ async function lockAndCheck(
   const children = await selectMembers(tx, 'parent_id', ids).execute();
   const grown = new Set(children.filter(({ id }) => !current.has(id)).map((child) => child.parent_id));
   const held = await heldAmong(tx, [...new Set(removals.map(({ familyIds }) => familyIds))].flat());
+  const unsettled = await unsettledRuns(tx);
   return (removal) => {
     const heldId = removal.familyIds.find((id) => held.has(id));
     if (heldId !== undefined) return heldObstacle(heldId);
+    const [{ workflowId: topId }] = removal.members;
+    if (unsettled.has(topId)) return unsettledObstacle(topId);
     const changed = removal.members.find(
       (member) => !isUnchanged(member, current.get(member.workflowId)) || grown.has(member.workflowId),
     );
