@@ -51,8 +51,11 @@ export function openSqlite(path: string, log: Log, clock: Clock = systemClock): 
     reclaimSpace: () =>
       query.connection().execute(async () =>
         connection.attempt(() => {
+          const freePages = (): unknown => file.pragma('freelist_count', { simple: true });
+          const before = freePages();
           file.exec(`PRAGMA incremental_vacuum(${PAGES_RECLAIMED_AT_ONCE})`);
-          if (file.pragma('freelist_count', { simple: true }) !== 0) return true;
+          // In a file that another program made, such as a restored dump, auto_vacuum is off and nothing is freed.
+          if (freePages() !== 0 && freePages() !== before) return true;
           file.pragma('wal_checkpoint(PASSIVE)');
           return false;
         }),
