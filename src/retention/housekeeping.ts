@@ -28,6 +28,7 @@ export class Housekeeping {
 
   private async turn(stopping: AbortSignal): Promise<number> {
     const { stores, clock } = this.context;
+    await this.cleaner.releaseSpentLease();
     await this.cleaner.closeAbandonedPasses(clock.now() - ABANDONED_AFTER);
     if ((await this.pruneAudit()) || (await this.reclaimSpace())) return 0;
     await stores.passes.keepLatest(REPORTS_KEPT);

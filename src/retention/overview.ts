@@ -15,6 +15,23 @@ export function settingWarnings({ retentionDays, catchUpDays, sweepOlder }: Rete
   ];
 }
 
+/** With no open bucket, a retention much longer than the shortest ends where no pass looks. */
+function reachWarnings(settings: RetentionSettings, rules: readonly RetentionRule[]): string[] {
+  const { retentionDays, catchUpDays, sweepOlder } = settings;
+  if (sweepOlder || catchUpDays === 0) return [];
+  const reach = new Rules(rules, retentionDays).shortestDays + catchUpDays;
+  const beyond = [
+    ...(retentionDays >= reach ? ['retention-days'] : []),
+    ...rules.flatMap(({ workflow, days = retentionDays }, index) =>
+      days >= reach ? [`rule ${index + 1} (${workflow})`] : [],
+    ),
+  ];
+  if (beyond.length === 0) return [];
+  return [
+    `sweep-older is off, so workflows over ${reach} days old are never deleted. That affects ${beyond.join(', ')}`,
+  ];
+}
+
 export class Overview {
   private readonly counter: BacklogCounter;
 
@@ -31,7 +48,7 @@ export class Overview {
     const { settings, stores, clock } = this.context;
     const given = await stores.rules.read();
     const rules = new Rules(given, settings.retentionDays);
-    const warnings = [...settingWarnings(settings), ...ruleWarnings(given)];
+    const warnings = [...settingWarnings(settings), ...ruleWarnings(given), ...reachWarnings(settings, given)];
     const counted = await this.counter.read(rules.shortestDays).catch(messageOf);
     const backlog = typeof counted === 'object' ? counted : undefined;
     if (!backlog) warnings.push(`The backlog has not been counted: ${counted ?? 'counting is still under way'}`);
@@ -48,7 +65,7 @@ export class Overview {
   async saveRules(rules: RetentionRule[], actor: string): Promise<SavedRules> {
     checkRules(rules);
     await this.context.stores.rules.save(rules);
-    const warnings = ruleWarnings(rules);
+    const warnings = [...ruleWarnings(rules), ...reachWarnings(this.context.settings, rules)];
     this.context.log[warnings.length > 0 ? 'warn' : 'info']({ actor, rules, warnings }, 'Retention rules were saved');
     return { rules, warnings };
   }

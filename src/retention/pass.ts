@@ -47,6 +47,7 @@ export class Pass {
     report.expected = await index.countFinished({ from: buckets.at(-1)?.from ?? 0, before: buckets[0]?.before ?? 0 });
     const positions = await stores.passes.readPositions();
     for (const bucket of buckets) {
+      await yieldToEventLoop();
       if (signal.aborted) return;
       const position = await this.walk(bucket, positionWithin(bucket, positions.get(bucket.key)));
       if (position) positions.set(bucket.key, position);

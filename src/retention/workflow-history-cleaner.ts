@@ -1,7 +1,7 @@
 /** Starts passes, on the cron and on request, one at a time and under the lock. A pass is skipped, never queued. */
 
 import { randomUUID } from 'node:crypto';
-import { MINUTE } from '../clock.js';
+import { MINUTE, SECOND } from '../clock.js';
 import { nextSlot, parseCron, parseZone, previousSlot } from '../cron/index.js';
 import { Conflict, messageOf, Unavailable } from '../errors.js';
 import type { Events } from '../events.js';
@@ -35,6 +35,9 @@ export class WorkflowHistoryCleaner implements Service {
   readonly loop: Loop;
   private stopping = new AbortController();
   private current: Promise<void> | undefined;
+  private lastReport: PassReport | undefined;
+  /** The lease of a pass that has ended, for as long as an outage keeps it from being released. */
+  private spent: Lease | undefined;
   private seenUntil = 0;
 
   constructor(private readonly context: CleanerContext) {
@@ -69,8 +72,11 @@ export class WorkflowHistoryCleaner implements Service {
         'The cleaner is off, so only dry runs are allowed. Set conductor.workflow-history-cleanup.enabled=true to delete.',
       );
     }
+    // Whoever has read a final report may ask again at once, while its pass is still releasing the lock.
+    if (this.lastReport?.endTime !== undefined) await this.current;
     if (this.stopping.signal.aborted) throw new Unavailable('The server is stopping');
     if (this.current) throw new Conflict('A pass is running already');
+    this.lastReport = undefined;
     const starting = this.begin(request);
     const free = (): void => {
       this.current = undefined;
@@ -83,6 +89,17 @@ export class WorkflowHistoryCleaner implements Service {
   /** Ends the reports of passes that have shown no sign of life since `savedBefore`. */
   async closeAbandonedPasses(savedBefore: number): Promise<void> {
     for (const report of await this.context.stores.passes.closeAbandoned(savedBefore)) this.announce(report);
+  }
+
+  /** Tries again to release a lease that would otherwise keep every node out until it ends. Never rejects. */
+  async releaseSpentLease(): Promise<void> {
+    const { spent } = this;
+    try {
+      await spent?.release();
+      if (this.spent === spent) this.spent = undefined;
+    } catch (error) {
+      this.context.log.debug({ reason: messageOf(error) }, "The cleaner's lock still cannot be released");
+    }
   }
 
   /** Slots that passed while the node was down are not made up for: the next pass does their work. */
@@ -103,12 +120,9 @@ export class WorkflowHistoryCleaner implements Service {
 
   private async begin(request: PassRequest): Promise<StartedPass> {
     const { settings, lock, stores, index, clock } = this.context;
+    await this.releaseSpentLease();
     const lease = await lock.acquireLock(LOCK_NAME, settings.lockLeaseTime);
-    if (!lease) {
-      throw new Conflict(
-        "Another node holds the cleaner's lock. If that node has died, the lock is free once its lock-lease-time is over.",
-      );
-    }
+    if (!lease) throw lockIsHeld(settings.lockLeaseTime);
     try {
       await this.closeAbandonedPasses(Number.MAX_SAFE_INTEGER);
       const startTime = clock.now();
@@ -117,6 +131,7 @@ export class WorkflowHistoryCleaner implements Service {
       const outOfReach = [...index.outOfReach, ...(settings.sweepOlder ? [] : [unswept])];
       const tally = new Tally({ id: randomUUID(), ...request, startTime, cutOff, outOfReach });
       await stores.passes.save(tally.report);
+      this.lastReport = tally.report;
       return { report: tally.report, ended: this.carryOut(tally, lease) };
     } catch (error) {
       await this.release(lease);
@@ -143,7 +158,8 @@ export class WorkflowHistoryCleaner implements Service {
 
   private async release(lease: Lease): Promise<void> {
     await lease.release().catch((error: unknown) => {
-      this.context.log.warn({ reason: messageOf(error) }, "The cleaner's lock stays taken until its lease is over");
+      this.spent = lease;
+      this.context.log.warn({ reason: messageOf(error) }, "The cleaner's lock could not be released yet");
     });
   }
 
@@ -153,6 +169,14 @@ export class WorkflowHistoryCleaner implements Service {
     this.context.log[succeeded ? 'info' : 'warn'](fields, 'A cleaning pass ended');
     this.context.events.emit('passEnded', { id, state, succeeded, dryRun, error });
   }
+}
+
+function lockIsHeld(leaseTime: number): Conflict {
+  const span = leaseTime < MINUTE ? `${leaseTime / SECOND} s` : `${Math.ceil(leaseTime / MINUTE)} min`;
+  return new Conflict(
+    "The cleaner's lock is held: another node is cleaning, or a node died while it was. " +
+      `A dead node's lock can last the whole lock-lease-time (${span}), even if that node is restarted.`,
+  );
 }
 
 function endingOf({ failed }: PassReport, signal: AbortSignal): Pick<PassReport, 'state' | 'error'> {

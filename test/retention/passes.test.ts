@@ -60,6 +60,14 @@ describe("the cleaner's settings", () => {
     await expect(cleanerApp('sqlite', { 'lock-type': type })).rejects.toThrow(key);
   });
 
+  it('warn of a retention that ends beyond the buckets, when sweep-older is off', async () => {
+    const app = await cleanerApp('sqlite', { 'sweep-older': false });
+    const rules = [1, 7, 8].map((days) => ({ workflow: `w${days}`, days }));
+    const { warnings } = await app.put('/api/retention/rules', rules);
+    expect(warnings).toEqual([expect.stringMatching(/never deleted.*retention-days, rule 3 \(w8\)$/)]);
+    expect((await app.get('/api/retention')).warnings).toEqual(warnings);
+  });
+
   it('allow a retention of 0 days, with a warning', async () => {
     const app = await cleanerApp('sqlite', { 'retention-days': 0 });
     expect((await app.get('/api/retention')).warnings).toEqual([expect.stringContaining('as soon as it ends')]);

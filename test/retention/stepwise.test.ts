@@ -42,6 +42,7 @@ async function setUp(store = 'sqlite') {
   const removal = { members, familyIds: ['top', 'mid', 'low'], rules: ['a', 'b', 'c'] };
   return {
     clock,
+    database,
     hooks,
     executions,
     remove: (attribution = CLEANER) => summarise(executions.removeWorkflow([removal], attribution)),
@@ -117,6 +118,15 @@ describe('removal without transactions', () => {
     clock.advance(3 * MINUTE);
     expect(await finish('request')).toEqual([1, 2]);
     expect(await state()).toEqual({ left: [], audited: ALL, noted: [] });
+  });
+
+  it('counts a child that its parent no longer lists into the family, when it starts from the child', async () => {
+    const { database, executions, retry } = await setUp();
+    await seed(database, [{ id: 'unlisted', parent: 'top' }]);
+    await retry('top');
+    const { families } = await executions.readFamilies(['unlisted']);
+    expect(families.map((family) => family.map(({ workflowId }) => workflowId).sort())).toEqual([[...ALL, 'unlisted']]);
+    expect(families[0][0]).toMatchObject({ workflowId: 'top', status: 'RUNNING' });
   });
 
   it.each(['top', 'low'])('offers no family of which %s cannot be read', async (id) => {
