@@ -58,7 +58,7 @@ export class Dispatcher {
     return this.inFlight >= this.room();
   }
 
-  /** Never rejects. `moreToClaim` puts settling off for a moment, until `endHerd` at the latest. */
+  /** Never rejects. `moreToClaim` puts settling off for a moment, until the herd has started. */
   dispatch(claims: readonly Claim[], lease: Lease, moreToClaim = false): Promise<void> {
     if (claims.length === 0) return Promise.resolve();
     this.inHerd ||= moreToClaim;
@@ -68,13 +68,13 @@ export class Dispatcher {
         .finally(() => {
           this.inFlight -= claims.length;
         })
-        .then(() => (moreToClaim && this.inHerd && !this.isSettlingUrgent() ? undefined : this.settle())),
+        .then(() => (moreToClaim ? this.settleAfterHerd() : this.settle())),
     );
   }
 
   endHerd(): void {
     this.inHerd = false;
-    void this.settle();
+    void this.settleAfterHerd();
   }
 
   /** Resolves when some batch ends, or at once when none is under way. */
@@ -84,6 +84,10 @@ export class Dispatcher {
 
   async drain(): Promise<void> {
     while (this.batches.size > 0 || this.unsettled.length > 0) await Promise.all([...this.batches, this.settle()]);
+  }
+
+  private async settleAfterHerd(): Promise<void> {
+    if ((!this.inHerd && this.inFlight === 0) || this.isSettlingUrgent()) await this.settle();
   }
 
   private settle(): Promise<void> {
@@ -150,6 +154,8 @@ export class Dispatcher {
   private async keepLease(claims: readonly Claim[], lease: Lease, done: AbortSignal): Promise<void> {
     const { clock, log } = this.parts;
     for (await clock.sleep(RENEW_AFTER, done); !done.aborted; await clock.sleep(RENEW_AFTER, done)) {
+      // Outcomes that are waiting for this slow batch have leases too.
+      void this.settle();
       await this.stillHeld(claims, lease).catch((error: unknown) =>
         log.warn({ err: error }, 'A lease was not renewed'),
       );

@@ -54,15 +54,15 @@ export async function openPostgres(options: DatabaseOptions, log: Log, clock?: C
     throw error;
   });
 
-  const arrayTypes = new Map();
+  const columnTypes = new Map();
   return {
-    ...postgresSql(query, { arrayTypes, notify: topics.notify }),
+    ...postgresSql(query, { columnTypes, notify: topics.notify }),
     name: 'database',
     clock: clock ?? watch.clock,
     transaction: (work) =>
       againAfterDeadlock(() =>
         topics.afterCommit((notify) =>
-          query.transaction().execute((tx) => work(postgresSql(tx, { arrayTypes, notify }))),
+          query.transaction().execute((tx) => work(postgresSql(tx, { columnTypes, notify }))),
         ),
       ),
     listen: topics.listen,

@@ -6,40 +6,55 @@ import type { Sql } from '../database.js';
 import type { Tables } from '../tables/index.js';
 import { arrayParameter } from './binary-array.js';
 
-/** For each of a table's columns, the name of its array type and the object id of its own. */
-type ArrayTypes = ReadonlyMap<string, { array: string; element: number }>;
+/** For each of a table's columns, the name and object id of its type. */
+type ColumnTypes = ReadonlyMap<string, { type: string; oid: number }>;
 
 export interface PostgresSession {
-  arrayTypes: Map<string, ArrayTypes>;
+  columnTypes: Map<string, ColumnTypes>;
   notify: Sql['notify'];
 }
 
-async function readArrayTypes(query: Kysely<Tables>, table: string): Promise<ArrayTypes> {
-  const { rows } = await sql<{ name: string; array: string; element: number }>`
-    SELECT attname AS name, format_type(atttypid, NULL) || '[]' AS array, atttypid AS element FROM pg_attribute
+async function readColumnTypes(query: Kysely<Tables>, table: string): Promise<ColumnTypes> {
+  const { rows } = await sql<{ name: string; type: string; oid: number }>`
+    SELECT attname AS name, format_type(atttypid, NULL) AS type, atttypid AS oid FROM pg_attribute
     WHERE attrelid = ${table}::regclass AND attnum > 0 AND NOT attisdropped`.execute(query);
   return new Map(rows.map(({ name, ...types }) => [name, types]));
 }
 
-export function postgresSql(query: Kysely<Tables>, { arrayTypes, notify }: PostgresSession): Sql {
+/** The rows as a table named `given`. A column that is the same in every row, as most of a herd's are, is sent once. */
+function asTable(
+  rows: readonly object[],
+  columns: readonly string[],
+  types: ColumnTypes,
+): { given: string; parameters: unknown[] } {
+  const parameters: unknown[] = [];
+  const arrays: string[] = [];
+  const selected = columns.map((column, index) => {
+    const values = rows.map((row) => cell(row, column));
+    const { type, oid = 0 } = types.get(column) ?? {};
+    // One column is always an array, so that there are as many rows as were given.
+    const mustVary = arrays.length === 0 && index === columns.length - 1;
+    if (!mustVary && values.every((value) => value === values[0])) return `$${parameters.push(values[0])}::${type}`;
+    arrays.push(`$${parameters.push(arrayParameter(values, oid))}::${type}[]`);
+    return `c${arrays.length}`;
+  });
+  const unnested = `unnest(${arrays}) AS varying_columns (${arrays.map((_, index) => `c${index + 1}`)})`;
+  return { given: `(SELECT ${selected} FROM ${unnested}) AS given (${columns.map(quoted)})`, parameters };
+}
+
+export function postgresSql(query: Kysely<Tables>, { columnTypes, notify }: PostgresSession): Sql {
   const runOnRows = async (
     table: string,
     rows: readonly object[],
     statement: (columns: string[], given: string) => string,
   ): Promise<number> => {
     if (!rows[0]) return 0;
-    const types = arrayTypes.get(table) ?? (await readArrayTypes(query, table));
-    arrayTypes.set(table, types);
+    const types = columnTypes.get(table) ?? (await readColumnTypes(query, table));
+    columnTypes.set(table, types);
     const columns = Object.keys(rows[0]);
-    const casts = columns.map((column, index) => `$${index + 1}::${types.get(column)?.array}`);
-    const text = statement(columns, `unnest(${casts}) AS given (${columns.map(quoted)})`);
-    const arrays = columns.map((column) =>
-      arrayParameter(
-        rows.map((row) => cell(row, column)),
-        types.get(column)?.element ?? 0,
-      ),
-    );
-    return Number((await query.executeQuery(CompiledQuery.raw(text, arrays))).numAffectedRows);
+    const { given, parameters } = asTable(rows, columns, types);
+    const text = statement(columns, given);
+    return Number((await query.executeQuery(CompiledQuery.raw(text, parameters))).numAffectedRows);
   };
 
   return {

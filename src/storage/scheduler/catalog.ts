@@ -8,7 +8,7 @@ import type { Tag } from '../../wire/schedule.js';
 import type { ScheduleState } from '../../wire/schedule-history.js';
 import type { Calendar } from '../../wire/schedule-policy.js';
 import type { Database, Sql } from '../database.js';
-import { inOrg, ofSchedules } from './conditions.js';
+import { ofSchedules } from './conditions.js';
 import { readBackfill, readCalendar } from './policy-rows.js';
 import { isAscii, readRows, readSchedule } from './schedule-rows.js';
 
@@ -115,8 +115,8 @@ export class SqlCatalog implements Catalog {
     { nameParts, workflowName, paused, state, tag }: ScheduleSearch,
   ): Expression<SqlBool>[] {
     const conditions = nameParts.map((part) => this.nameHas(part));
-    if (workflowName === undefined) conditions.push(sql`org_id = ${orgId}`);
-    else conditions.push(inOrg(orgId), sql`workflow_name = ${workflowName}`);
+    conditions.push(sql`org_id = ${orgId}`);
+    if (workflowName !== undefined) conditions.push(sql`workflow_name = ${workflowName}`);
     if (paused !== undefined) conditions.push(paused ? sql`paused IS NOT NULL` : sql`paused IS NULL`);
     if (state) conditions.push(IN_STATE[state]);
     if (tag) {

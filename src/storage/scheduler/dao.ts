@@ -66,7 +66,9 @@ export class SqlSchedulerDAO implements SchedulerDAO {
 
   async findAllSchedules(orgId: string, workflowName: string): Promise<WorkflowSchedule[]> {
     const schedules = this.#sql.query.selectFrom('workflow_schedule').selectAll().orderBy('schedule_name');
-    return (await schedules.where(inOrg(orgId)).where('workflow_name', '=', workflowName).execute()).map(readSchedule);
+    return (await schedules.where('org_id', '=', orgId).where('workflow_name', '=', workflowName).execute()).map(
+      readSchedule,
+    );
   }
 
   async deleteWorkflowSchedule(orgId: string, name: string): Promise<void> {

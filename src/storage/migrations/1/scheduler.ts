@@ -1,6 +1,6 @@
 import type { Dialect } from '../dialect.js';
 
-export function schedulerStatements({ bytewise, clustered }: Dialect): string[] {
+export function schedulerStatements({ name, bytewise, clustered }: Dialect): string[] {
   const key = `VARCHAR(255) ${bytewise} NOT NULL`;
   const org = `org_id ${key} DEFAULT 'default'`;
   return [
@@ -11,6 +11,10 @@ export function schedulerStatements({ bytewise, clustered }: Dialect): string[] 
       PRIMARY KEY (org_id, schedule_name))`,
     'CREATE INDEX workflow_name_idx ON workflow_schedule (workflow_name)',
     'CREATE INDEX next_run_time_idx ON workflow_schedule (next_run_time)',
+    // For searches. PostgreSQL does well without it, and would write to it at every claim.
+    ...(name === 'sqlite'
+      ? ['CREATE INDEX schedule_search_idx ON workflow_schedule (workflow_name, org_id, schedule_name)']
+      : []),
     'CREATE INDEX schedule_backlog_idx ON workflow_schedule (backlog_time) WHERE backlog_time IS NOT NULL',
     'CREATE INDEX schedule_gate_idx ON workflow_schedule (gate_time) WHERE gate_time IS NOT NULL',
     'CREATE INDEX schedule_paused_idx ON workflow_schedule (org_id, schedule_name) WHERE paused IS NOT NULL',
