@@ -650,6 +650,8 @@ export interface components {
                 from: string;
                 to: string;
             }[];
+            /** @description Why the stored row cannot be read. Save over it. */
+            unreadable?: string;
         };
         Error: {
             status: number;
