@@ -4,20 +4,13 @@ import type { Command } from 'commander';
 import { InvalidInput } from '../errors.js';
 import { EXIT, EXIT_CODE_HELP, Failure } from './failure.js';
 import type { Host } from './terminal/host.js';
-import { printable } from './terminal/printable.js';
 import { Terminal } from './terminal/terminal.js';
 
 /** Call it before adding subcommands, which inherit from it. */
-export function prepare(command: Command, host: Host, json = "print the API's reply as JSON"): Command {
+export function prepare(command: Command, json = "print the API's reply as JSON"): Command {
   return command
     .option('--json', json)
-    .configureHelp({ showGlobalOptions: command.parent !== null && command.registeredArguments.length === 0 })
-    .configureOutput({
-      writeOut: (text) => host.stdout.write(text),
-      writeErr: (text) => host.stderr.write(text),
-      outputError: (text, write) => write(text.split('\n').map(printable).join('\n')),
-    })
-    .exitOverride((error) => host.exitNow(error.exitCode === 0 ? 0 : EXIT.invalid));
+    .configureHelp({ showGlobalOptions: command.parent !== null && command.registeredArguments.length === 0 });
 }
 
 export function withExamples(command: Command, ...examples: string[]): Command {

@@ -11,9 +11,9 @@ import { emptyDatabase, postgresUrl, scratchFolder } from '../support/stores.js'
 const nightly = { name: 'nightly', cronExpression: '0 0 2 * * *', startWorkflowRequest: { name: 'billing' } };
 
 /** Standard error of a command that must fail with one line. */
-async function refusalOf(args, options) {
+async function refusalOf(args, { code = 1, ...options } = {}) {
   const program = runDownbeat(args, options);
-  expect((await program.exited).code).toBe(1);
+  expect((await program.exited).code).toBe(code);
   expect(program.stderr).toMatch(/^.+\n$/);
   return program.stderr;
 }
@@ -54,7 +54,7 @@ test('SIGTERM answers a long poll, closes the file and exits 0, and no secret is
 test('wrong settings stop start-up before any file is made', async () => {
   const cwd = scratchFolder();
   writeFileSync(join(cwd, 'a.yml'), 'downbeat:\n  prot: 1');
-  expect(await refusalOf(['serve', '--config', 'a.yml'], { cwd })).toMatch(
+  expect(await refusalOf(['serve', '--config', 'a.yml'], { cwd, code: 2 })).toMatch(
     /downbeat.prot \(a.yml line 2\).*downbeat.port/,
   );
   expect(await refusalOf(['serve', '--port', 0, '--set', 'downbeat.auth.key-id=a'], { cwd })).toContain('key-secret');

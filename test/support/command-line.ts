@@ -3,8 +3,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
-import { Command } from 'commander';
-import { commands } from '../../src/cli/commands/index.js';
+import { runCommandLine } from '../../src/cli/program.js';
 import { systemClock } from '../../src/clock.js';
 import { parseJson } from '../../src/json.js';
 import { scratchFolder } from './stores.js';
@@ -33,10 +32,7 @@ export async function downbeat(args, { env = {}, isTTY = false, stdin = '', now 
       throw new Exited();
     },
   };
-  const program = new Command('downbeat');
-  const { name, load } = commands.find((command) => command.name === args[0]);
-  (await load()).define(program.command(name), host);
-  await program.parseAsync(args.map(String), { from: 'user' }).catch((error) => {
+  await runCommandLine(args.map(String), host).catch((error) => {
     if (!(error instanceof Exited)) throw error;
   });
   return Object.defineProperty(result, 'json', { get: () => parseJson(result.stdout) });

@@ -14,7 +14,7 @@ import { type Change, planChanges } from '../resources/plan.js';
 import { checkFitForConductor, checkReferences } from '../resources/references.js';
 import { saveChanges } from '../resources/save.js';
 import { diffLines } from '../resources/write.js';
-import { type Host, processHost } from '../terminal/host.js';
+import type { Host } from '../terminal/host.js';
 import type { Colour, Terminal } from '../terminal/terminal.js';
 
 interface ApplyOptions {
@@ -24,13 +24,13 @@ interface ApplyOptions {
 
 const DIFF_COLOURS: Record<string, Colour> = { '+': 'green', '-': 'red' };
 
-export function define(command: Command, host: Host = processHost()): void {
+export function define(command: Command, host: Host): void {
   command
     .argument('<file|folder...>', 'YAML or JSON in the shapes of the API; - is standard input')
     .option('--dry-run', 'check the files and show a diff, but change nothing')
     .option('--allow-unknown-keys', 'send keys of definitions that Downbeat does not know, instead of refusing them');
   withExamples(
-    withUrlOption(prepare(command, host, 'print the changes as JSON')),
+    withUrlOption(prepare(command, 'print the changes as JSON')),
     'apply schedules/ --dry-run',
     'apply billing.yaml holidays.json',
   );

@@ -9,15 +9,15 @@ import { pathTo, understand } from '../client/api.js';
 import { actOnServer, type Context, withUrlOption } from '../client/connect.js';
 import { follow } from '../client/follow.js';
 import { EXIT, Failure } from '../failure.js';
-import { type Host, processHost } from '../terminal/host.js';
+import type { Host } from '../terminal/host.js';
 import { showAudit, showHolds, showPass, showStatus } from './cleanup/show.js';
 
 const PASSES = '/retention/runs';
 const HOLDS = '/retention/holds';
 const MOST_HOLDS = 10_000;
 
-export function define(command: Command, host: Host = processHost()): void {
-  withExamples(withUrlOption(prepare(command, host)), 'cleanup status', 'cleanup run --dry-run');
+export function define(command: Command, host: Host): void {
+  withExamples(withUrlOption(prepare(command)), 'cleanup status', 'cleanup run --dry-run');
   defineRun(command.command('run'), host);
   defineStatus(command.command('status'), host);
   defineHold(command.command('hold'), host);

@@ -15,7 +15,7 @@ import { instant, integer, parseInput } from '../../wire/fields.js';
 import { MAX_TIMES, type Preview } from '../../wire/schedule.js';
 import { act, prepare, withExamples } from '../action.js';
 import { EXIT, Failure } from '../failure.js';
-import { type Host, processHost } from '../terminal/host.js';
+import type { Host } from '../terminal/host.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { timeIn } from '../terminal/wording.js';
 
@@ -26,9 +26,9 @@ interface CronOptions {
   daylightSaving: DaylightSaving;
 }
 
-export function define(command: Command, host: Host = processHost()): void {
+export function define(command: Command, host: Host): void {
   command.argument('<expression...>', 'six fields, in quotes: second minute hour day-of-month month weekday');
-  prepare(command, host, 'print {description, times, warnings}, as the preview route does')
+  prepare(command, 'print {description, times, warnings}, as the preview route does')
     .option('--zone <zone>', 'an IANA name or an offset', 'UTC')
     .option('--count <number>', 'how many times to show', '5')
     .option('--after <time>', 'show the times after this one (default: now)')

@@ -1,7 +1,7 @@
 /** `downbeat db`: commands that work on the database file itself. */
 
 import type { Command } from 'commander';
-import { StartupError } from '../../errors.js';
+import { EXIT, Failure } from '../failure.js';
 import { type SettingsOptions, settingsOf, withSettingsOptions } from './settings-options.js';
 
 interface BackupOptions extends SettingsOptions {
@@ -18,21 +18,23 @@ Examples:
 
 export function define(command: Command): void {
   const backup = command
+    .option('--json', 'print the result as JSON')
+    .configureHelp({ showGlobalOptions: true })
     .command('backup')
     .description('Copy a SQLite database as of one instant')
     .argument('<file>', 'where to write the copy')
     .option('--database <file>', 'the SQLite file to copy (default: downbeat.db)');
   withSettingsOptions(backup)
     .option('--force', 'replace the copy if it exists')
-    .option('--json', 'print the result as JSON')
     .addHelpText('after', EXAMPLES)
-    .action(runBackup);
+    .action((file: string) => runBackup(file, backup.optsWithGlobals()));
 }
 
 async function runBackup(file: string, options: BackupOptions): Promise<void> {
   const { url } = settingsOf(options).settings.database;
   const { isPostgresUrl, sqlitePathOf } = await import('../../storage/open.js');
-  if (isPostgresUrl(url)) throw new StartupError('This command copies SQLite files. Back PostgreSQL up with pg_dump.');
+  if (isPostgresUrl(url))
+    throw new Failure(EXIT.invalid, 'This command copies SQLite files. Back PostgreSQL up with pg_dump.');
   const { backUp } = await import('../../storage/sqlite/backup.js');
   const bytes = backUp(sqlitePathOf(url), file, options.force ?? false);
   const report = options.json

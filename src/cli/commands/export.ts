@@ -14,7 +14,7 @@ import { fromConductor } from '../resources/from-conductor.js';
 import { type HeldSchedule, type Installation, readInstallation } from '../resources/installation.js';
 import { KINDS, type Kind, labelOf } from '../resources/kinds.js';
 import { jsonLines, yamlLines } from '../resources/write.js';
-import { type Host, processHost } from '../terminal/host.js';
+import type { Host } from '../terminal/host.js';
 import { counted } from '../terminal/wording.js';
 
 interface ExportOptions {
@@ -26,7 +26,7 @@ interface ExportOptions {
 
 const KIND_NAMES = KINDS.map((kind) => `${kind}s`).join(', ');
 
-export function define(command: Command, host: Host = processHost()): void {
+export function define(command: Command, host: Host): void {
   command
     .option('-o, --output <file>', 'write to this file instead of standard output; JSON if it ends in .json')
     .option('--only <kinds>', `some of ${KIND_NAMES}, separated by commas`)
@@ -38,7 +38,7 @@ export function define(command: Command, host: Host = processHost()): void {
       ).conflicts(['startingAt', 'only']),
     );
   withExamples(
-    withUrlOption(prepare(command, host, 'write one JSON array instead of YAML')),
+    withUrlOption(prepare(command, 'write one JSON array instead of YAML')),
     'export > everything.yaml',
     'export --url http://conductor:8080 --only schedules --starting-at 2027-03-01T12:00:00Z -o new.yaml',
   );

@@ -1,12 +1,13 @@
 /** Every command, in the order of the help. */
 
 import type { Command } from 'commander';
+import type { Host } from '../terminal/host.js';
 
 interface CommandEntry {
   name: string;
   summary: string;
   /** `define` adds the command's arguments, options, subcommands and action. */
-  load(): Promise<{ define(command: Command): void }>;
+  load(): Promise<{ define(command: Command, host: Host): void }>;
 }
 
 export const commands: CommandEntry[] = [

@@ -3,7 +3,7 @@
 import type { Command } from 'commander';
 import { prepare, withExamples } from '../action.js';
 import { withUrlOption } from '../client/connect.js';
-import { type Host, processHost } from '../terminal/host.js';
+import type { Host } from '../terminal/host.js';
 import { defineCreate } from './schedule/create.js';
 import { defineBackfill, defineHistory, defineRun } from './schedule/runs.js';
 import { defineGet, defineList } from './schedule/show.js';
@@ -21,9 +21,9 @@ const SUBCOMMANDS = {
   history: defineHistory,
 };
 
-export function define(command: Command, host: Host = processHost()): void {
+export function define(command: Command, host: Host): void {
   withExamples(
-    withUrlOption(prepare(command, host)),
+    withUrlOption(prepare(command)),
     'schedule create nightly --cron "0 0 2 * * *" --workflow billing',
     'schedule list --url https://downbeat.example.com',
     'schedule history nightly',

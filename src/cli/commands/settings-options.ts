@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import type { Entry } from '../../config/entry.js';
 import { type LoadedSettings, loadSettings } from '../../config/load.js';
 import { StartupError } from '../../errors.js';
+import { EXIT, Failure } from '../failure.js';
 
 export interface SettingsOptions {
   config?: string[];
@@ -44,6 +45,11 @@ export function flagsOf(options: SettingsOptions): Entry[] {
   return [...(options.set ?? []).map(entryOf), ...named];
 }
 
+/** A wrong setting is wrong input, whether a flag, a variable or a file gave it. */
 export function settingsOf(options: SettingsOptions): LoadedSettings {
-  return loadSettings({ files: options.config, environment: process.env, flags: flagsOf(options) });
+  try {
+    return loadSettings({ files: options.config, environment: process.env, flags: flagsOf(options) });
+  } catch (error) {
+    throw error instanceof StartupError ? new Failure(EXIT.invalid, error.message) : error;
+  }
 }
