@@ -1,5 +1,6 @@
 /** What the engine needs of a database. */
 
+import { messageOf, Refusal } from '../errors.js';
 import type { Page } from '../wire/replies.js';
 import type { Operator } from '../wire/search-query.js';
 import type { WorkflowStatus } from '../wire/start-request.js';
@@ -7,6 +8,18 @@ import type { PollData } from '../wire/task-requests.js';
 import type { Limits } from './decider/limits.js';
 import type { TaskKey } from './model/ids.js';
 import type { Run } from './model/run.js';
+
+/** What is stored of a workflow, or of one of its tasks, cannot be read. Any read of a run may throw it. */
+export class DamagedWorkflow extends Refusal {
+  constructor(
+    readonly workflowId: string,
+    cause: unknown,
+  ) {
+    // A parser's message quotes the stored text, which may hold secrets.
+    const why = cause instanceof SyntaxError ? 'it is not JSON' : messageOf(cause);
+    super(500, `Workflow ${workflowId} is damaged in the database (${why}); restore it, or terminate and remove it`);
+  }
+}
 
 export interface LogLine {
   line: string;
@@ -35,6 +48,10 @@ export interface RunStore {
   /** The workflows that wake first, due or not. */
   nextToWake(count: number): Promise<{ id: string; wakeAt: number }[]>;
   postponeWake(id: string, until: number): Promise<void>;
+  /** Takes a damaged workflow's tasks out of queues and limits, and wakes it at `until`. Says whether there were any. */
+  setAside(id: string, until: number): Promise<boolean>;
+  /** Unless the workflow has ended, marks its family's unfinished members as terminated, without reading them. */
+  abandonFamily(id: string, now: number): Promise<void>;
 }
 
 export type SearchField =

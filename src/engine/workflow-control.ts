@@ -12,6 +12,7 @@ import { blueprintFor } from './running/blueprints.js';
 import type { Commits } from './running/commits.js';
 import type { Lineage, StartOrder } from './running/new-run.js';
 import type { UnitOfWork } from './running/unit-of-work.js';
+import { DamagedWorkflow } from './store.js';
 
 async function parentOf(work: UnitOfWork, { run }: Decider): Promise<Decider | undefined> {
   return run.workflow.parentId === undefined ? undefined : work.find(run.workflow.parentId);
@@ -70,8 +71,14 @@ export class WorkflowControl {
     return this.change(id, resume);
   }
 
-  terminate(id: string, reason: string | undefined): Promise<void> {
-    return this.change(id, (decider) => terminate(decider, reason));
+  /** It is also the way out for a family with a damaged member. */
+  async terminate(id: string, reason: string | undefined): Promise<void> {
+    try {
+      await this.change(id, (decider) => terminate(decider, reason));
+    } catch (error) {
+      if (!(error instanceof DamagedWorkflow)) throw error;
+      await this.commits.abandonFamily(id);
+    }
   }
 
   /** Harmless when the workflow has ended or is gone. */

@@ -11,7 +11,7 @@ import type { Run } from './model/run.js';
 import { workflowView } from './model/views.js';
 import { noSuchWorkflow } from './running/unit-of-work.js';
 import { type SearchRequest, searchFrom } from './search-request.js';
-import type { Filter, WorkflowReader } from './store.js';
+import { DamagedWorkflow, type Filter, type WorkflowReader } from './store.js';
 
 export const MAX_CORRELATED = 1000;
 export const MAX_RUNNING_LISTED = 100_000;
@@ -113,8 +113,19 @@ export class WorkflowQueries {
     const views: View[] = [];
     for (let start = 0; start < ids.length; start += READ_AT_ONCE) {
       if (start > 0) await yieldToEventLoop();
-      views.push(...(await this.reader.read(ids.slice(start, start + READ_AT_ONCE), withTasks)).map(view));
+      views.push(...(await this.readSound(ids.slice(start, start + READ_AT_ONCE), withTasks)).map(view));
     }
     return views;
+  }
+
+  /** One damaged workflow must not hide a whole page of others. */
+  private async readSound(ids: readonly string[], withTasks: boolean): Promise<Run[]> {
+    try {
+      return await this.reader.read(ids, withTasks);
+    } catch (error) {
+      if (!(error instanceof DamagedWorkflow)) throw error;
+      const others = ids.filter((id) => id !== error.workflowId);
+      return this.readSound(others, withTasks);
+    }
   }
 }

@@ -108,6 +108,7 @@ export function wireEngine(platform: Platform): EnginePart {
   const commits: Commits = new Commits({
     store,
     clock,
+    log,
     maxTasks,
     catalog: () => metadata.catalog(),
     isPolled: (taskType, domain) => polls.isPolled(taskType, domain),

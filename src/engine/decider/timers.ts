@@ -55,10 +55,16 @@ function workflowDeadline({ workflow, blueprint }: Run): number {
   return (workflow.revivedTime ?? workflow.startTime) + timeoutSeconds * SECOND;
 }
 
+/** The store takes the tasks of a damaged workflow out of their queues. Once it can be read again, they go back. */
+function isSetAside({ workflow }: Run, task: TaskState): boolean {
+  return task.queuedAt !== undefined && task.queue === undefined && !workflow.rehearsal;
+}
+
 /** A paused workflow's tasks do not time out. */
-function nextTimer({ workflow }: Run, task: TaskState): number {
+function nextTimer(run: Run, task: TaskState): number {
   if (!isOpen(task)) return Number.POSITIVE_INFINITY;
-  const timeout = workflow.status === 'RUNNING' ? timeoutOf(task) : undefined;
+  if (isSetAside(run, task)) return task.scheduledTime;
+  const timeout = run.workflow.status === 'RUNNING' ? timeoutOf(task) : undefined;
   return Math.min(task.dueAt ?? Number.POSITIVE_INFINITY, timeout?.at ?? Number.POSITIVE_INFINITY);
 }
 
@@ -110,6 +116,7 @@ export function fireTimers(decider: Decider): void {
     return;
   }
   for (const task of [...run.pending]) {
+    if (isSetAside(run, task)) elapse(decider, task);
     checkTimeout(decider, task);
     if (task.dueAt !== undefined && task.dueAt <= now) elapse(decider, task);
   }

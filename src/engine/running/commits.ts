@@ -4,12 +4,13 @@
  */
 
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import type { Clock } from '../../clock.js';
+import { type Clock, MINUTE } from '../../clock.js';
 import { Conflict, NotFound, Unavailable } from '../../errors.js';
+import type { Log } from '../../log.js';
 import type { World } from '../decider/decider.js';
 import type { Catalog } from '../metadata/catalog.js';
 import type { Run } from '../model/run.js';
-import type { RunStore } from '../store.js';
+import { DamagedWorkflow, type RunStore } from '../store.js';
 import { Claims, type Demand } from './claims.js';
 import { UnitOfWork } from './unit-of-work.js';
 
@@ -33,6 +34,7 @@ interface Waiting extends Omit<Operation<unknown>, 'apply'> {
 export interface CommitOptions extends Pick<World, 'maxTasks' | 'isPolled'> {
   store: RunStore;
   clock: Clock;
+  log: Log;
   catalog(): Promise<Catalog>;
   /** Hears of the runs that this node has changed. */
   committed(runs: readonly Run[]): void;
@@ -72,6 +74,17 @@ export class Commits {
     return result;
   }
 
+  /** Keeps a damaged workflow out of the others' way, and looks at it again in a minute. Says whether it was in it. */
+  setAside({ workflowId, message }: DamagedWorkflow): Promise<boolean> {
+    const { store, clock, log } = this.options;
+    log.error({ workflowId }, `${message}. It is set aside for a minute`);
+    return store.setAside(workflowId, clock.now() + MINUTE);
+  }
+
+  abandonFamily(workflowId: string): Promise<void> {
+    return this.options.store.abandonFamily(workflowId, this.options.clock.now());
+  }
+
   async drained(): Promise<void> {
     await this.draining;
   }
@@ -99,9 +112,17 @@ export class Commits {
       });
       for (const answer of answers) answer();
     } catch (error) {
-      // After an outage the commit may have happened. Any other fault is one operation's, and must not fail the rest.
-      if (operations.length === 1 || error instanceof Unavailable) for (const { reject } of operations) reject(error);
-      else for (const operation of operations) await this.commit([operation]);
+      await this.recover(operations, error);
     }
+  }
+
+  /** After an outage the commit may have happened. Any other fault is one operation's, and must not fail the rest. */
+  private async recover(operations: readonly Waiting[], error: unknown): Promise<void> {
+    const hasDemands = operations.some(({ demand }) => demand);
+    if (error instanceof DamagedWorkflow && hasDemands && (await this.setAside(error).catch(() => false))) {
+      await this.commit(operations);
+    } else if (operations.length === 1 || error instanceof Unavailable) {
+      for (const { reject } of operations) reject(error);
+    } else for (const operation of operations) await this.commit([operation]);
   }
 }

@@ -6,7 +6,7 @@ import { Loop } from '../../lifecycle.js';
 import type { Log } from '../../log.js';
 import { fireTimers } from '../decider/timers.js';
 import type { Run } from '../model/run.js';
-import type { RunStore } from '../store.js';
+import { DamagedWorkflow, type RunStore } from '../store.js';
 import type { Commits } from './commits.js';
 
 const WOKEN_AT_ONCE = 200;
@@ -60,7 +60,8 @@ export class TimerLoop {
       });
     } catch (error) {
       if (error instanceof Unavailable) throw error;
-      log.error({ workflowId, err: error }, 'A workflow could not be woken, and is set aside for a minute');
+      if (error instanceof DamagedWorkflow) await commits.setAside(error);
+      else log.error({ workflowId, err: error }, 'A workflow could not be woken, and is tried again in a minute');
       await store.postponeWake(workflowId, clock.now() + MINUTE);
     }
   }

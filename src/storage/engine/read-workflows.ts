@@ -4,7 +4,7 @@ import { Run } from '../../engine/model/run.js';
 import { workflowView } from '../../engine/model/views.js';
 import type { Workflow } from '../../wire/workflow.js';
 import type { Row, Sql } from '../database.js';
-import { taskFrom, workflowFrom } from './rows.js';
+import { decoding, taskFrom, workflowFrom } from './rows.js';
 import { Snapshots } from './snapshots.js';
 
 /** Gives runs their stored tasks: all of them, or those that changed after a revision. */
@@ -23,7 +23,7 @@ export async function absorbTasks(sql: Sql, runs: readonly Run[], afterRevision 
   for (const run of runs) {
     // Without a lock, a restart on a newer definition may come between the reading of a workflow and of its tasks.
     const own = (rowsOf.get(run.workflow.id) ?? []).filter((row) => row.seq <= run.workflow.lastSeq);
-    run.absorb(own.map((row) => taskFrom(row, run.blueprint)));
+    run.absorb(decoding(run.workflow.id, () => own.map((row) => taskFrom(row, run.blueprint))));
     for (const { state, input, output } of own)
       run.weight += state.length + (input?.length ?? 0) + (output?.length ?? 0);
   }
@@ -35,7 +35,10 @@ export async function readBareRuns(sql: Sql, ids: readonly string[], snapshots: 
   const rows = await sql.query.selectFrom('workflow').selectAll().where(sql.oneOf('id', ids)).execute();
   const runs = new Map<string, Run>();
   for (const row of rows) {
-    const run = new Run(workflowFrom(row), await snapshots.blueprintOf(sql, row));
+    const run = new Run(
+      decoding(row.id, () => workflowFrom(row)),
+      await snapshots.blueprintOf(sql, row),
+    );
     run.weight = row.state.length + row.input.length + (row.definition?.length ?? 0);
     runs.set(row.id, run);
   }

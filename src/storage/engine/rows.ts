@@ -9,6 +9,7 @@ import {
   type WorkflowDetails,
   type WorkflowState,
 } from '../../engine/model/state.js';
+import { DamagedWorkflow } from '../../engine/store.js';
 import { isEmptyObject, type JsonObject, parseJson, stringifyJson } from '../../json.js';
 import type { Row } from '../database.js';
 
@@ -23,6 +24,15 @@ export type WorkflowProgress = Omit<Row<'workflow'>, FixedColumn | 'snapshot' | 
 /** For JSON that the engine stored itself. */
 export function stored<Value>(text: string): Value {
   return parseJson(text) as Value;
+}
+
+/** Blames the workflow for whatever goes wrong in making sense of its rows. */
+export function decoding<Value>(workflowId: string, decode: () => Value): Value {
+  try {
+    return decode();
+  } catch (error) {
+    throw new DamagedWorkflow(workflowId, error);
+  }
 }
 
 function textUnlessEmpty(value: JsonObject | undefined): string | null {
@@ -79,6 +89,8 @@ export function workflowRow(run: Run): Row<'workflow'> {
 }
 
 export function workflowFrom(row: Omit<Row<'workflow'>, 'definition'>): WorkflowState {
+  const details = stored<WorkflowDetails>(row.state);
+  if (!Number.isInteger(details.lastSeq)) throw new Error('it has no count of its tasks');
   return {
     id: row.id,
     name: row.name,
@@ -95,7 +107,7 @@ export function workflowFrom(row: Omit<Row<'workflow'>, 'definition'>): Workflow
     revision: row.revision,
     input: stored(row.input),
     output: row.output === null ? undefined : stored(row.output),
-    ...stored<WorkflowDetails>(row.state),
+    ...details,
   };
 }
 
@@ -128,7 +140,7 @@ export function taskRow(run: Run, task: TaskState): Row<'task'> {
 export function taskFrom(row: Row<'task'>, blueprint: Blueprint): TaskState {
   const { ref, ...details } = stored<TaskDetails & { ref: string }>(row.state);
   const step: Step | undefined = details.definition ? { ref, task: details.definition } : blueprint.step(ref);
-  if (!step) throw new Error(`Task ${row.seq} of workflow ${row.workflow_id} is not in the workflow's definition`);
+  if (!step) throw new Error(`task ${row.seq} is not in its definition`);
   return Object.assign(details, {
     seq: row.seq,
     step,

@@ -5,6 +5,7 @@ import type { Run } from '../../engine/model/run.js';
 import type { RunStore } from '../../engine/store.js';
 import { codeOf } from '../../errors.js';
 import type { Database } from '../database.js';
+import { abandonFamily, setAside } from './damaged-workflows.js';
 import { SqlEngineTransaction } from './engine-transaction.js';
 import type { Snapshots } from './snapshots.js';
 
@@ -50,6 +51,9 @@ export function sqlRunStore(database: Database, snapshots: Snapshots): RunStore 
         .execute();
       return rows.map(({ id, wake_at }) => ({ id, wakeAt: wake_at ?? 0 }));
     },
+
+    setAside: (id, until) => database.transaction((tx) => setAside(tx, id, until)),
+    abandonFamily: (id, now) => database.transaction((tx) => abandonFamily(tx, id, now)),
 
     async postponeWake(id, until) {
       await database.query

@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { Blueprint } from '../../engine/model/blueprint.js';
 import { stringifyJson } from '../../json.js';
 import type { Row, Sql } from '../database.js';
-import { stored } from './rows.js';
+import { decoding, stored } from './rows.js';
 
 const CACHED_CHARACTERS = 16_000_000;
 
@@ -12,9 +12,9 @@ export class Snapshots {
   /** Only ones that are known to be committed. */
   private readonly known = new LRUCache<string, Blueprint>({ maxSize: CACHED_CHARACTERS });
 
-  async blueprintOf(sql: Sql, { snapshot, definition }: Row<'workflow'>): Promise<Blueprint> {
-    if (snapshot === null) return new Blueprint(stored(definition ?? ''));
-    return this.known.get(snapshot) ?? this.read(sql, snapshot);
+  async blueprintOf(sql: Sql, { id, snapshot, definition }: Row<'workflow'>): Promise<Blueprint> {
+    if (snapshot === null) return decoding(id, () => new Blueprint(stored(definition ?? '')));
+    return this.known.get(snapshot) ?? this.read(sql, snapshot, id);
   }
 
   async store(tx: Sql, blueprints: ReadonlySet<Blueprint>): Promise<void> {
@@ -26,13 +26,14 @@ export class Snapshots {
     await tx.insertMany('workflow_snapshot', rows, 'ignore');
   }
 
-  private async read(sql: Sql, hash: string): Promise<Blueprint> {
-    const { definition } = await sql.query
+  private async read(sql: Sql, hash: string, workflowId: string): Promise<Blueprint> {
+    const row = await sql.query
       .selectFrom('workflow_snapshot')
       .select('definition')
       .where('hash', '=', hash)
-      .executeTakeFirstOrThrow();
-    const blueprint = new Blueprint(stored(definition), hash);
+      .executeTakeFirst();
+    const definition = row?.definition ?? '';
+    const blueprint = decoding(workflowId, () => new Blueprint(stored(definition), hash));
     this.known.set(hash, blueprint, { size: Math.min(definition.length, CACHED_CHARACTERS) });
     return blueprint;
   }

@@ -4,7 +4,7 @@ import { isOpen } from '../../engine/model/state.js';
 import type { WorkflowReader } from '../../engine/store.js';
 import type { Database } from '../database.js';
 import { absorbTasks, readBareRuns } from './read-workflows.js';
-import { stored, taskFrom } from './rows.js';
+import { decoding, stored, taskFrom } from './rows.js';
 import type { Snapshots } from './snapshots.js';
 import { searchWorkflows } from './workflow-search.js';
 
@@ -29,7 +29,7 @@ export function sqlWorkflowReader(database: Database, snapshots: Snapshots): Wor
         .executeTakeFirst();
       const [run] = row ? await read([workflowId], false) : [];
       if (!row || !run) return undefined;
-      const task = taskFrom(row, run.blueprint);
+      const task = decoding(workflowId, () => taskFrom(row, run.blueprint));
       // A running loop's output is made from its tasks.
       if (task.pass && isOpen(task)) await absorbTasks(database, [run]);
       else run.absorb([task]);
