@@ -1,13 +1,19 @@
 /** JSON that keeps integers beyond 2^53 exact, as bigint. All of users' data is read and written through it. */
 
-import { parse as parseLosslessly, stringify as stringifyLosslessly } from 'lossless-json';
+import { randomUUID } from 'node:crypto';
 import { InvalidInput, messageOf } from './errors.js';
 
 export type JsonObject = Record<string, unknown>;
 
 export const MAX_JSON_DEPTH = 200;
+/** Objects and arrays in one text; a text of over ten million characters may have one for every ten. */
+export const MAX_JSON_CONTAINERS = 1_000_000;
 
 const UNQUOTED_LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16}/;
+const ESCAPE_QUOTE_OR_LONG_INTEGER = /\\.|"|(?<![\d.eE+-])-?[1-9]\d{15,}(?![\d.eE])/g;
+/** A long integer passes through the native parser and printer as text behind this mark, which never leaves here. */
+const MARK = randomUUID();
+const MARKED_INTEGER = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
 
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -18,13 +24,25 @@ export function isEmptyObject(value: JsonObject): boolean {
   return true;
 }
 
-function parseNumber(text: string): number | bigint {
-  const value = Number(text);
-  return Number.isSafeInteger(value) || !/^-?\d+$/.test(text) ? value : BigInt(text);
+function reviveMarked(value: unknown): unknown {
+  if (typeof value === 'string') return value.startsWith(MARK) ? BigInt(value.slice(MARK.length)) : value;
+  if (Array.isArray(value)) for (const [index, item] of value.entries()) value[index] = reviveMarked(item);
+  else if (isJsonObject(value)) for (const key of Object.keys(value)) value[key] = reviveMarked(value[key]);
+  return value;
 }
 
 function parseLongIntegers(text: string): unknown {
-  return parseLosslessly(text, undefined, { parseNumber, onDuplicateKey: ({ newValue }) => newValue });
+  let inString = false;
+  let copied = 0;
+  let marked = '';
+  for (const { 0: token, index } of text.matchAll(ESCAPE_QUOTE_OR_LONG_INTEGER)) {
+    if (token === '"') inString = !inString;
+    else if (!inString && !Number.isSafeInteger(Number(token))) {
+      marked += `${text.slice(copied, index)}"${MARK}${token}"`;
+      copied = index + token.length;
+    }
+  }
+  return reviveMarked(JSON.parse(marked + text.slice(copied)));
 }
 
 /** For text that Downbeat wrote itself. */
@@ -37,13 +55,31 @@ export function stringifyJson(value: unknown): string {
     return JSON.stringify(value) ?? 'null';
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
-    return stringifyLosslessly(value) ?? 'null';
+    const marked = JSON.stringify(value, (_, field) => (typeof field === 'bigint' ? MARK + field : field));
+    return marked.replace(MARKED_INTEGER, '$1');
+  }
+}
+
+/** `{}` is two bytes of text and about sixty of memory, so these are counted before any is built. */
+function refuseCrowded(text: string): void {
+  const most = Math.max(MAX_JSON_CONTAINERS, Math.floor(text.length / 10));
+  if (text.length <= most) return;
+  let inString = false;
+  let containers = 0;
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '\\') at++;
+    else if (character === '"') inString = !inString;
+    else if (!inString && (character === '{' || character === '[') && ++containers > most) {
+      throw InvalidInput.at('body', `holds more than ${most} objects and arrays`);
+    }
   }
 }
 
 /** For text from outside: refuses by name whatever could not be stored unchanged. */
 export function parseForeignJson(text: string): unknown {
   const body = text.replace(/^\uFEFF/, '');
+  refuseCrowded(body);
   let value: unknown;
   try {
     value = JSON.parse(body);
@@ -55,15 +91,18 @@ export function parseForeignJson(text: string): unknown {
 }
 
 /** Refuses a `__proto__` key, a number beyond a double's range, and nesting past the limit. */
-export function checkStorable(value: unknown, path: string[] = []): void {
-  const refuse = (message: string): InvalidInput => InvalidInput.at(path.slice(0, 12).join('.') || 'body', message);
-  if (typeof value === 'number' && !Number.isFinite(value)) throw refuse('the number is too large');
+export function checkStorable(value: unknown, path: (string | number)[] = []): void {
+  if (typeof value === 'number' && !Number.isFinite(value)) throw unstorable(path, 'the number is too large');
   if (typeof value !== 'object' || value === null) return;
-  if (path.length >= MAX_JSON_DEPTH) throw refuse(`nested more than ${MAX_JSON_DEPTH} levels deep`);
-  for (const [key, child] of Object.entries(value)) {
-    if (key === '__proto__') throw refuse('the key "__proto__" is not allowed');
+  if (path.length >= MAX_JSON_DEPTH) throw unstorable(path, `nested more than ${MAX_JSON_DEPTH} levels deep`);
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    if (key === '__proto__') throw unstorable(path, 'the key "__proto__" is not allowed');
     path.push(key);
-    checkStorable(child, path);
+    checkStorable(Reflect.get(value, key), path);
     path.pop();
   }
+}
+
+function unstorable(path: (string | number)[], message: string): InvalidInput {
+  return InvalidInput.at(path.slice(0, 12).join('.') || 'body', message);
 }
