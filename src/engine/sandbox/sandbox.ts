@@ -29,6 +29,11 @@ function scriptInput(bindings: JsonObject): Pick<Job, 'input' | 'bigintMark'> {
   }
 }
 
+/** JSON.stringify escapes a surrogate only when it is alone. */
+function hasLoneSurrogate(json: string): boolean {
+  return /\\ud[89a-f]/.test(json.replaceAll('\\\\', ''));
+}
+
 /**
  * Both methods reject with a ScriptError when the program is at fault. Any other rejection, such as Unavailable while
  * stopping, says nothing about the program, which should be run again.
@@ -59,7 +64,9 @@ export class Sandbox implements Service {
   /** All of the query's results. */
   async runJq(query: string, input: unknown): Promise<unknown[]> {
     if (query.includes('\0')) throw new ScriptError('The query contains NUL');
-    const results = await this.run({ language: 'jq', source: query, input: stringifyJson(input) });
+    const text = stringifyJson(input);
+    if (hasLoneSurrogate(text)) throw new ScriptError('The input contains a lone surrogate, which jq cannot keep');
+    const results = await this.run({ language: 'jq', source: query, input: text });
     return Array.isArray(results) ? results : [];
   }
 

@@ -108,6 +108,12 @@ describe('a jq query', { timeout: 60_000 }, () => {
     expect(await faultOf(sandbox.runJq(query, {}))).toMatch(reason);
     expect(await sandbox.runJq('.a', { a: 1 })).toEqual([1]);
   });
+
+  test('keeps NUL and 64-bit integers, and refuses a lone surrogate instead of replacing it', async () => {
+    const input = { text: 'a\0😀\\udc00', id: 9223372036854775807n };
+    expect(await sandbox.runJq('.', input)).toEqual([input]);
+    expect(await faultOf(sandbox.runJq('.', ['\\\udc00']))).toMatch(/lone surrogate/);
+  });
 });
 
 describe('the threads', { timeout: 60_000 }, () => {
