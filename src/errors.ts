@@ -15,9 +15,21 @@ export class Refusal extends Error {
   }
 }
 
+const LONGEST_PROBLEM_TEXT = 2000;
+
+/** A path or message may quote the input, which may be megabytes. The cause comes first or last, so both ends stay. */
+function shortened(text: string): string {
+  const half = LONGEST_PROBLEM_TEXT / 2;
+  return text.length <= LONGEST_PROBLEM_TEXT ? text : `${text.slice(0, half)}…${text.slice(-half)}`.toWellFormed();
+}
+
 export class InvalidInput extends Refusal {
-  constructor(readonly problems: readonly FieldProblem[]) {
+  readonly problems: readonly FieldProblem[];
+
+  constructor(found: readonly FieldProblem[]) {
+    const problems = found.map(({ path, message }) => ({ path: shortened(path), message: shortened(message) }));
     super(400, problems.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join('; '));
+    this.problems = problems;
   }
 
   static at(path: string, message: string): InvalidInput {

@@ -1,10 +1,12 @@
 /** Workflow and task definitions, with Conductor's defaults. Fields that Downbeat does not use are kept and echoed. */
 
 import { z } from 'zod';
+import { dictionaryOf, listOf } from './collections.js';
 import { flag, integer, jsonObject, name, plainText, withoutNulls } from './fields.js';
 
 export const MAX_TASKS_IN_DEFINITION = 10_000;
 
+const TOO_MANY_TASKS = `must hold at most ${MAX_TASKS_IN_DEFINITION} tasks, nested ones included`;
 const JAVA_INT = 2 ** 31 - 1;
 /** Clients spell "for ever" as a huge number; this one still fits a date when it is turned into milliseconds. */
 const MAX_SECONDS = 100_000_000_000;
@@ -13,7 +15,7 @@ export const definitionVersion = integer(0, JAVA_INT);
 const count = integer(0, JAVA_INT);
 const seconds = integer(0, MAX_SECONDS);
 const prose = z.string().max(1_000_000, 'must be at most 1,000,000 characters');
-const names = z.array(prose).default([]);
+const names = listOf(prose).default([]);
 const parameters = jsonObject.default({});
 
 const authorship = {
@@ -55,7 +57,7 @@ const subWorkflowParam = withoutNulls(
     /** May be an expression. */
     name: plainText(1000).optional(),
     version: definitionVersion.optional(),
-    taskToDomain: z.record(name, plainText(1000)).optional(),
+    taskToDomain: dictionaryOf(name, plainText(1000)).optional(),
     /** A definition, or an expression that gives one; it is read when the task starts. */
     workflowDefinition: z.union([jsonObject, z.string()]).optional(),
     idempotencyKey: prose.optional(),
@@ -100,14 +102,17 @@ export interface WorkflowTask extends z.output<typeof ownFields> {
   loopOver: WorkflowTask[];
 }
 
-const taskList: z.ZodType<WorkflowTask[]> = z.array(z.lazy(() => workflowTask));
+const taskList: z.ZodType<WorkflowTask[]> = listOf(z.lazy(() => workflowTask)).max(MAX_TASKS_IN_DEFINITION, {
+  error: TOO_MANY_TASKS,
+  abort: true,
+});
 
 /** Nesting is bounded by that of the JSON which carries it. */
 export const workflowTask: z.ZodType<WorkflowTask> = withoutNulls(
   ownFields.extend({
-    decisionCases: z.record(z.string(), taskList).default({}),
+    decisionCases: dictionaryOf(z.string(), taskList).default({}),
     defaultCase: taskList.default([]),
-    forkTasks: z.array(taskList).default([]),
+    forkTasks: listOf(taskList).default([]),
     loopOver: taskList.default([]),
   }),
 ).meta({ id: 'WorkflowTask' });
@@ -119,10 +124,7 @@ export const workflowDef = withoutNulls(
     ...authorship,
     tasks: taskList
       .refine((tasks) => tasks.length > 0, 'must list at least one task')
-      .refine(
-        (tasks) => allTasks(tasks).length <= MAX_TASKS_IN_DEFINITION,
-        `must hold at most ${MAX_TASKS_IN_DEFINITION} tasks, nested ones included`,
-      ),
+      .refine((tasks) => allTasks(tasks).length <= MAX_TASKS_IN_DEFINITION, TOO_MANY_TASKS),
     inputParameters: names,
     inputTemplate: parameters,
     outputParameters: parameters,

@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { InvalidInput } from '../errors.js';
 import { isJsonObject } from '../json.js';
+import { MAX_PROBLEMS_SHOWN } from './collections.js';
 
 export const MAX_NAME_LENGTH = 255;
 
@@ -67,19 +68,25 @@ export const instant = z
 export function withoutNulls<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
   return z.preprocess(
     (value) =>
-      isJsonObject(value) ? Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null)) : value,
+      isJsonObject(value) && Object.keys(value).some((key) => value[key] === null)
+        ? Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null))
+        : value,
     schema,
   );
 }
 
+/** Undefined leaves zod's own wording. */
+function reword(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'invalid_key') return `the key ${issue.issues[0]?.message}`;
+  return issue.code === 'invalid_type' && issue.input === undefined ? 'is required' : undefined;
+}
+
 /** Parses, or throws an InvalidInput that names each field under `root`. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, value: unknown, root = ''): z.output<Schema> {
-  const result = schema.safeParse(value, {
-    error: (issue) => (issue.code === 'invalid_type' && issue.input === undefined ? 'is required' : undefined),
-  });
+  const result = schema.safeParse(value, { error: reword });
   if (result.success) return result.data;
   throw new InvalidInput(
-    result.error.issues.slice(0, 20).map(({ path, message }) => ({
+    result.error.issues.slice(0, MAX_PROBLEMS_SHOWN).map(({ path, message }) => ({
       path: [root, ...path.map(String)].filter((step) => step !== '').join('.'),
       message,
     })),

@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { Refusal } from '../errors.js';
+import { listOf } from './collections.js';
 
 export const MAX_BULK_SIZE = 1000;
 
@@ -23,7 +24,7 @@ export type BulkReply = z.output<typeof bulkReply>;
 
 export function bulkOf<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
   const size = `must list 1 to ${MAX_BULK_SIZE} items`;
-  return z.array(item).min(1, size).max(MAX_BULK_SIZE, size);
+  return listOf(item).min(1, size).max(MAX_BULK_SIZE, size);
 }
 
 /** Acts on each id in turn. A refusal goes into the reply; any other fault ends the request. */

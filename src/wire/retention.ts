@@ -1,6 +1,7 @@
 /** Requests and replies of the routes under /api/retention. Times are epoch milliseconds, and so are durations. */
 
 import { z } from 'zod';
+import { listOf } from './collections.js';
 import { flag, instant, integer, name, plainText, withoutNulls } from './fields.js';
 import { pageOf } from './replies.js';
 
@@ -17,8 +18,7 @@ const dayRange = `must be a number of days from 0 to ${MAX_RETENTION_DAYS}`;
 export const retentionRule = z
   .strictObject({
     workflow: name.describe('A glob over workflow names: `*`, `?`, `[a-z]` and `{one,other}`'),
-    statuses: z
-      .array(finishedStatus)
+    statuses: listOf(finishedStatus)
       .min(1, 'an empty list matches nothing; leave it out to match every finished status')
       .max(16)
       .optional(),
@@ -36,7 +36,7 @@ export type RetentionRule = z.output<typeof retentionRule>;
 /** The reply of GET /rules. */
 export const retentionRules = z.array(retentionRule);
 /** The body of PUT /rules. */
-export const rulesRequest = z.array(withoutNulls(retentionRule)).max(MAX_RULES, `must list at most ${MAX_RULES} rules`);
+export const rulesRequest = listOf(withoutNulls(retentionRule)).max(MAX_RULES, `must list at most ${MAX_RULES} rules`);
 /** The reply of PUT /rules. */
 export const savedRules = z.object({ rules: retentionRules, warnings: z.array(z.string()) }).meta({ id: 'SavedRules' });
 export type SavedRules = z.output<typeof savedRules>;

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { DAY, SECOND } from '../clock.js';
 import { DURATION_EXAMPLES, parseDuration } from '../duration.js';
 import { nearest } from '../suggest.js';
+import { listOf } from './collections.js';
 import { integer, name, plainText, withoutNulls } from './fields.js';
 
 export const MAX_JITTER = DAY;
@@ -41,11 +42,10 @@ export const policy = closed({
   catchUpWindow: duration.optional(),
   daylightSaving: z.enum(['wall-clock', 'once']).optional(),
   jitterMaxMs: integer(0, MAX_JITTER).optional(),
-  excludeCalendars: z.array(name).max(MAX_POLICY_REFERENCES).optional(),
+  excludeCalendars: listOf(name).max(MAX_POLICY_REFERENCES).optional(),
   pauseAfterFailures: integer(1, 1_000_000).optional(),
   maxRuns: integer(1, 2 ** 31 - 1).optional(),
-  dependsOn: z
-    .array(closed({ schedule: name, timeout: duration.optional() }))
+  dependsOn: listOf(closed({ schedule: name, timeout: duration.optional() }))
     .max(MAX_POLICY_REFERENCES)
     .optional(),
 }).meta({ id: 'Policy' });
@@ -61,8 +61,8 @@ export const calendarInput = closed({
   /** Ignored, so that what was read can be sent back. */
   name: z.string().optional(),
   description: plainText(10_000).optional(),
-  dates: z.array(date).max(MAX_CALENDAR_ENTRIES).default([]),
-  ranges: z.array(dateRange).max(MAX_CALENDAR_ENTRIES).default([]),
+  dates: listOf(date).max(MAX_CALENDAR_ENTRIES).default([]),
+  ranges: listOf(dateRange).max(MAX_CALENDAR_ENTRIES).default([]),
 });
 export type CalendarInput = z.output<typeof calendarInput>;
 

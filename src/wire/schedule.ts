@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { CronError, parseCron, parseZone } from '../cron/index.js';
+import { listOf } from './collections.js';
 import { flag, instant, name, plainText, withoutNulls } from './fields.js';
 import { policy } from './schedule-policy.js';
 import { startWorkflowRequest } from './start-request.js';
@@ -32,8 +33,9 @@ const UNREACHABLE_NAMES = ['search', 'tags', '.', '..'];
 const timingFields = {
   cronExpression: cronExpression.optional(),
   zoneId: zoneId.optional(),
-  cronSchedules: z
-    .array(withoutNulls(z.object({ cronExpression: cronExpression.min(1, 'is required'), zoneId: zoneId.optional() })))
+  cronSchedules: listOf(
+    withoutNulls(z.object({ cronExpression: cronExpression.min(1, 'is required'), zoneId: zoneId.optional() })),
+  )
     .max(MAX_CRONS)
     .default([]),
   scheduleStartTime: instant.optional(),
@@ -101,7 +103,7 @@ export const tag = withoutNulls(
   z.object({ key: name, value: plainText(255).default(''), type: plainText(50).optional() }),
 ).meta({ id: 'Tag' });
 export type Tag = z.output<typeof tag>;
-export const tags = z.array(tag).max(MAX_TAGS);
+export const tags = listOf(tag).max(MAX_TAGS);
 
 export const preview = z
   .object({ description: z.string(), times: z.array(z.int()), warnings: z.array(z.string()) })

@@ -1,6 +1,7 @@
 /** The request that starts a workflow, and the states that a workflow can be in. */
 
 import { z } from 'zod';
+import { dictionaryOf } from './collections.js';
 import { integer, jsonObject, MAX_NAME_LENGTH, name, plainText, withoutNulls } from './fields.js';
 
 export const FINAL_STATUSES = ['COMPLETED', 'FAILED', 'TERMINATED', 'TIMED_OUT'] as const;
@@ -18,7 +19,7 @@ export const startWorkflowRequest = withoutNulls(
     version: integer(0, 2 ** 31 - 1).optional(),
     correlationId: plainText(MAX_NAME_LENGTH).optional(),
     input: jsonObject.default({}),
-    taskToDomain: z.record(name, plainText(1000)).default({}),
+    taskToDomain: dictionaryOf(name, plainText(1000)).default({}),
     priority: integer(0, 99).default(0),
     /** Checked by the engine that runs it: an attached server knows more task types than the built-in one. */
     workflowDef: jsonObject.optional(),

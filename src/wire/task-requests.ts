@@ -1,6 +1,7 @@
 /** What workers send, and what they are told about queues. */
 
 import { z } from 'zod';
+import { listOf } from './collections.js';
 import { flag, integer, jsonObject, MAX_NAME_LENGTH, plainText, withoutNulls } from './fields.js';
 
 export const reportedStatus = z.enum(['IN_PROGRESS', 'COMPLETED', 'FAILED', 'FAILED_WITH_TERMINAL_ERROR']);
@@ -26,7 +27,7 @@ export const taskResult = withoutNulls(
     workerId: workerId.optional(),
     callbackAfterSeconds: integer(0, 100_000_000_000).default(0),
     extendLease: flag.default(false),
-    logs: z.array(givenLog).default([]),
+    logs: listOf(givenLog).default([]),
     externalOutputPayloadStoragePath: z.literal('', 'the built-in engine has no external payload storage').optional(),
   }),
 ).meta({ id: 'TaskResult' });

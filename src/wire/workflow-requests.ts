@@ -1,6 +1,7 @@
 /** The requests that rerun, test or wait for a workflow, and the replies that are theirs alone. */
 
 import { z } from 'zod';
+import { dictionaryOf, listOf } from './collections.js';
 import { integer, jsonObject, MAX_NAME_LENGTH, plainText, withoutNulls } from './fields.js';
 import { workflowStatus } from './start-request.js';
 import { id, reportedStatus } from './task-requests.js';
@@ -39,13 +40,11 @@ export interface Mocks {
 
 export const mocks: z.ZodType<Mocks> = withoutNulls(
   z.object({
-    taskRefToMockOutput: z.record(z.string(), z.array(taskMock).max(10_000)).default({}),
-    subWorkflowTestRequest: z
-      .record(
-        z.string(),
-        z.lazy(() => mocks),
-      )
-      .default({}),
+    taskRefToMockOutput: dictionaryOf(z.string(), listOf(taskMock).max(10_000)).default({}),
+    subWorkflowTestRequest: dictionaryOf(
+      z.string(),
+      z.lazy(() => mocks),
+    ).default({}),
   }),
 ).meta({ id: 'WorkflowMocks' });
 

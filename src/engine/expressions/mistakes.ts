@@ -1,6 +1,7 @@
 /** Finds the expressions of a template that could only ever give nothing, so that a definition is refused early. */
 
 import type { FieldProblem } from '../../errors.js';
+import { MAX_PROBLEMS_SHOWN } from '../../wire/collections.js';
 import { ExpressionError } from './budget.js';
 import { type Piece, splitIntoPieces } from './interpolation.js';
 import { parsePath } from './parse-path.js';
@@ -34,10 +35,18 @@ function mistakesInPieces(pieces: Piece[], checkRoot: RootCheck): string[] {
     .filter((mistake) => mistake !== undefined);
 }
 
-export function mistakesIn(template: unknown, path: string, checkRoot: RootCheck): FieldProblem[] {
-  if (typeof template === 'object' && template !== null) {
-    return Object.entries(template).flatMap(([key, value]) => mistakesIn(value, `${path}.${key}`, checkRoot));
+function mistakesInMembers(template: object, path: string, checkRoot: RootCheck): FieldProblem[] {
+  const found: FieldProblem[] = [];
+  for (const key of Array.isArray(template) ? template.keys() : Object.keys(template)) {
+    found.push(...mistakesIn(Reflect.get(template, key), `${path}.${key}`, checkRoot).slice(0, MAX_PROBLEMS_SHOWN));
+    if (found.length >= MAX_PROBLEMS_SHOWN) break;
   }
+  return found;
+}
+
+/** Stops looking once there are enough to show. */
+export function mistakesIn(template: unknown, path: string, checkRoot: RootCheck): FieldProblem[] {
+  if (typeof template === 'object' && template !== null) return mistakesInMembers(template, path, checkRoot);
   if (typeof template !== 'string') return [];
   try {
     return mistakesInPieces(splitIntoPieces(template), checkRoot).map((message) => ({ path, message }));

@@ -2,14 +2,13 @@
 
 import { type FieldProblem, InvalidInput } from '../../errors.js';
 import { nearest } from '../../suggest.js';
+import { MAX_PROBLEMS_SHOWN } from '../../wire/collections.js';
 import { branchesOf, type TaskDef, type WorkflowDef, type WorkflowTask, workflowDef } from '../../wire/definitions.js';
 import { parseInput } from '../../wire/fields.js';
 import { taskDefProblems } from '../../wire/task-def-rules.js';
 import { mistakesIn } from '../expressions/index.js';
 import type { Catalog } from './catalog.js';
 import { problemsOfTask } from './task-rules.js';
-
-const MAX_PROBLEMS_SHOWN = 20;
 
 type TaskDefs = Pick<Catalog, 'task'>;
 

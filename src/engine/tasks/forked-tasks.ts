@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { InvalidInput } from '../../errors.js';
 import { isJsonObject, type JsonObject } from '../../json.js';
+import { dictionaryOf, listOf } from '../../wire/collections.js';
 import { type WorkflowTask, workflowTask } from '../../wire/definitions.js';
 import { jsonObject, parseInput, withoutNulls } from '../../wire/fields.js';
 import { isSystemType } from '../model/task-types.js';
@@ -10,21 +11,21 @@ import { parameter } from './evaluators.js';
 
 export const MAX_FORK_WIDTH = 10_000;
 
-const listOf = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
-  z.array(z.unknown()).max(MAX_FORK_WIDTH, `must list at most ${MAX_FORK_WIDTH} tasks`).pipe(z.array(item));
+const forkList = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
+  listOf(item).max(MAX_FORK_WIDTH, `must list at most ${MAX_FORK_WIDTH} tasks`);
 
 const overList = withoutNulls(
   z.object({
-    forkTaskInputs: listOf(z.unknown()),
+    forkTaskInputs: forkList(z.unknown()),
     forkTaskName: z.string().optional(),
     forkTaskType: z.string().default('SIMPLE'),
     forkTaskWorkflow: z.string().optional(),
     forkTaskWorkflowVersion: z.unknown().optional(),
   }),
 );
-const taskList = listOf(workflowTask);
-const inputsByReference = z.record(z.string(), jsonObject.nullable());
-const legacyList = z.object({ dynamicTasks: listOf(jsonObject) });
+const taskList = forkList(workflowTask);
+const inputsByReference = dictionaryOf(z.string(), jsonObject.nullable());
+const legacyList = z.object({ dynamicTasks: forkList(jsonObject) });
 
 /** One task for each item. As in Conductor, an item may also set fields of its task, such as `retryCount`. */
 function tasksOverList(fork: WorkflowTask, input: JsonObject, isFirstFork: boolean): WorkflowTask[] {

@@ -3,11 +3,12 @@
 import { z } from 'zod';
 import type { DefinitionKind } from '../../engine/metadata/definition-store.js';
 import type { MetadataService } from '../../engine/metadata/metadata-service.js';
+import { listOf } from '../../wire/collections.js';
 import { type DefinitionTag, definitionTag, MAX_TAGS_ON_DEFINITION } from '../../wire/definition-tags.js';
 import { name } from '../../wire/fields.js';
 import { emptyReply, type Routes } from '../api.js';
 
-const tagList = z.array(definitionTag).max(MAX_TAGS_ON_DEFINITION);
+const tagList = listOf(definitionTag).max(MAX_TAGS_ON_DEFINITION);
 
 const isSame = (a: DefinitionTag, b: DefinitionTag): boolean => a.key === b.key && String(a.value) === String(b.value);
 
