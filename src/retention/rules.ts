@@ -100,7 +100,7 @@ export function checkRules(rules: readonly RetentionRule[]): void {
 export function daysWarnings(subject: string, days: number | undefined): string[] {
   if (days === 0) return [`${subject} is 0 days: a workflow may be deleted as soon as it ends`];
   if (days === undefined || Number.isInteger(days)) return [];
-  return [`${subject} is not a whole number of days: ${days} days are ${Number((days * 24).toFixed(3))} hours`];
+  return [`${subject} is not a whole number of days: ${days} days are ${Number((days * 24).toPrecision(6))} hours`];
 }
 
 export function ruleWarnings(rules: readonly RetentionRule[]): string[] {

@@ -19,6 +19,12 @@ describe('the command line', () => {
     }
   });
 
+  it('names the option at fault, and does not take an empty id for none', async () => {
+    const run = commandLineOf((await testApp()).url);
+    expect((await run('cleanup', 'audit', '--limit', 'many')).stderr).toContain('--limit: must be a whole number');
+    expect(await run('cleanup', 'audit', '')).toMatchObject({ code: 2, stdout: '' });
+  });
+
   it.each([
     ['', 'Usage: downbeat'],
     ['--url', 'Usage: downbeat'],

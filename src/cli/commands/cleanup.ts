@@ -3,7 +3,7 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
 import { instant, parseInput } from '../../wire/fields.js';
-import { auditPage, hold, passReport, retentionStatus } from '../../wire/retention.js';
+import { auditPage, auditQuery, hold, passReport, retentionStatus } from '../../wire/retention.js';
 import { prepare, withExamples } from '../action.js';
 import { pathTo, understand } from '../client/api.js';
 import { actOnServer, type Context, withUrlOption } from '../client/connect.js';
@@ -101,13 +101,13 @@ function defineAudit(command: Command, host: Host): void {
   actOnServer(command, host, async ({ api, terminal }) => {
     const options = command.opts<Record<string, string | undefined>>();
     const reply = await api.get('/retention/audit', {
-      workflowId: command.args[0],
+      workflowId: parseInput(auditQuery.shape.workflowId, command.args[0], 'workflow-id'),
       workflowName: options.workflow,
       passId: options.pass,
       from: parseInput(instant.optional(), options.from, '--from'),
       to: parseInput(instant.optional(), options.to, '--to'),
-      size: options.limit,
-      start: options.skip,
+      size: parseInput(auditQuery.shape.size, options.limit, '--limit'),
+      start: parseInput(auditQuery.shape.start, options.skip, '--skip'),
     });
     terminal.report(reply, () => showAudit(terminal, understand(auditPage, reply)));
   });
