@@ -9,15 +9,29 @@ const LOWER_BOUNDS = ['minimum', 'exclusiveMinimum', 'minLength', 'minItems', 'm
 const OPPOSITE = { given: 'received', received: 'given', either: 'either' };
 const ANYTHING = {};
 
-const follow = (root, ref) => ref.split('/').slice(1).reduce((node, key) => node[key], root);
+const follow = (root, ref) =>
+  ref
+    .split('/')
+    .slice(1)
+    .reduce((node, key) => node[key], root);
+
+const intersection = (these, those) =>
+  these.flatMap((one) =>
+    those.map((other) => ({
+      ...one,
+      ...other,
+      properties: { ...one.properties, ...other.properties },
+      required: [...(one.required ?? []), ...(other.required ?? [])],
+    })),
+  );
 
 /** One schema for each type or constant that `schema` allows. */
 function variantsOf(root, schema) {
   const { $ref, anyOf = schema.oneOf, allOf, oneOf, enum: values, nullable, ...rest } = schema;
   if (nullable) return [...variantsOf(root, { ...schema, nullable: false }), { type: 'null' }];
   if ($ref) return variantsOf(root, follow(root, $ref));
-  if (allOf?.length > 1) throw new Error('An allOf of several schemas cannot be compared');
-  if (anyOf ?? allOf) return (anyOf ?? allOf).flatMap((variant) => variantsOf(root, variant));
+  if (allOf) return allOf.map((part) => variantsOf(root, part)).reduce(intersection);
+  if (anyOf) return anyOf.flatMap((variant) => variantsOf(root, variant));
   if (values) return values.map((value) => ({ ...rest, const: value }));
   return Array.isArray(schema.type) ? schema.type.map((type) => ({ ...rest, type })) : [schema];
 }
@@ -44,9 +58,8 @@ class Comparison {
     readonly newRoot,
   ) {}
 
-  /** A pair of named schemas is compared once, which also ends the descent into a recursive one. */
+  /** A pair is compared once, which also ends the descent into a recursive schema. */
   schemas(old, now, flow) {
-    if (!old.$ref && !now.$ref) return [...this.variants(old, now, flow)];
     const key = JSON.stringify([old, now, flow]);
     if (!this.compared.has(key)) {
       this.compared.set(key, []);

@@ -17,7 +17,8 @@ class Describer {
 
   type(type) {
     const { checker } = this;
-    if (type.flags & ts.TypeFlags.BooleanLiteral) return { type: 'boolean', const: checker.typeToString(type) === 'true' };
+    if (type.flags & ts.TypeFlags.BooleanLiteral)
+      return { type: 'boolean', const: checker.typeToString(type) === 'true' };
     if (type.isLiteral()) return { type: typeof type.value, const: type.value };
     const primitive = PRIMITIVES.find((name) => type.flags & ts.TypeFlags[name]);
     if (primitive) return { type: primitive.toLowerCase() };

@@ -36,7 +36,12 @@ describe('the check', () => {
     ['an optional reply field', 'openapi', (spec) => delete calendar(spec).required, 'dates: may now be absent'],
     ['a required field', 'openapi', (spec) => Object.assign(policy(spec), { required: ['maxRuns'] }), 'now required'],
     ['a removed enum value', 'openapi', (spec) => policy(spec).properties.overlap.enum.shift(), 'lost "allow"'],
-    ['a narrowed type', 'openapi', (spec) => (policy(spec).properties.catchUpWindow = { type: 'string' }), 'lost number'],
+    [
+      'a narrowed type',
+      'openapi',
+      (spec) => (policy(spec).properties.catchUpWindow = { type: 'string' }),
+      'lost number',
+    ],
     ['a removed key', 'settings', ({ given }) => delete given['downbeat.port'], 'downbeat.port: removed'],
     ['a removed choice', 'settings', ({ given }) => given['downbeat.log.format'].enum.shift(), 'lost "auto"'],
     ['a removed flag', 'commands', (usage) => delete serve(usage).properties['--demo'], '--demo: removed'],
@@ -81,7 +86,9 @@ describe('the check', () => {
     const all = exportedTypes({ ...files });
     const only = (index, named) =>
       Object.fromEntries(
-        Object.entries(named).flatMap(([name, type]) => (name.startsWith(`${index} `) ? [[name.split(' ')[1], type]] : [])),
+        Object.entries(named).flatMap(([name, type]) =>
+          name.startsWith(`${index} `) ? [[name.split(' ')[1], type]] : [],
+        ),
       );
     const version = (index) => ({ ...all, received: only(index, all.received), either: only(index, all.either) });
     for (const [index, [, , message]] of changes.entries()) {

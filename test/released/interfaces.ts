@@ -8,7 +8,8 @@ import { testApp } from '../support/app.js';
 import { exportedTypes } from './exported-types.js';
 
 const object = (fields, required = []) => ({ type: 'object', properties: Object.fromEntries(fields), required });
-const byMediaType = ({ content = {} }) => object(Object.entries(content).map(([type, { schema = {} }]) => [type, schema]));
+const byMediaType = ({ content = {} }) =>
+  object(Object.entries(content).map(([type, { schema = {} }]) => [type, schema]));
 
 /** An operation is a function from its parameters and body to its successful replies. */
 function routesOf({ paths, components }) {
@@ -43,13 +44,17 @@ function settings() {
 }
 
 function usageOf(command) {
-  const valueOf = ({ argChoices, variadic }) => ({ type: variadic ? 'texts' : 'text', enum: argChoices });
+  const textOf = ({ argChoices, variadic }) => ({ type: variadic ? 'texts' : 'text', enum: argChoices });
   const flags = command.options.flatMap((option) => {
-    const schema = option.required || option.optional ? valueOf(option) : { type: 'switch' };
+    const schema = option.required || option.optional ? textOf(option) : { type: 'switch' };
     const spellings = [option.long, option.short].filter(Boolean);
     return spellings.map((flag) => [flag, schema, option.mandatory && flag === spellings[0]]);
   });
-  const words = command.registeredArguments.map((word, index) => [`argument ${index + 1}`, valueOf(word), word.required]);
+  const words = command.registeredArguments.map((word, index) => [
+    `argument ${index + 1}`,
+    textOf(word),
+    word.required,
+  ]);
   const inner = command.commands.flatMap((sub) => [sub.name(), ...sub.aliases()].map((name) => [name, usageOf(sub)]));
   const all = [...flags, ...words, ...inner];
   const required = all.filter(([, , isRequired]) => isRequired).map(([name]) => name);

@@ -30,7 +30,10 @@ export async function saveDatabase(format, store, url, expected) {
   else writeFileSync(file, await dumpOf(url));
   const { replies, ...rest } = expected;
   const lines = Object.entries(replies).map((reply) => stringifyJson(reply));
-  writeFileSync(expectedFile(format, store), `{"facts": ${stringifyJson(rest)},\n"replies": [\n${lines.join(',\n')}\n]}\n`);
+  writeFileSync(
+    expectedFile(format, store),
+    `{"facts": ${stringifyJson(rest)},\n"replies": [\n${lines.join(',\n')}\n]}\n`,
+  );
 }
 
 /** Answers the copy's `url`, the API's `replies` as `[path, body]` pairs, and the other facts that were saved. */
