@@ -1,16 +1,23 @@
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { Program } from '../support/servers/program.mjs';
 import { scratchFolder } from '../support/stores.js';
+import { blocksOf } from './pages.js';
 
-test('each example in docs/library.md prints what its comments say, and ends by itself', async () => {
+/** Runs it in a project that has the package installed, and answers the lines that it prints. */
+async function run(program) {
   const cwd = scratchFolder();
   mkdirSync(join(cwd, 'node_modules'));
   symlinkSync(resolve('.'), join(cwd, 'node_modules/downbeat-scheduler'));
-  const examples = readFileSync('docs/library.md', 'utf8').match(/(?<=```js\n).*?(?=```)/gs);
-  for (const example of examples) {
-    const printed = await new Program(process.execPath, ['--input-type=module', '-e', example], { cwd }).succeeded();
-    expect(printed.trim().split('\n')).toEqual(example.match(/(?<=; \/\/ ).*/g));
-  }
-});
+  const printed = await new Program(process.execPath, ['--input-type=module', '-e', program], { cwd }).succeeded();
+  return printed.split('\n').filter((line) => line !== '');
+}
+
+test.each(['docs/library.md', 'docs/convergence.md'])(
+  'each program in %s prints what its comments say, and ends by itself',
+  async (page) => {
+    for (const program of blocksOf(page, 'js')) expect(await run(program)).toEqual(program.match(/(?<=; \/\/ ).*/g));
+  },
+  120_000,
+);
