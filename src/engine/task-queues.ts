@@ -1,5 +1,6 @@
 /** What workers poll. A task is handed to one worker, and only after that is committed. */
 
+import { LRUCache } from 'lru-cache';
 import type { PollData } from '../wire/task-requests.js';
 import type { Task } from '../wire/workflow.js';
 import { workerQueue } from './model/queues.js';
@@ -19,7 +20,7 @@ export interface Poll extends Patience {
 
 export class TaskQueues {
   /** Queues whose latest poll found tasks. Any other is looked at first, which spares idle workers a transaction. */
-  private readonly stocked = new Set<string>();
+  private readonly stocked = new LRUCache<string, true>({ max: 1000 });
 
   constructor(
     private readonly store: QueueStore,
@@ -64,7 +65,7 @@ export class TaskQueues {
         return claimed.map(({ decider, task }) => taskView(decider.run, task));
       },
     });
-    if (tasks.length > 0) this.stocked.add(queue);
+    if (tasks.length > 0) this.stocked.set(queue, true);
     else this.stocked.delete(queue);
     return tasks.length > 0 ? tasks : undefined;
   }

@@ -16,6 +16,7 @@ import type { Step } from '../model/blueprint.js';
 import { jobQueue } from '../model/queues.js';
 import type { Run } from '../model/run.js';
 import { isOpen, isSuccessful, type JobPool, type Scope, type TaskDetails, type TaskState } from '../model/state.js';
+import { MAX_WORKFLOW_WEIGHT, TOO_HEAVY } from '../model/weight.js';
 import { awaitedBy } from '../tasks/join.js';
 import { kindOf } from '../tasks/kinds.js';
 import type { Effect } from './effects.js';
@@ -41,6 +42,8 @@ interface GivenInput {
 
 /** A reason is for people to read; a worker's stack trace is cut here. */
 const MAX_REASON_LENGTH = 10_000;
+/** Writing this many characters takes about as long as a step. */
+const WEIGHT_OF_A_STEP = 5000;
 
 const endsWorkflowFirst = (task: TaskState): number =>
   Number(!isSuccessful(task) || task.step.task.type === 'TERMINATE');
@@ -62,8 +65,9 @@ export class Decider {
     let steps = 0;
     let isThrough = false;
     while (!isThrough && steps < limit) {
+      const { gained } = run;
       const taken = this.mayGoOn() ? this.takeRound(limit - steps) : 0;
-      steps += taken;
+      steps += taken + Math.floor((run.gained - gained) / WEIGHT_OF_A_STEP);
       isThrough = taken === 0;
     }
     const interrupted = (!isThrough && this.mayGoOn()) || undefined;
@@ -100,6 +104,7 @@ export class Decider {
   prepare(task: TaskState, place: () => void, delay: number, given: GivenInput = {}): void {
     const kind = kindOf(task);
     const problem = refusalIn(() => {
+      if (this.run.weight > MAX_WORKFLOW_WEIGHT) throw new Refusal(400, TOO_HEAVY);
       const parameters = given.input ?? given.parameters ?? resolveInput(this.run, task);
       task.input = given.input ?? kind.inputFrom?.(this, task, parameters) ?? parameters;
     });
@@ -180,6 +185,9 @@ export class Decider {
     const ended = [...run.ended].sort((a, b) => endsWorkflowFirst(b) - endsWorkflowFirst(a) || a.seq - b.seq);
     const due = ended.slice(0, limit);
     for (const task of due) if (run.workflow.status === 'RUNNING') this.followUp(task);
+    if (run.weight > MAX_WORKFLOW_WEIGHT && run.workflow.status === 'RUNNING') {
+      this.end({ status: 'FAILED', reason: TOO_HEAVY });
+    }
     if (run.tasks.size > world.maxTasks && run.workflow.status === 'RUNNING') {
       this.end({
         status: 'FAILED',
@@ -196,6 +204,7 @@ export class Decider {
     if (task.loop !== undefined && !(loop && isOpen(loop) && loop.pass === task.iteration)) return;
     if (task.status === 'FAILED_WITH_TERMINAL_ERROR' && kindOf(task).expands) {
       run.remove([task]);
+      run.workflow.unscheduled = { ref: task.step.ref, loop: task.loop, iteration: task.iteration, after: task.after };
       this.end({ status: 'FAILED', reason: `Task ${task.step.ref} cannot be scheduled: ${task.reason}` });
       return;
     }

@@ -23,8 +23,9 @@ export interface Ending {
   requested?: boolean;
 }
 
-/** A failure workflow is given the failed one without its tasks when it has more than these. */
+/** A failure workflow is given the failed one without its tasks when they are more, or heavier, than this. */
 const MAX_TASKS_HANDED_ON = 1000;
+const MAX_WEIGHT_HANDED_ON = 10_000_000;
 
 const STATUS_AFTER: Partial<Record<TaskState['status'], FinalStatus>> = {
   CANCELED: 'TERMINATED',
@@ -101,13 +102,14 @@ function startFailureWorkflow({ run, effects }: Decider, template: string): void
     const { name } = resolve(run, { name: template });
     if (name === null) return;
     const view = workflowView(run);
+    const isTooLarge = run.tasks.size > MAX_TASKS_HANDED_ON || run.weight > MAX_WEIGHT_HANDED_ON;
     const input = {
       ...workflow.input,
       workflowId: workflow.id,
       reason: workflow.reason ?? null,
       failureStatus: workflow.status,
       ...(view.failedTaskId && { failureTaskId: view.failedTaskId }),
-      failedWorkflow: view.tasks.length > MAX_TASKS_HANDED_ON ? { ...view, tasks: [] } : view,
+      failedWorkflow: isTooLarge ? { ...view, tasks: [] } : view,
     };
     const { correlationId, taskToDomain } = workflow;
     const given = { name, version: blueprint.definition.failureWorkflowVersion, input, correlationId, taskToDomain };

@@ -54,6 +54,7 @@ export function resolve(run: Run, template: JsonObject, seq?: number): JsonObjec
   let readsRunningLoop = false;
   const resolved = resolveParameters(template, {
     taskId: seq === undefined ? undefined : taskIdOf(run.workflow.id, seq),
+    names: () => ['workflow', ...run.references()],
     lookUp(name) {
       const task = run.latest(name);
       if (!task) return name === 'workflow' ? workflowFacts(run) : undefined;

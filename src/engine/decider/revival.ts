@@ -34,6 +34,17 @@ function setRunning({ run, now }: Decider): void {
   });
 }
 
+/** Without it, a loop or a join would take the missing step for done. A rerun may have discarded what led to it. */
+function scheduleUnscheduled(decider: Decider): void {
+  const { run } = decider;
+  const { unscheduled } = run.workflow;
+  run.workflow.unscheduled = undefined;
+  const cause = run.task(unscheduled?.after);
+  if (!unscheduled || !cause) return;
+  const isStillDue = cause.seq === unscheduled.loop ? cause.pass === unscheduled.iteration : cause.executed;
+  if (isStillDue) decider.goTo(run.blueprint.step(unscheduled.ref), cause, unscheduled);
+}
+
 /** Joins and loops go on where they were; whatever else failed or was cancelled gets one more attempt. */
 function takeUpUnfinished(decider: Decider): void {
   const { run } = decider;
@@ -44,6 +55,7 @@ function takeUpUnfinished(decider: Decider): void {
     if ((type === 'JOIN' || type === 'DO_WHILE') && task.startTime !== undefined) run.update(task, REOPENED);
     else attemptAgain(decider, task, 0);
   }
+  scheduleUnscheduled(decider);
 }
 
 export function retry(decider: Decider): void {
@@ -63,13 +75,16 @@ export function restart(decider: Decider, blueprint: Blueprint): void {
   run.remove([...run.tasks.values()]);
   run.blueprint = blueprint;
   Object.assign(run.workflow, { version: blueprint.definition.version, startTime: now, revivedTime: undefined });
+  run.workflow.unscheduled = undefined;
   run.rewrite();
 }
 
 /** A parent follows its revived child, unless it has gone on without it. Says whether it did. */
 export function followRevivedChild(decider: Decider, task: TaskState | undefined, childId: string): boolean {
   if (task?.childId !== childId || task.retried || (task.step.task.optional && task.executed)) return false;
-  decider.run.update(task, { ...REOPENED, output: { subWorkflowId: childId } });
+  // The task's timeouts count from now, or those that have passed meanwhile would end it at once.
+  const times = { startTime: decider.now, firstScheduledTime: decider.now };
+  decider.run.update(task, { ...REOPENED, ...times, output: { subWorkflowId: childId } });
   if (decider.run.workflow.endTime === undefined) return true;
   setRunning(decider);
   takeUpUnfinished(decider);

@@ -1,6 +1,6 @@
 /** Delays, waits, leases and timeouts. Each follows from stored times alone, so any node can take them up. */
 
-import { SECOND } from '../../clock.js';
+import { MINUTE, SECOND } from '../../clock.js';
 import type { Run } from '../model/run.js';
 import { isOpen, type TaskState } from '../model/state.js';
 import { isForWorker, kindOf } from '../tasks/kinds.js';
@@ -15,6 +15,8 @@ interface Timeout {
 
 /** With more pending tasks than this, a step only looks at the timers of those that it changed. */
 const FEW_TASKS = 50;
+/** Nobody plays a rehearsal for this long: it was started by another, or its node has died. */
+const REHEARSAL_LIFE = MINUTE;
 
 /** The earliest; of two at one instant, the one that the policy governs. */
 function timeoutOf(task: TaskState): Timeout | undefined {
@@ -55,6 +57,10 @@ function workflowDeadline({ workflow, blueprint }: Run): number {
   return (workflow.revivedTime ?? workflow.startTime) + timeoutSeconds * SECOND;
 }
 
+function rehearsalDeadline({ workflow }: Run): number {
+  return workflow.rehearsal ? workflow.startTime + REHEARSAL_LIFE : Number.POSITIVE_INFINITY;
+}
+
 /** The store takes the tasks of a damaged workflow out of their queues. Once it can be read again, they go back. */
 function isSetAside({ workflow }: Run, task: TaskState): boolean {
   return task.queuedAt !== undefined && task.queue === undefined && !workflow.rehearsal;
@@ -77,6 +83,7 @@ export function wakeTimeOf(run: Run, now: number): number | undefined {
   const looksAtAll = retimed || pending.size <= FEW_TASKS;
   let earliest = Math.min(
     workflowDeadline(run),
+    rehearsalDeadline(run),
     looksAtAll ? Number.POSITIVE_INFINITY : (workflow.wakeAt ?? Number.POSITIVE_INFINITY),
   );
   for (const tasks of looksAtAll ? [pending] : [added, changed]) {
@@ -110,6 +117,10 @@ export function fireTimers(decider: Decider): void {
   const { run, now } = decider;
   if (run.workflow.endTime !== undefined) return;
   run.touch().retimed = true;
+  if (rehearsalDeadline(run) <= now) {
+    decider.end({ status: 'TERMINATED', reason: 'The test has ended', requested: true });
+    return;
+  }
   if (workflowDeadline(run) <= now) {
     const reason = `The workflow timed out: timeoutSeconds is ${run.blueprint.definition.timeoutSeconds}`;
     decider.end({ status: 'TIMED_OUT', reason });

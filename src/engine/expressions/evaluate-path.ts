@@ -9,11 +9,14 @@ import type { Condition, Operand, Path, Step } from './path.js';
 export interface Scope {
   /** What a path's first name stands for; undefined when there is no such thing. */
   lookUp(name: string): unknown;
+  /** Every name that stands for something. */
+  names(): Iterable<string>;
   budget: Budget;
 }
 
 /** Stands for the top of the document, whose members are fetched only when a path names them. */
 const ROOT = Symbol('root');
+const STEPS_FOR_A_LOOK_UP = 20;
 
 function member(value: unknown, name: string, scope: Scope): unknown {
   if (value === ROOT) return scope.lookUp(name);
@@ -87,8 +90,16 @@ function select(step: Step, value: unknown, scope: Scope): unknown[] {
   }
 }
 
+/** The whole document is put together only for a path that searches it. */
+function rootFor({ steps: [first] }: Path, scope: Scope): unknown {
+  if (first?.kind !== 'wildcard' && first?.kind !== 'scan' && first?.kind !== 'filter') return ROOT;
+  const names = [...scope.names()];
+  scope.budget.work(names.length * STEPS_FOR_A_LOOK_UP);
+  return Object.fromEntries(names.map((name) => [name, scope.lookUp(name)]));
+}
+
 function matchesOf(path: Path, current: unknown, scope: Scope): unknown[] {
-  let values = [path.start === 'root' ? ROOT : current];
+  let values = [path.start === 'root' ? rootFor(path, scope) : current];
   for (const step of path.steps) {
     const next: unknown[] = [];
     for (const value of values) {

@@ -3,4 +3,4 @@
 export { ExpressionError } from './budget.js';
 export { javaText } from './java-text.js';
 export { mistakesIn } from './mistakes.js';
-export { type ExpressionContext, resolveParameters, resolveValue } from './resolve.js';
+export { type ExpressionContext, resolveParameters } from './resolve.js';

@@ -11,6 +11,8 @@ import type { Path } from './path.js';
 export interface ExpressionContext {
   /** What `workflow`, or a task's reference, stands for, as plain JSON. Called only for names that are used. */
   lookUp(name: string): unknown;
+  /** All of those names, for a path that begins with a wildcard or a scan. */
+  names(): Iterable<string>;
   /** What `${CPEWF_TASK_ID}` gives. */
   taskId?: string;
 }
@@ -103,7 +105,7 @@ function compile(value: unknown): Resolver | undefined {
 }
 
 function resolutionIn(context: ExpressionContext): Resolution {
-  return { lookUp: (name) => context.lookUp(name), taskId: context.taskId, budget: new Budget() };
+  return { lookUp: context.lookUp, names: context.names, taskId: context.taskId, budget: new Budget() };
 }
 
 const compiled = new WeakMap<JsonObject, Resolver<JsonObject> | undefined>();
@@ -115,10 +117,4 @@ const compiled = new WeakMap<JsonObject, Resolver<JsonObject> | undefined>();
 export function resolveParameters(template: JsonObject, context: ExpressionContext): JsonObject {
   if (!compiled.has(template)) compiled.set(template, compileObject(template));
   return compiled.get(template)?.(resolutionIn(context)) ?? { ...template };
-}
-
-/** The same for a single value, such as a sub-workflow's name. */
-export function resolveValue(template: unknown, context: ExpressionContext): unknown {
-  const resolve = compile(template);
-  return resolve ? resolve(resolutionIn(context)) : template;
 }

@@ -6,6 +6,7 @@
 import { isJsonObject } from '../../json.js';
 import type { Blueprint } from './blueprint.js';
 import { isOpen, type TaskState, type WorkflowState } from './state.js';
+import { weigh } from './weight.js';
 
 /** What a commit has to write. */
 export class Changes {
@@ -34,6 +35,8 @@ export class Run {
   changes: Changes | undefined;
   /** Roughly how many characters it takes in the store. */
   weight = 0;
+  /** All the weight that was ever put on, which removing tasks does not lower. */
+  gained = 0;
   private readonly latestByRef = new Map<string, TaskState>();
 
   constructor(
@@ -44,6 +47,11 @@ export class Run {
   /** The latest attempt at a step, in the latest iteration. */
   latest(ref: string): TaskState | undefined {
     return this.latestByRef.get(ref);
+  }
+
+  /** Of the steps that have a task. */
+  references(): Iterable<string> {
+    return this.latestByRef.keys();
   }
 
   task(seq: number | undefined): TaskState | undefined {
@@ -57,6 +65,7 @@ export class Run {
       if (older) this.forget(older);
       if (older?.pass && isOpen(task)) task.output = Object.assign(older.output, task.output);
       this.remember(task);
+      this.weight += task.weight ?? 0;
     }
     for (const task of stored) if (task.executed) this.recordInLoop(task);
   }
@@ -80,6 +89,7 @@ export class Run {
   add(task: TaskState): void {
     this.touch().added.add(task);
     this.remember(task);
+    this.reweigh(task);
   }
 
   update(task: TaskState, patch: Partial<TaskState>): void {
@@ -87,6 +97,7 @@ export class Run {
     Object.assign(task, patch);
     if (!added.has(task)) changed.add(task);
     if (!added.has(task) && patch.input) withNewInput.add(task);
+    if (patch.input || patch.output) this.reweigh(task);
     this.classify(task);
   }
 
@@ -109,6 +120,7 @@ export class Run {
     const { changed, withNewInput } = this.reshape();
     this.forget(old);
     this.remember(fresh);
+    this.reweigh(fresh);
     changed.add(fresh);
     withNewInput.add(fresh);
   }
@@ -129,7 +141,15 @@ export class Run {
     this.classify(task);
   }
 
+  private reweigh(task: TaskState): void {
+    const before = task.weight ?? 0;
+    task.weight = weigh(task);
+    this.weight += task.weight - before;
+    this.gained += Math.max(0, task.weight - before);
+  }
+
   private forget(task: TaskState): void {
+    this.weight -= task.weight ?? 0;
     for (const set of [this.pending, this.ended, this.watchers, this.scripts]) set.delete(task);
   }
 

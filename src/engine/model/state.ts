@@ -41,6 +41,8 @@ export interface WorkflowDetails {
   failedSeq?: number;
   failedRefs?: string[];
   failedNames?: string[];
+  /** The step that failed the workflow before it had a task; a retry schedules it again. */
+  unscheduled?: Scope & { ref: string; after?: number };
   /** The latest resume or retry, from which the workflow's timeout counts. */
   revivedTime?: number;
   /** The decider stopped before it was through, so the workflow is due to wake at once. */
@@ -68,6 +70,8 @@ export interface TaskState extends TaskDetails {
   queue?: string;
   /** The task definition against whose concurrency limit it counts just now. */
   countedAs?: string;
+  /** Its share of the run's weight. */
+  weight?: number;
 }
 
 /** The part of a task that no query looks at. */

@@ -11,6 +11,8 @@ function requestOf(starter: WorkflowState, task: TaskState): StartWorkflowReques
   const hasDomains = Object.keys(request.taskToDomain).length > 0;
   return {
     ...request,
+    // A test must not use up a key that a real start needs.
+    idempotencyKey: starter.rehearsal ? undefined : request.idempotencyKey,
     correlationId: request.correlationId?.trim() ? request.correlationId : starter.correlationId,
     taskToDomain: hasDomains ? request.taskToDomain : (starter.taskToDomain ?? {}),
   };

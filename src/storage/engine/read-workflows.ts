@@ -24,8 +24,6 @@ export async function absorbTasks(sql: Sql, runs: readonly Run[], afterRevision 
     // Without a lock, a restart on a newer definition may come between the reading of a workflow and of its tasks.
     const own = (rowsOf.get(run.workflow.id) ?? []).filter((row) => row.seq <= run.workflow.lastSeq);
     run.absorb(decoding(run.workflow.id, () => own.map((row) => taskFrom(row, run.blueprint))));
-    for (const { state, input, output } of own)
-      run.weight += state.length + (input?.length ?? 0) + (output?.length ?? 0);
   }
 }
 

@@ -52,6 +52,7 @@ function workflowDetails(workflow: WorkflowState): string {
     failedSeq: workflow.failedSeq,
     failedRefs: workflow.failedRefs,
     failedNames: workflow.failedNames,
+    unscheduled: workflow.unscheduled,
     revivedTime: workflow.revivedTime,
     interrupted: workflow.interrupted,
     reshapedAt: workflow.reshapedAt,
@@ -119,7 +120,7 @@ function outputToStore(task: TaskState): JsonObject {
 }
 
 export function taskProgressRow({ workflow }: Run, task: TaskState): Omit<Row<'task'>, 'input'> {
-  const { seq, step, input: _input, output: _output, queue, countedAs, ...details } = task;
+  const { seq, step, input: _input, output: _output, weight: _weight, queue, countedAs, ...details } = task;
   const rank = (TOP_PRIORITY - (workflow.priority ?? 0)) * RANKS_PER_PRIORITY + (task.queuedAt ?? 0);
   return {
     workflow_id: workflow.id,
@@ -148,5 +149,6 @@ export function taskFrom(row: Row<'task'>, blueprint: Blueprint): TaskState {
     output: row.output === null ? {} : stored<JsonObject>(row.output),
     queue: row.queue ?? undefined,
     countedAs: row.counted_as ?? undefined,
+    weight: (row.input?.length ?? 0) + (row.output?.length ?? 0),
   });
 }

@@ -15,7 +15,7 @@ const ATTEMPTS = 3;
 const CACHED_CHARACTERS = 32_000_000;
 const CACHED_RUNS = 2000;
 /** What a task costs in memory beyond its text, in the same measure. */
-const TASK_OVERHEAD = 200;
+const TASK_OVERHEAD = 400;
 
 export function sqlRunStore(database: Database, snapshots: Snapshots): RunStore {
   // Unfinished runs as last committed here, so that a step of a long workflow need not read all its tasks again.

@@ -29,16 +29,15 @@ class Writes {
   }
 
   addTasks(run: Run, { added, changed, withNewInput }: Changes): void {
-    for (const task of added) this.newTasks.push(this.noted(run, taskRow(run, task)));
+    for (const task of added) this.newTasks.push(this.noted(taskRow(run, task)));
     for (const task of changed) {
-      if (withNewInput.has(task)) this.rewrittenTasks.push(this.noted(run, taskRow(run, task)));
-      else this.changedTasks.push(this.noted(run, taskProgressRow(run, task)));
+      if (withNewInput.has(task)) this.rewrittenTasks.push(this.noted(taskRow(run, task)));
+      else this.changedTasks.push(this.noted(taskProgressRow(run, task)));
     }
   }
 
-  private noted<TaskRow extends Partial<Row<'task'>>>(run: Run, row: TaskRow): TaskRow {
+  private noted<TaskRow extends Partial<Row<'task'>>>(row: TaskRow): TaskRow {
     if (row.queue) this.queues.add(row.queue);
-    run.weight += (row.input?.length ?? 0) + (row.output?.length ?? 0);
     return row;
   }
 }

@@ -51,3 +51,25 @@ test("a running loop's row does not grow with its passes", () => {
   expect(Object.keys(task.output).length).toBeGreaterThan(400);
   expect(taskProgressRow(decider.run, task).output).toBe(`{"iteration":${task.pass}}`);
 });
+
+function copyingLoop(parameters) {
+  const copy = { ...noop('copy'), inputParameters: { text: '${workflow.input.text}' } };
+  const decider = deciderFor([loop('ever', 'true', [copy], { inputParameters: parameters })]);
+  decider.run.workflow.input = { text: 'x'.repeat(5_000_000) };
+  return decider;
+}
+
+test('a loop that copies a large value yields after each copy, and fails before it fills the memory', () => {
+  const decider = copyingLoop({});
+  decider.advance(200);
+  expect(commit(decider)).toHaveLength(2);
+  for (let turn = 0; turn < 100; turn++) decider.advance(200);
+  expect(decider.run.workflow).toMatchObject({ status: 'FAILED', reason: expect.stringContaining('characters') });
+  expect(decider.run.tasks.size).toBeLessThan(50);
+});
+
+test('passes that a loop has dropped weigh nothing', () => {
+  const decider = copyingLoop({ keepLastN: 2 });
+  for (let turn = 0; turn < 100; turn++) decider.advance(200);
+  expect([decider.run.workflow.status, decider.run.latest('ever').pass]).toEqual(['RUNNING', 100]);
+});

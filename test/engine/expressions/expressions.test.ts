@@ -1,10 +1,15 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { ExpressionError, mistakesIn, resolveParameters, resolveValue } from '../../../src/engine/expressions/index.js';
+import { ExpressionError, mistakesIn, resolveParameters } from '../../../src/engine/expressions/index.js';
 
 const recorded = JSON.parse(readFileSync(new URL('../../vectors/expressions.json', import.meta.url), 'utf8'));
-const contextOf = (document) => ({ lookUp: (name) => new Map(Object.entries(document)).get(name), taskId: 't-1' });
+const contextOf = (document) => ({
+  lookUp: (name) => new Map(Object.entries(document)).get(name),
+  names: () => Object.keys(document),
+  taskId: 't-1',
+});
+const resolveValue = (template, context) => resolveParameters({ template }, context).template;
 const resolve = (template, input = {}) => resolveValue(template, contextOf({ workflow: { input } }));
 
 /** Where Conductor misreads or gives up, and we give what was meant. */
