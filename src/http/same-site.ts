@@ -10,6 +10,8 @@ import { isLoopback, isPage } from './exposure.js';
 
 /** Conductor's API changes state on these, even by GET. */
 const CHANGES_STATE = /\/(pause|resume|requeue)\/?$|\/poll\//;
+/** Names that public DNS never serves, so that no web site can have one: `downbeat`, `downbeat.default.svc`. */
+const PRIVATE_NAME = /^[^.]+$|\.(internal|local|svc|home\.arpa)$/;
 const SETTING = 'downbeat.auth.allowed-hosts';
 
 const nameOf = (host: string): string =>
@@ -28,14 +30,24 @@ function hidesItsSource({ headers, url }: FastifyRequest): boolean {
   return Boolean(isBrowser) && !isScripted && CHANGES_STATE.test(decodePath(url.replace(/\?.*/s, '')));
 }
 
-export function refuseForeignRequests(api: Api, options: { host: string; allowedHosts: string | undefined }): void {
+export interface SiteOptions {
+  host: string;
+  allowedHosts: string | undefined;
+  /** Whether callers need a token. */
+  authenticates: boolean;
+}
+
+export function refuseForeignRequests(api: Api, options: SiteOptions): void {
   const listed = (options.allowedHosts?.toLowerCase().split(',') ?? []).map((host) => host.trim());
   const exposed = !isLoopback(options.host);
   const names = ['*.localhost', ...listed.map(nameOf), ...(exposed ? [options.host, hostname()] : [])];
 
-  /** Nobody can rebind an address, so a server that listens beyond loopback answers to any. */
+  /** Nobody can rebind an address. A neighbour on the network can rebind a private name, but gets no token by it. */
+  const cannotBeAbused = (name: string): boolean =>
+    isIP(name) !== 0 || (options.authenticates && PRIVATE_NAME.test(name));
+
   const isOurHost = (name: string): boolean =>
-    isLoopback(name) || (exposed && isIP(name) !== 0) || names.some((known) => matches(name, known.toLowerCase()));
+    isLoopback(name) || (exposed && cannotBeAbused(name)) || names.some((known) => matches(name, known.toLowerCase()));
 
   const isOurPage = (source: string, host: string): boolean => {
     const from = URL.parse(source)?.host;

@@ -12,12 +12,10 @@ import type { Api } from './api.js';
 import { readBodies } from './body.js';
 import { answerFault, answerFaults, answerUnreadableRequest } from './faults.js';
 import { parseQuery, refuseUndecodableQueries } from './query.js';
-import { refuseForeignRequests } from './same-site.js';
+import { refuseForeignRequests, type SiteOptions } from './same-site.js';
 
-export interface HttpOptions {
-  host: string;
+export interface HttpOptions extends SiteOptions {
   port: number;
-  allowedHosts: string | undefined;
   maxBodyBytes: number;
   maxRequests: number;
   clientTimeout: number;

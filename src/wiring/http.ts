@@ -67,7 +67,8 @@ export async function wireHttp(platform: Platform, parts: readonly Part[]): Prom
     webPageRoutes(),
   ];
 
-  const server = new HttpServer({ ...settings.server, allowedHosts: settings.auth.allowedHosts }, log);
+  const { allowedHosts } = settings.auth;
+  const server = new HttpServer({ ...settings.server, allowedHosts, authenticates: info.authentication }, log);
   await serveOpenApi(server.api, info);
   await wireAuthentication(server.api, platform);
   for (const routes of [...parts.flatMap((part) => part.routes), ...ownRoutes]) routes(server.api);

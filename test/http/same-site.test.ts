@@ -1,4 +1,6 @@
+import Fastify from 'fastify';
 import { expect, test } from 'vitest';
+import { refuseForeignRequests } from '../../src/http/same-site.js';
 import { echoServer } from './echo-server.js';
 
 const PAUSE = '/api/things/a/pause';
@@ -56,3 +58,26 @@ test('a listed name works through a proxy that keeps Host and through one that r
   expect(await statusWith({ host: 'a.internal', origin: 'http://b.internal' })).toBe(403);
   expect(await statusWith({ host: 'notinternal' })).toBe(403);
 });
+
+test.each([
+  ['0.0.0.0', true, [200, 200, 200, 200, 403, 403]],
+  ['0.0.0.0', false, [200, 403, 403, 403, 403, 403]],
+  ['127.0.0.1', true, [403, 403, 403, 403, 403, 403]],
+])(
+  'on %s with credentials %s, addresses, service names and public names get %j',
+  async (host, authenticates, statuses) => {
+    const api = Fastify();
+    refuseForeignRequests(api, { host, authenticates });
+    api.get('/api/things', async () => []);
+    const names = [
+      '10.1.2.3',
+      'node-1:8080',
+      'downbeat.jobs.svc.cluster.local.',
+      'a.internal',
+      'evil.example',
+      'a.svc.example',
+    ];
+    const replies = await Promise.all(names.map((name) => api.inject({ url: '/api/things', headers: { host: name } })));
+    expect(replies.map(({ statusCode }) => statusCode)).toEqual(statuses);
+  },
+);
