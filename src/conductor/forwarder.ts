@@ -16,6 +16,10 @@ const LONGEST_SILENCE = 15 * MINUTE;
 /** A body up to this size is kept, so that it can be sent again after our token was refused. */
 const REPLAYABLE_BYTES = 1024 * 1024;
 
+function mayWait({ method, target }: Forwarded): boolean {
+  return (method !== 'GET' && method !== 'HEAD') || /\/(poll|stream)\b/.test(target);
+}
+
 async function replayable({ body, headers }: Forwarded): Promise<Buffer | Readable | undefined> {
   const isSmall = Number(headers['content-length']) <= REPLAYABLE_BYTES;
   return body && isSmall ? Buffer.concat(await body.toArray()) : body;
@@ -24,7 +28,11 @@ async function replayable({ body, headers }: Forwarded): Promise<Buffer | Readab
 export class Forwarder implements Upstream {
   private readonly pool: Pool;
 
-  constructor(private readonly server: Server) {
+  /** `readTimeout` is for the reply to a read that has no reason to wait. */
+  constructor(
+    private readonly server: Server,
+    private readonly readTimeout: number,
+  ) {
     this.pool = server.endpoint.openPool(MOST_CONNECTIONS);
   }
 
@@ -75,7 +83,7 @@ export class Forwarder implements Upstream {
         headers,
         body,
         signal: request.signal,
-        headersTimeout: LONGEST_SILENCE,
+        headersTimeout: mayWait(request) ? LONGEST_SILENCE : this.readTimeout,
         bodyTimeout: LONGEST_SILENCE,
       });
       count(reply.statusCode);

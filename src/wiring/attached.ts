@@ -19,7 +19,7 @@ import type { EnginePart, Platform } from './part.js';
 
 const CLEANING_CONNECTIONS = 16;
 /** Searches over years of history, and removals of large workflows, are slow. */
-const CLEANING_TIMEOUTS = 6;
+const SLOW_CALL_TIMEOUTS = 6;
 
 function serverAt(url: string, { settings, clock, log, events, stopping }: Platform): Server {
   const { keyId, keySecret, caFile, connectTimeout, requestTimeout } = settings.conductor;
@@ -48,11 +48,11 @@ export function wireAttached(platform: Platform, url: string): EnginePart {
   const server = serverAt(url, platform);
   const client = new ConductorClient(server, { connections: 2, timeout });
   const monitor = new Monitor(server, client, timeout, log);
-  const upstream = new Forwarder(server);
+  const upstream = new Forwarder(server, SLOW_CALL_TIMEOUTS * timeout);
   const authenticates = settings.auth.keyId !== undefined;
   return {
     starter: new ConductorStarter(server, settings.conductor),
-    history: historyOf(server, CLEANING_TIMEOUTS * timeout),
+    history: historyOf(server, SLOW_CALL_TIMEOUTS * timeout),
     // The monitor stops first, and closes the connections on which the other may be waiting.
     services: [watchForTwins(server, client, (names) => scheduleNamesAmong(database, names), log), monitor],
     checks: [monitor],

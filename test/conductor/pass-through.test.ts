@@ -151,3 +151,14 @@ test('a workflow or a task may be called remove', async () => {
   await app.delete('/api/metadata/taskdefs/remove');
   expect(upstream.seen).toHaveLength(4);
 });
+
+test('a read that Conductor never answers ends in a 504, while a long poll may go on waiting', async () => {
+  const { upstream, app } = await setUp({ 'downbeat.conductor.request-timeout': '300ms' });
+  const waiting = [];
+  upstream.answer = (_request, reply) => waiting.push(reply);
+  const polling = send(app, 'GET', '/api/tasks/poll/batch/a?timeout=60000');
+  await expect.poll(() => waiting).toHaveLength(1);
+  expect((await send(app, 'GET', '/api/workflow/a')).status).toBe(504);
+  waiting[0].end('[]');
+  expect((await polling).status).toBe(200);
+});
