@@ -42,6 +42,11 @@ export class Availability {
     return this.earlierUptime + (this.outage === undefined ? this.clock.now() - this.upSince : 0);
   }
 
+  /** Whether it has been down, or out of this process's sight, at any moment after `time`. */
+  wasAwaySince(time: number): boolean {
+    return this.outage !== undefined || this.upSince > time;
+  }
+
   markUp(): void {
     if (this.outage === undefined) return;
     this.outage = undefined;

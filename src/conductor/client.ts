@@ -47,8 +47,13 @@ export interface Lane {
 /** Then calls are cut off, so that a server which hangs cannot hold up the end. */
 const STOPPING_GRACE = 3 * SECOND;
 const READ_ATTEMPTS = 4;
+/** Anything shorter is as likely to be a word of the reply. */
+const SHORTEST_SECRET = 8;
 /** A read that hangs is more likely lost than slow, so the first attempt gets only this much of the time. */
 export const FIRST_SHARE = 0.25;
+
+/** A 404 that is not about a workflow: a gateway has lost its backend, or does not serve this route. */
+export class NoRoute extends Unavailable {}
 
 export function tokensFor(key: Key, server: Omit<Server, 'tokens'>, timeout: number): Tokens {
   const client = new ConductorClient({ ...server, tokens: undefined }, { connections: 1, timeout });
@@ -121,7 +126,7 @@ export class ConductorClient {
     const { operation, method = 'GET', path, query = {}, body, isStillWanted } = call;
     const search = Object.entries(query).map(([key, value]) => `${key}=${encodeURIComponent(value)}`);
     const began = performance.now();
-    const exchanged = await exchange(this.pool, {
+    const received = await exchange(this.pool, {
       method,
       path: endpoint.basePath + path + (search.length > 0 ? `?${search.join('&')}` : ''),
       headers: {
@@ -135,6 +140,7 @@ export class ConductorClient {
       timeout: call.timeout ?? this.lane.timeout,
       isStillWanted,
     });
+    const exchanged = withoutToken(received, token);
     const status = exchanged.kind === 'reply' ? exchanged.status : undefined;
     events.emit('conductorCalled', { operation, status, duration: performance.now() - began });
     this.learnFrom(exchanged, operation);
@@ -158,7 +164,13 @@ export class ConductorClient {
 /** A refused token, a redirect or a gateway's "not found" concerns every call alike. */
 function answerOfConductor(reply: Reply): Reply {
   const isRedirect = reply.status >= 300 && reply.status < 400;
-  const leadsNowhere = reply.status === 404 && complaintOf(reply) === undefined;
-  if (refusesToken(reply) || isRedirect || leadsNowhere) throw new Unavailable(describe(reply));
+  if (refusesToken(reply) || isRedirect) throw new Unavailable(describe(reply));
+  if (reply.status === 404 && complaintOf(reply) === undefined) throw new NoRoute(describe(reply));
   return reply;
+}
+
+/** Complaints are quoted in records, logs and health, and a server may quote the token in one. */
+function withoutToken(exchanged: Exchanged, token: string | undefined): Exchanged {
+  if (!token || token.length < SHORTEST_SECRET || exchanged.kind !== 'reply' || isSuccess(exchanged)) return exchanged;
+  return { ...exchanged, text: exchanged.text.replaceAll(token, '…') };
 }

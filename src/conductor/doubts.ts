@@ -5,7 +5,7 @@
 
 import { LRUCache } from 'lru-cache';
 import { SECOND } from '../clock.js';
-import { messageOf, Unavailable } from '../errors.js';
+import { messageOf } from '../errors.js';
 import type { StartLedger, StartOutcome } from '../scheduler/workflow-starter.js';
 import type { Server } from './client.js';
 import type { LookUp, Sighting, Wanted } from './look-up.js';
@@ -55,7 +55,9 @@ export class Doubts {
       watch.lastEmptyAt = undefined;
       const reason = `The start may have arrived, and looking it up failed: ${messageOf(error)}`;
       const retryAt = Math.max(this.server.clock.now() + SECOND, this.server.availability.resumeAt);
-      return { kind: 'deferred', reason, retryAt, inDoubt: true, outage: error instanceof Unavailable };
+      // Look-ups that fail on a server which is up are no outage, or the schedule would wait for them for ever.
+      const outage = this.server.availability.obstacle() !== undefined;
+      return { kind: 'deferred', reason, retryAt, inDoubt: true, outage };
     }
   }
 
@@ -73,7 +75,15 @@ export class Doubts {
     watch.lastEmptyAt = now >= doubt.overAt ? this.server.availability.uptime() : undefined;
     const interval = Math.min(Math.max(this.settlingTime / 10, SHORTEST_INTERVAL), this.settlingTime - watch.watched);
     const retryAt = Math.ceil(now < doubt.overAt ? Math.min(now + interval, doubt.overAt) : now + interval);
-    return { kind: 'deferred', reason: 'The start may have arrived, and is being looked for', retryAt, inDoubt: true };
+    const reason = 'The start may have arrived, and is being looked for';
+    // An outage must not use up the retry time. This watch ends with the settling time anyway.
+    return {
+      kind: 'deferred',
+      reason,
+      retryAt,
+      inDoubt: true,
+      outage: this.server.availability.wasAwaySince(doubt.sentAt),
+    };
   }
 
   private async conclude({ trace, emptyRoutes }: Sighting, watch: Watch): Promise<StartOutcome | 'absent'> {

@@ -5,7 +5,7 @@ import { MINUTE } from '../clock.js';
 import { Unavailable } from '../errors.js';
 import type { Position } from '../retention/history.js';
 import type { Availability } from './availability.js';
-import { bodyOf, type ConductorClient } from './client.js';
+import { bodyOf, type ConductorClient, NoRoute } from './client.js';
 import { equalIfSearchable, type Hit, isSearchable, Search } from './search.js';
 import { nameOf, type WorkflowOutline, Workflows, workflowOutline } from './workflows.js';
 
@@ -81,17 +81,25 @@ export class LookUp {
     this.workflows = new Workflows(client);
   }
 
-  /** Throws `Unavailable` when the server does not answer. A route that it cannot serve is merely not an empty one. */
+  /**
+   * Throws `Unavailable` when a route does not answer, unless the other shows the workflow. A route that the server
+   * cannot serve is merely not an empty one.
+   */
   async find(wanted: Wanted): Promise<Sighting> {
     const sighting: Sighting = { emptyRoutes: [] };
+    const faults: unknown[] = [];
     for (const route of ['search', 'correlated'] as const) {
-      const answer = await this.answerOf(route, wanted);
+      const answer = await this.answerOf(route, wanted).catch((error: unknown) => {
+        if (this.availability.obstacle() !== undefined) throw error;
+        faults.push(error);
+      });
       if (!answer) continue;
       const workflowId = answer.workflows.find((workflow) => isWanted(workflow, wanted))?.workflowId;
       if (workflowId) return { ...sighting, workflowId };
       sighting.emptyRoutes.push(route);
       sighting.trace ??= answer.workflows.some((workflow) => this.mayHide(workflow, wanted)) ? HIDDEN : answer.trace;
     }
+    if (faults.length > 0) throw faults[0];
     return sighting;
   }
 
@@ -160,7 +168,7 @@ export class LookUp {
     const { workflowName, correlationId, executionId } = wanted;
     if (!isSearchable(workflowName) || !isSearchable(correlationId)) return undefined;
     if (correlationId !== executionId) {
-      const runs = await this.search.count(clausesFor(wanted)).catch(ignoreUnlessOutage);
+      const runs = await this.search.count(clausesFor(wanted)).catch(() => undefined);
       if (runs !== undefined && runs > MOST_CORRELATED) return undefined;
     }
     const reply = await this.client.ask({
@@ -180,6 +188,6 @@ function clausesFor({ workflowName, correlationId }: Wanted): string[] {
 }
 
 function ignoreUnlessOutage(error: unknown): undefined {
-  if (error instanceof Unavailable) throw error;
+  if (error instanceof Unavailable && !(error instanceof NoRoute)) throw error;
   return undefined;
 }

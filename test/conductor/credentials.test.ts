@@ -69,6 +69,19 @@ describe("Downbeat's own token", () => {
     expect(JSON.stringify([log.lines, health()])).not.toContain('that is wrong');
   });
 
+  test('a server that quotes the token in its complaint does not get it into a record', async () => {
+    const { gateway, name } = await guardedServer();
+    const { starter } = await attachedEngine(gateway.url, { settings: WITH_KEY });
+    gateway.faultFor = ({ path, headers }) =>
+      path === '/api/workflow' && {
+        status: 403,
+        body: JSON.stringify({ status: 403, message: `${headers['x-authorization']} may not start it` }),
+      };
+    expect((await attempt(starter, slotOf(name), ledgerOf())).reason).toBe(
+      'Conductor answered 403: … may not start it',
+    );
+  });
+
   test('a key does no harm with a server that has no authentication', async () => {
     const server = await testApp();
     const { starter } = await attachedEngine(server.url, { settings: WITH_KEY });

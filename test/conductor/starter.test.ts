@@ -2,7 +2,8 @@
 
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
-import { MINUTE, SECOND } from '../../src/clock.js';
+import { HOUR, MINUTE, SECOND } from '../../src/clock.js';
+import { settlementOf } from '../../src/scheduler/firing/settlement.js';
 import { testApp } from '../support/app.js';
 import { faultyGateway, isStart } from '../support/faulty-gateway.js';
 import { ManualClock } from '../support/manual-clock.js';
@@ -245,10 +246,44 @@ describe('the settling time', () => {
     const { tryAfter, gateway } = await afterLostRequest();
     await tryAfter(0);
     gateway.faultFor = (request) => isLookUp(request) && { status };
-    expect(await tryAfter(MINUTE)).toMatchObject({ ...IN_DOUBT, outage: status === 503 });
+    // The server is up, so this is no outage, and the retry time puts an end to it.
+    expect(await tryAfter(MINUTE)).toMatchObject({ ...IN_DOUBT, outage: false });
     gateway.faultFor = () => undefined;
     expect(await tryAfter(MINUTE)).toMatchObject(IN_DOUBT);
     expect((await tryAfter(30 * SECOND)).kind).toBe('started');
+  });
+
+  test.for([404, 500, 503])('a run is found by its correlation id while the search is answered %i', async (status) => {
+    for (const correlationId of [undefined, 'nightly']) {
+      const { gateway, slot, tryAfter } = await setUp();
+      slot.request.correlationId = correlationId;
+      gateway.failNextStart({ arrives: true, reset: true });
+      await tryAfter(0);
+      gateway.faultFor = ({ path }) => path.endsWith('/search') && { status };
+      expect((await tryAfter(0)).kind).toBe('started');
+      expect(gateway.starts()).toHaveLength(1);
+    }
+  });
+
+  test.for([
+    [404, 'started'],
+    [503, 'deferred'],
+  ])('with an empty search, and the correlated route answered %i, a lost start is %s', async ([status, kind]) => {
+    const { gateway, tryAfter } = await afterLostRequest();
+    gateway.faultFor = ({ path }) => path.endsWith('/correlated') && { status };
+    await tryAfter(0);
+    expect((await tryAfter(MINUTE)).kind).toBe(kind);
+  });
+
+  test('a long outage after a lost start does not use up its retry time', async () => {
+    const { tryAfter, gateway, clock, untilHealthy, slot } = await afterLostRequest();
+    const claim = { ...slot, retrySince: clock.now() };
+    await gateway.close();
+    await untilHealthy(false);
+    clock.advance(2 * HOUR);
+    await gateway.reopen();
+    await untilHealthy(true);
+    expect(settlementOf(claim, 'node', await tryAfter(0), clock.now(), HOUR).state).toBe('POLLED');
   });
 
   test.for([
