@@ -31,12 +31,18 @@ function decode(bytes: Buffer): string {
   return isUtf8(bytes) ? new TextDecoder().decode(bytes) : bytes.toString('latin1');
 }
 
-function propertiesEntries(text: string, path: string): Entry[] {
-  return new Properties(text).getProperties().map(({ key, value, startingLineNumber }) => ({
-    key: key.trim(),
-    text: value.trim(),
-    origin: `${path} line ${startingLineNumber}`,
-  }));
+/** Spring parts a `.properties` file into documents at lines of `#---`. */
+function propertiesDocuments(text: string, path: string): Entry[][] {
+  let linesBefore = 0;
+  return text.split(/^[#!]---[ \t]*$/m).map((document) => {
+    const entries = new Properties(document).getProperties().map(({ key, value, startingLineNumber }) => ({
+      key: key.trim(),
+      text: value.trim(),
+      origin: `${path} line ${linesBefore + startingLineNumber}`,
+    }));
+    linesBefore += document.split('\n').length - 1;
+    return entries;
+  });
 }
 
 function scalarText(node: unknown): string {
@@ -72,21 +78,23 @@ function documentEntries(document: Document, originAt: (offset: number) => strin
   return entries;
 }
 
-function yamlEntries(text: string, path: string): Entry[] {
+function yamlDocuments(text: string, path: string): Entry[][] {
   const lineCounter = new LineCounter();
   // The failsafe schema leaves every value as it was typed: 007 stays 007.
   const documents = parseAllDocuments(text, { lineCounter, schema: 'failsafe', uniqueKeys: false });
   const originAt = (offset: number): string => `${path} line ${lineCounter.linePos(offset).line}`;
-  return [...documents]
-    .map((document) => documentEntries(document, originAt))
-    .filter((entries) => !entries.some(({ key }) => PROFILE_KEYS.includes(relaxed(key))))
-    .flat();
+  return [...documents].map((document) => documentEntries(document, originAt));
 }
 
-/** YAML documents that belong to a Spring profile are left out. */
-export function readSettingsFile(path: string): Entry[] {
-  const text = decode(readBytes(path)).replace(/\r\n?/g, '\n');
-  if (/\.(ya?ml|json)$/i.test(path)) return yamlEntries(text, path);
-  if (/\.properties$/i.test(path)) return propertiesEntries(text, path);
+function documentsOf(text: string, path: string): Entry[][] {
+  if (/\.(ya?ml|json)$/i.test(path)) return yamlDocuments(text, path);
+  if (/\.properties$/i.test(path)) return propertiesDocuments(text, path);
   throw new StartupError(`Cannot tell the format of ${path}: its name must end in .properties, .yml or .yaml`);
+}
+
+/** Documents that belong to a Spring profile are left out. */
+export function readSettingsFile(path: string): Entry[] {
+  return documentsOf(decode(readBytes(path)).replace(/\r\n?/g, '\n'), path)
+    .filter((entries) => !entries.some(({ key }) => PROFILE_KEYS.includes(relaxed(key))))
+    .flat();
 }

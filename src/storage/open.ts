@@ -1,6 +1,7 @@
 /** Opens the database that a URL or file name points to, ready for use, or says in one line why it cannot. */
 
 import type { Clock } from '../clock.js';
+import { isPostgresUrl } from '../database-url.js';
 import { codeOf, StartupError } from '../errors.js';
 import type { Log } from '../log.js';
 import type { Database, DatabaseOptions } from './database.js';
@@ -10,19 +11,6 @@ import { migrate } from './migrations/migrate.js';
 const DUPLICATE_TABLE = '42P07';
 const INSUFFICIENT_PRIVILEGE = '42501';
 const NO_SCHEMA = '3F000';
-
-export function isPostgresUrl(url: string): boolean {
-  return /^postgres(ql)?:\/\//i.test(url);
-}
-
-/** Only the scheme is quoted, because the rest may hold a password. */
-export function sqlitePathOf(url: string): string {
-  const scheme = /^([a-z][\w+.-]+):/i.exec(url)?.[1];
-  if (scheme === undefined && url !== '' && !/:\/\/|\b(host|dbname|password)=/.test(url)) return url;
-  const advice = scheme === 'jdbc' ? ' Leave out "jdbc:".' : '';
-  const fault = scheme === undefined ? '' : `, not a "${scheme}:" URL`;
-  throw new StartupError(`The database must be the path of a SQLite file or a postgres:// URL${fault}.${advice}`);
-}
 
 function explained(error: unknown): unknown {
   if (error instanceof DatabaseFault) return new StartupError(error.message);
@@ -46,7 +34,7 @@ export async function openDatabase(options: DatabaseOptions, log: Log, clock?: C
   try {
     database = isPostgresUrl(options.url)
       ? await (await import('./postgres/database.js')).openPostgres(options, log, clock)
-      : (await import('./sqlite/database.js')).openSqlite(sqlitePathOf(options.url), log, clock);
+      : (await import('./sqlite/database.js')).openSqlite(options.url, log, clock);
     await migrate(database);
     return database;
   } catch (error) {

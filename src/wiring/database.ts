@@ -2,11 +2,12 @@
 
 import type { Clock } from '../clock.js';
 import type { Settings } from '../config/settings.js';
+import { isPostgresUrl } from '../database-url.js';
 import { StartupError } from '../errors.js';
 import type { Log } from '../log.js';
 import type { Database } from '../storage/database.js';
 import { settleFact } from '../storage/facts.js';
-import { isPostgresUrl, openDatabase, sqlitePathOf } from '../storage/open.js';
+import { openDatabase } from '../storage/open.js';
 import type { Teardown } from './teardown.js';
 
 export function engineOf(settings: Settings): 'built-in' | 'attached' {
@@ -30,7 +31,7 @@ async function refuseOtherEngine(database: Database, settings: Settings): Promis
 export async function wireDatabase(settings: Settings, log: Log, teardown: Teardown, clock?: Clock): Promise<Database> {
   if (!isPostgresUrl(settings.database.url)) {
     const { claimFile } = await import('../storage/sqlite/claim.js');
-    const release = claimFile(sqlitePathOf(settings.database.url));
+    const release = claimFile(settings.database.url);
     teardown.add(async () => release());
   }
   const database = await openDatabase(settings.database, log, clock);

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { settingsPage } from '../../scripts/settings-page.mjs';
+import { settingsOf } from '../../src/cli/commands/settings-options.js';
 import { relaxed } from '../../src/config/entry.js';
 import { loadSettings } from '../../src/config/load.js';
 import { allSettings, settingGroups, settingsFrom } from '../../src/config/settings.js';
@@ -43,6 +44,10 @@ test.each([
   ['a.YAML', 'downbeat.database:\n  query-timeout: "${LIMIT}"'],
   ['a.yml', 'x: &x {query-timeout: 2h, pool-size: 10}\ndownbeat: {database: {<<: *x}}'],
   ['a.yml', 'downbeat.database.query-timeout: 2h\n---\nspring.config.activate.on-profile: dev\ndownbeat.port: 1'],
+  [
+    'a.properties',
+    'downbeat.database.query-timeout=2h\r\n#---\r\nspring.config.activate.on-profile=dev\r\ndownbeat.port=1',
+  ],
 ])('%s with %j sets two hours', (name, content) => {
   expect(fromFile(name, content, { environment: { LIMIT: '120m' } })).toEqual({
     settings: settingsFrom({ 'downbeat.database.query-timeout': '2h' }),
@@ -171,4 +176,25 @@ describe('docs/settings.md', () => {
     expect(yaml).toEqual(properties);
     expect(yaml.settings).not.toEqual(settingsFrom());
   });
+});
+
+test('a mistake in a later document of a .properties file is reported with its line in the file', () => {
+  expect(() => fromFile('a.properties', 'a=1\n#---\nb=2\n#---\n\ndownbeat.port=x')).toThrow('a.properties line 6');
+});
+
+test.each([
+  ['downbeat.redis.url', 'http://:hunter2@cache'],
+  ['downbeat.redis.url', 'redis://:hunter2#1@cache'],
+  ['downbeat.redis.url', 'redis://:hunter2/1@cache'],
+  ['downbeat.redis.url', 'redis://:hunter2@cache/first'],
+  ['downbeat.database.url', 'mysql://me:hunter2@db/a'],
+  ['downbeat.database.url', 'jdbc:postgresql://db/a?password=hunter2'],
+  ['downbeat.database.url', 'host=db password=hunter2'],
+  ['downbeat.database.url', ''],
+])('%s=%s is refused by key and origin, without its password', (key, text) => {
+  expect(() => loadSettings(set(key, text))).toThrow(new RegExp(`^(?!.*hunter2)${key} \\(--set\\): must be`));
+});
+
+test('an empty --conductor does not mean the built-in engine', () => {
+  expect(() => settingsOf({ conductor: '' })).toThrow('--conductor is empty');
 });

@@ -36,13 +36,6 @@ describe('start-up explains in one line', () => {
     expect(await refusal(folder)).toMatch(/is not a file/);
   });
 
-  test.each(['mysql://me:hunter2@db/a', 'jdbc:postgresql://db/a?password=hunter2', 'host=db password=hunter2', ''])(
-    'that %j is no database, without its password',
-    async (url) => {
-      expect(await refusal(url)).toMatch(/^(?!.*hunter2).*SQLite file or a postgres:\/\/ URL.*$/);
-    },
-  );
-
   test("another program's file, which it leaves unchanged", async () => {
     const [text, foreign] = [await emptyDatabase(), await emptyDatabase()];
     writeFileSync(text, 'Dear diary\n'.repeat(100));

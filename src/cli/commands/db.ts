@@ -1,6 +1,7 @@
 /** `downbeat db`: commands that work on the database file itself. */
 
 import type { Command } from 'commander';
+import { isPostgresUrl } from '../../database-url.js';
 import { EXIT, Failure } from '../failure.js';
 import { type SettingsOptions, settingsOf, withSettingsOptions } from './settings-options.js';
 
@@ -32,11 +33,10 @@ export function define(command: Command): void {
 
 async function runBackup(file: string, options: BackupOptions): Promise<void> {
   const { url } = settingsOf(options).settings.database;
-  const { isPostgresUrl, sqlitePathOf } = await import('../../storage/open.js');
   if (isPostgresUrl(url))
     throw new Failure(EXIT.invalid, 'This command copies SQLite files. Back PostgreSQL up with pg_dump.');
   const { backUp } = await import('../../storage/sqlite/backup.js');
-  const bytes = backUp(sqlitePathOf(url), file, options.force ?? false);
+  const bytes = backUp(url, file, options.force ?? false);
   const report = options.json
     ? JSON.stringify({ database: url, file, bytes })
     : `Copied ${url} to ${file} (${bytes} bytes)`;

@@ -39,6 +39,8 @@ function entryOf(assignment: string): Entry {
 }
 
 export function flagsOf(options: SettingsOptions): Entry[] {
+  // Usually a shell variable that is not set. Taken as no URL, it would bind the database to the built-in engine.
+  if (options.conductor?.trim() === '') throw new StartupError('--conductor is empty. Give a URL, or leave it out.');
   const named = FLAGS.flatMap(([option, origin, key]) =>
     options[option] === undefined ? [] : [{ key, text: String(options[option]), origin }],
   );

@@ -1,13 +1,17 @@
+import { checkDatabaseUrl, isPostgresUrl } from '../../database-url.js';
 import { duration, integer, optionalText, text } from '../setting.js';
 
 const TIMEOUT_RANGE = { min: 1, max: 86_400_000 };
 
 function checkPostgresUrl(url: string): void {
-  if (!/^postgres(ql)?:\/\//i.test(url)) throw new Error('must be a postgres:// URL');
+  if (!isPostgresUrl(url)) throw new Error('must be a postgres:// URL');
 }
 
 export const databaseKeys = {
-  url: { ...text('downbeat.database.url', 'downbeat.db', 'A SQLite file, or a `postgres://` URL.'), secret: true },
+  url: {
+    ...text('downbeat.database.url', 'downbeat.db', 'A SQLite file, or a `postgres://` URL.', checkDatabaseUrl),
+    secret: true,
+  },
   directUrl: {
     ...optionalText(
       'downbeat.database.direct-url',
