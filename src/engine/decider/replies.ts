@@ -32,7 +32,13 @@ export function claim(decider: Decider, task: TaskState, workerId: string | unde
 }
 
 export function acceptJobResult(decider: Decider, task: TaskState, result: JobResult): void {
-  decider.run.update(task, { awaits: undefined, queue: undefined, dueAt: undefined, countedAs: undefined });
+  decider.run.update(task, {
+    awaits: undefined,
+    queue: undefined,
+    queuedAt: undefined,
+    dueAt: undefined,
+    countedAs: undefined,
+  });
   decider.guard(task, () => kindOf(task).job?.accept(decider, task, result));
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Decider } from '../../../src/engine/decider/decider.js';
-import { acceptReport, claim } from '../../../src/engine/decider/replies.js';
+import { acceptJobResult, acceptReport, claim } from '../../../src/engine/decider/replies.js';
 import { wakeTimeOf } from '../../../src/engine/decider/timers.js';
 import { newWorkflowId } from '../../../src/engine/model/ids.js';
 import { blueprintFor } from '../../../src/engine/running/blueprints.js';
@@ -50,6 +50,17 @@ test("a running loop's row does not grow with its passes", () => {
   const task = decider.run.latest('ever');
   expect(Object.keys(task.output).length).toBeGreaterThan(400);
   expect(taskProgressRow(decider.run, task).output).toBe(`{"iteration":${task.pass}}`);
+});
+
+test('a result that comes after its job was queued again leaves no timer behind', () => {
+  const decider = deciderFor([loop('ever', '1 < 2', [noop('a'), simple('work')])]);
+  decider.advance(100);
+  acceptReport(decider, decider.run.latest('work'), { status: 'COMPLETED', output: {} });
+  decider.advance(100);
+  acceptJobResult(decider, decider.run.latest('ever'), { ok: true, value: true });
+  decider.advance(100);
+  commit(decider);
+  expect([decider.run.latest('work').iteration, decider.run.workflow.wakeAt]).toEqual([2, undefined]);
 });
 
 function copyingLoop(parameters) {
