@@ -16,6 +16,12 @@ export function backoff(failures: number, first: number, longest: number): numbe
   return Math.min(first * 2 ** (failures - 1), longest);
 }
 
+/** The result of `work`, or undefined after `ms`. The work goes on either way. */
+export function waitAtMost<Result>(clock: Clock, ms: number, work: Promise<Result>): Promise<Result | undefined> {
+  const over = new AbortController();
+  return Promise.race([work, clock.sleep(ms, over.signal).then(() => undefined)]).finally(() => over.abort());
+}
+
 export interface LoopOptions {
   name: string;
   clock: Clock;

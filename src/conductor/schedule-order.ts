@@ -1,6 +1,7 @@
 /** Keeps the starts of one schedule in their order, so that a catch-up reaches the server oldest first. */
 
 import { type Clock, SECOND } from '../clock.js';
+import { waitAtMost } from '../lifecycle.js';
 import type { SlotStart } from '../scheduler/workflow-starter.js';
 
 /** A batch waits no longer for the one before it, or a slow server would let the queue grow without end. */
@@ -22,17 +23,11 @@ export class ScheduleOrder {
   inTurn<Result>(start: SlotStart, batch: object, send: () => Promise<Result>): Promise<Result> {
     const queue = queueOf(start);
     const before = this.tails.get(queue);
-    const turn = before && (before.batch === batch ? before.done : this.briefly(before.done));
+    const turn = before && (before.batch === batch ? before.done : waitAtMost(this.clock, LONGEST_WAIT, before.done));
     const done = (turn ? turn.then(send) : send()).finally(() => {
       if (this.tails.get(queue)?.done === done) this.tails.delete(queue);
     });
     this.tails.set(queue, { batch, done });
     return done;
-  }
-
-  private async briefly(work: Promise<unknown>): Promise<void> {
-    const over = new AbortController();
-    await Promise.race([work, this.clock.sleep(LONGEST_WAIT, over.signal)]);
-    over.abort();
   }
 }

@@ -4,6 +4,7 @@ import { LRUCache } from 'lru-cache';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { SECOND } from '../clock.js';
 import { messageOf } from '../errors.js';
+import { waitAtMost } from '../lifecycle.js';
 import type { SlotStart, StartOutcome } from '../scheduler/workflow-starter.js';
 import { ConductorClient, type Server } from './client.js';
 import type { SendingNotes } from './sending-notes.js';
@@ -101,13 +102,11 @@ export class Sender {
       return { kind: 'deferred', reason: `The start could not be noted: ${messageOf(error)}` };
     }
     const attempt: Attempt = {};
-    const answered = new AbortController();
     this.attempts.set(start.executionId, attempt);
     const sent = this.transmit(start, sendBy).then((verdict) => {
       Object.assign(attempt, { verdict, endedAt: clock.now() });
-      answered.abort();
     });
-    await Promise.race([sent, clock.sleep(PATIENCE, answered.signal)]);
+    await waitAtMost(clock, PATIENCE, sent);
     const verdict = attempt.verdict ?? OVERDUE;
     if (verdict.kind !== 'in-doubt') this.attempts.delete(start.executionId);
     return this.outcomeOf(verdict);

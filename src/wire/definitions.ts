@@ -65,7 +65,6 @@ const subWorkflowParam = withoutNulls(
     priority: z.union([z.number(), z.string()]).optional(),
   }),
 );
-export type SubWorkflowParam = z.output<typeof subWorkflowParam>;
 
 /** The fields of a task that hold no further tasks. */
 const ownFields = z.looseObject({

@@ -1,6 +1,7 @@
 /** What the firing loops share: their parts, and the question whether there is work. */
 
 import type { Clock } from '../../clock.js';
+import { waitAtMost } from '../../lifecycle.js';
 import type { DueQueue } from '../due-queue.js';
 import type { Planner } from '../planner.js';
 import type { Dispatcher } from './dispatcher.js';
@@ -27,11 +28,6 @@ export async function timeUntilWork(
 }
 
 /** Waits for `work`, but not for so long that one slow start holds up other schedules. Undefined if it is not done. */
-export async function briefly<Result>(clock: Clock, work: Promise<Result>): Promise<Result | undefined> {
-  const done = new AbortController();
-  try {
-    return await Promise.race([work, clock.sleep(250, done.signal).then(() => undefined)]);
-  } finally {
-    done.abort();
-  }
+export function briefly<Result>(clock: Clock, work: Promise<Result>): Promise<Result | undefined> {
+  return waitAtMost(clock, 250, work);
 }

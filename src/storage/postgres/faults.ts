@@ -5,7 +5,7 @@ import { InvalidInput, messageOf } from '../../errors.js';
 import { DatabaseFault, DiskFull } from '../faults.js';
 
 export const DEADLOCK = '40P01';
-export const READ_ONLY = '25006';
+const READ_ONLY = '25006';
 const DISK_FULL = '53100';
 const UNSTORABLE_CHARACTER = '22021';
 

@@ -12,7 +12,7 @@ function standardZone(zoneId: string): string {
   return hours === undefined ? zoneId : `${sign}${hours.padStart(2, '0')}:${minutes}`;
 }
 
-export function isKnownZone(zoneId: string): boolean {
+function isKnownZone(zoneId: string): boolean {
   try {
     Temporal.Now.zonedDateTimeISO(standardZone(zoneId));
     return true;
