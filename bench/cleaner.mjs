@@ -71,7 +71,14 @@ async function clean(store, size) {
         `The pass ended ${report.state} with ${report.deleted} deleted and ${left} left: ${report.error}`,
       );
     }
-    const memoryAt = (percent) => samples.find(({ deleted }) => deleted >= (size * percent) / 100).memoryMb;
+    // Garbage collection swings single samples by a third, so each quarter of the pass gives its median.
+    const memoryAt = (percent) => {
+      const upTo = (share) => samples.findIndex(({ deleted }) => deleted >= (size * share) / 100);
+      return percentile(
+        samples.slice(upTo(percent - 25), upTo(percent) + 1).map(({ memoryMb }) => memoryMb),
+        0.5,
+      );
+    };
     const passMs = report.endTime - report.startTime;
     return {
       workflows: size,

@@ -67,7 +67,7 @@ const idleRows = (what, name) => [
 const cleanerRows = (what, name) => [
   row(what, '10,000 a second', [name], ([{ perSecond }]) => [`${number(perSecond)} a second`, perSecond >= 10_000]),
   row(what, 'Memory does not grow', [name], ([{ memoryAt50Mb, memoryAt100Mb }]) => [
-    `${megabytes(memoryAt50Mb)} halfway, ${megabytes(memoryAt100Mb)} at the end`,
+    `${megabytes(memoryAt50Mb)} in the second quarter, ${megabytes(memoryAt100Mb)} in the last`,
     memoryAt100Mb <= memoryAt50Mb * GROWTH,
   ]),
   row(what, 'An every-second schedule under 1 s late', [name], ([{ lateWorstMs }]) => [

@@ -58,9 +58,15 @@ export class WorkflowControl {
     return outcome;
   }
 
-  /** In one transaction, which waits for no request. For each order, the workflow's id or why it cannot start. */
-  startMany(orders: readonly StartOrder[]): Promise<(string | Refusal)[]> {
-    return this.commits.alone((work) => work.start(orders));
+  /**
+   * In one transaction, which waits for no request and begins with `confirm`; that may throw to call it off. For each
+   * order, the workflow's id or why it cannot start.
+   */
+  startMany(orders: readonly StartOrder[], confirm: () => void): Promise<(string | Refusal)[]> {
+    return this.commits.alone((work) => {
+      confirm();
+      return work.start(orders);
+    });
   }
 
   pause(id: string): Promise<void> {

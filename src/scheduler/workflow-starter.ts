@@ -27,9 +27,10 @@ export type StartOutcome =
       outage?: boolean;
     };
 
-/** For an engine that does not de-duplicate starts. */
 export interface StartLedger {
-  /** Durably sets `sentAt`, and answers with the ids whose lease this node still holds. Only those may be sent. */
+  /** Throws once the lease has run out: another node may have started the run since, and it may be deleted again. */
+  confirmLease(): void;
+  /** For an engine that does not de-duplicate. Durably sets `sentAt`, and answers with the ids whose lease this node still holds. Only those may be sent. */
   noteSending(executionIds: readonly string[]): Promise<ReadonlySet<string>>;
   /** Workflows that the scheduler started lately, newest first, with which to try whether look-ups work. */
   knownRunIds(): Promise<string[]>;

@@ -40,9 +40,10 @@ const SCRIPTS_AT_ONCE = 32;
 function starterOn(control: WorkflowControl, queries: WorkflowQueries): WorkflowStarter {
   return {
     capacity: () => STARTS_AT_ONCE,
-    async start(starts) {
+    async start(starts, ledger) {
       const outcomes = await control.startMany(
         starts.map(({ executionId, request }) => ({ id: executionId, request })),
+        ledger.confirmLease,
       );
       return outcomes.map((outcome) =>
         typeof outcome === 'string'

@@ -65,6 +65,7 @@ export function ledgerOf({ known = [], clock = systemClock, holds = (_id) => tru
   const ledger = {
     sentAt: new Map(),
     groups: [],
+    confirmLease() {},
     knownRunIds: async () => known,
     async noteSending(ids) {
       ledger.groups.push([...ids]);

@@ -53,6 +53,29 @@ onEachStore('faults while firing', (store) => {
     expect(await world.states('a')).toEqual(['EXECUTED']);
   });
 
+  test('a node that wakes after its lease does not start a run again that has been deleted meanwhile', async () => {
+    const world = await testWorld(store);
+    await world.save('a', '10 0 0 * * *');
+    const start = world.engine.start.bind(world.engine);
+    let thaw = () => {};
+    world.engine.start = (starts, ledger) => {
+      world.engine.start = start;
+      const frozen = new Promise((resolve) => {
+        thaw = resolve;
+      });
+      return world.unwatched(frozen).then(() => start(starts, ledger));
+    };
+    world.node.dieAt(/^renew$/, 'before');
+    await world.runTo(10);
+    await world.addNode();
+    await world.runTo(18);
+    expect(world.started('a')).toEqual([10]);
+    world.engine.runs.clear();
+    thaw();
+    await world.quiet();
+    expect([world.started('a'), await world.states('a')]).toEqual([[], ['EXECUTED']]);
+  });
+
   test('a start that can never succeed is FAILED at once, and the schedule keeps firing', async () => {
     const world = await testWorld(store);
     const failures = world.heard('slotFailed');

@@ -31,7 +31,8 @@ export class ScriptedEngine {
     return this.isDown ? 0 : 10_000;
   }
 
-  async start(starts) {
+  async start(starts, ledger) {
+    ledger?.confirmLease();
     return starts.map((start) => {
       if (this.isDown) return { kind: 'deferred', reason: 'down', outage: true };
       const scripted = this.answer(start);

@@ -64,7 +64,7 @@ export class Dispatcher {
     this.inHerd ||= moreToClaim;
     this.inFlight += claims.length;
     return this.track(
-      this.startAll(claims, lease)
+      this.startAll(claims, { ...lease })
         .finally(() => {
           this.inFlight -= claims.length;
         })
@@ -132,6 +132,9 @@ export class Dispatcher {
   private async outcomesOf(claims: readonly Claim[], lease: Lease): Promise<StartOutcome[]> {
     const { leases, starter, clock, log } = this.parts;
     const ledger: StartLedger = {
+      confirmLease: () => {
+        if (clock.now() >= lease.until) throw new Error('The lease ran out before the start');
+      },
       noteSending: (ids) => {
         const sending = claims.filter(({ executionId }) => ids.includes(executionId));
         return leases.renew(sending, this.newLease(lease.holder), clock.now());
@@ -146,8 +149,11 @@ export class Dispatcher {
     }
   }
 
-  private async stillHeld(claims: readonly Claim[], { holder }: Lease): Promise<Claim[]> {
-    const held = await this.parts.leases.renew(claims, this.newLease(holder));
+  /** Renews the lease. It counts as extended only if it still covers every claim that is then started. */
+  private async stillHeld(claims: readonly Claim[], lease: Lease, isUnderWay = false): Promise<Claim[]> {
+    const renewed = this.newLease(lease.holder);
+    const held = await this.parts.leases.renew(claims, renewed);
+    if (!isUnderWay || held.size === claims.length) lease.until = renewed.until;
     return claims.filter(({ executionId }) => held.has(executionId));
   }
 
@@ -156,7 +162,7 @@ export class Dispatcher {
     for (await clock.sleep(RENEW_AFTER, done); !done.aborted; await clock.sleep(RENEW_AFTER, done)) {
       // Outcomes that are waiting for this slow batch have leases too.
       void this.settle();
-      await this.stillHeld(claims, lease).catch((error: unknown) =>
+      await this.stillHeld(claims, lease, true).catch((error: unknown) =>
         log.warn({ err: error }, 'A lease was not renewed'),
       );
     }
