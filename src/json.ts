@@ -55,9 +55,13 @@ export function stringifyJson(value: unknown): string {
     return JSON.stringify(value) ?? 'null';
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
-    const marked = JSON.stringify(value, (_, field) => (typeof field === 'bigint' ? MARK + field : field));
-    return marked.replace(MARKED_INTEGER, '$1');
+    return indentJson(value, 0);
   }
+}
+
+export function indentJson(value: unknown, spaces: number): string {
+  const marked = JSON.stringify(value, (_, field) => (typeof field === 'bigint' ? MARK + field : field), spaces);
+  return marked?.replace(MARKED_INTEGER, '$1') ?? 'null';
 }
 
 /** `{}` is two bytes of text and about sixty of memory, so these are counted before any is built. */

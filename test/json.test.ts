@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { jsonLines } from '../src/cli/resources/write.js';
 import { parseForeignJson, parseJson, stringifyJson } from '../src/json.js';
 
 test('any value with 64-bit integers in it is read back as it was written', () => {
@@ -20,6 +21,7 @@ test('long digits in a fraction or before an exponent stay a number', () => {
 test('no key is special beside a 64-bit integer', () => {
   const text = '{"id":9007199254740993,"a":{"isLosslessNumber":true,"toJSON":1},"__proto__":{"b":9007199254740993}}';
   expect(stringifyJson(parseJson(text))).toBe(text);
+  expect(jsonLines(parseJson(text)).join('').replaceAll(' ', '')).toBe(text);
 });
 
 test('brackets inside text do not count as objects and arrays', () => {

@@ -1,9 +1,8 @@
 /** Writes values as YAML or JSON that reads back unchanged and is safe to show on a terminal. */
 
 import { structuredPatch } from 'diff';
-import { stringify as stringifyLosslessly } from 'lossless-json';
 import { Document, Scalar, visit } from 'yaml';
-import type { JsonObject } from '../../json.js';
+import { indentJson, type JsonObject } from '../../json.js';
 import { printable, UNPRINTABLE } from '../terminal/printable.js';
 
 /** Quotes what a YAML 1.1 reader would take for a date or a boolean, too. */
@@ -20,7 +19,7 @@ export function yamlLines(value: JsonObject): string[] {
 const needsQuotes = (text: string): boolean =>
   text === '<<' || text.includes('\u00A0') || text.search(UNPRINTABLE) >= 0;
 
-export const jsonLines = (value: unknown): string[] => linesOf(stringifyLosslessly(value, undefined, 2) ?? '');
+export const jsonLines = (value: unknown): string[] => linesOf(indentJson(value, 2));
 
 const linesOf = (text: string): string[] => text.split('\n').map(printable);
 

@@ -1,6 +1,6 @@
 /** JSON that keeps integers beyond 2^53 exact, as the server's does. */
 
-import { parse, stringify } from 'lossless-json';
+import { parse } from 'lossless-json';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -21,8 +21,11 @@ export function parseJson(text: string): unknown {
   return parse(text, undefined, parseNumber);
 }
 
+/** lossless-json's printer would take any object with the key `isLosslessNumber` for a number. */
 export function stringifyJson(value: unknown, indent?: number): string {
-  return stringify(value, undefined, indent) ?? 'null';
+  const mark = `bigint${Math.random().toString(36).slice(2)}:`;
+  const marked = JSON.stringify(value, (_, field) => (typeof field === 'bigint' ? mark + field : field), indent);
+  return (marked ?? 'null').replace(new RegExp(`"${mark}(-?\\d+)"`, 'g'), '$1');
 }
 
 /** For what a person typed: throws rather than lose any of it. Blank text is the empty object. */
