@@ -2,6 +2,7 @@
 
 import { setMaxListeners } from 'node:events';
 import type { Clock } from './clock.js';
+import { watchClock } from './clock-watch.js';
 import type { Settings } from './config/settings.js';
 import { Events } from './events.js';
 import type { OrgOfRequest } from './http/request-org.js';
@@ -57,7 +58,7 @@ export async function startApp(settings: Settings, options: AppOptions = {}): Pr
 
     // Alerts stop last, so that they hear of the other parts' last work.
     const parts = [await wireAlerts(platform), ...(await wireParts(platform, options))];
-    const services = parts.flatMap((part) => part.services);
+    const services = [watchClock(clock, log), ...parts.flatMap((part) => part.services)];
     for (const service of services) teardown.add(() => service.stop());
     const http = await wireHttp(platform, parts);
     teardown.add(() => http.drain());

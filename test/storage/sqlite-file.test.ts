@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import BetterSqlite from 'better-sqlite3';
 import { sql } from 'kysely';
@@ -89,6 +89,17 @@ test('a file that turns read-only is a 503, and unhealthy until it takes a write
   expect(await database.health()).toEqual({ healthy: false, message: expect.stringContaining('read-only') });
   await sql`PRAGMA query_only = OFF`.execute(database.query);
   expect(await database.health()).toEqual({ healthy: true });
+});
+
+test('a file that is deleted or replaced while in use is unhealthy', async () => {
+  const url = await emptyDatabase();
+  const database = await open(url);
+  const gone = { healthy: false, message: expect.stringContaining('deleted, moved or replaced') };
+  expect(await database.health()).toEqual({ healthy: true });
+  rmSync(url);
+  expect(await database.health()).toEqual(gone);
+  writeFileSync(url, '');
+  expect(await database.health()).toEqual(gone);
 });
 
 test("another program's write lock is a 503, not a hang", async () => {

@@ -11,22 +11,26 @@ import type { Tables } from '../tables/index.js';
 import { Topics } from '../topics.js';
 import { SqliteConnection } from './driver.js';
 import { primaryCodeOf } from './faults.js';
-import { openFile } from './file.js';
+import { openFile, watchPath } from './file.js';
 import { sqliteSql } from './sql.js';
 
 const PAGES_RECLAIMED_AT_ONCE = 1000;
 /** A write that succeeds says nothing about a damaged page elsewhere. */
 const DAMAGE_REPORTED_FOR = MINUTE;
+const GONE =
+  'The database file was deleted, moved or replaced while in use. A restart will not find what is stored now.';
 
 export function openSqlite(path: string, log: Log, clock: Clock = systemClock): Database {
   const file = openFile(path);
   const connection = new SqliteConnection(file);
   const query = new Kysely<Tables>({ dialect: connection.dialect() });
+  const isInPlace = watchPath(file);
   const topics = new Topics(log);
   const pool = sqliteSql(query, connection, topics.notify);
 
   /** After a fault, the file counts as well again once it takes a write. */
   const health = async (): Promise<HealthReport> => {
+    if (!isInPlace()) return { healthy: false, message: GONE };
     const { lastFault } = connection;
     if (!lastFault) return { healthy: file.open };
     try {

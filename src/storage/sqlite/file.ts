@@ -31,6 +31,14 @@ export function writablePath(path: string): string {
   return file;
 }
 
+/** Answers a test of whether the path still leads to this file. SQLite goes on writing to one that was deleted. */
+export function watchPath(file: BetterSqlite.Database): () => boolean {
+  if (file.memory) return () => true;
+  const inode = (): bigint | undefined => statSync(file.name, { bigint: true, throwIfNoEntry: false })?.ino;
+  const opened = inode();
+  return () => inode() === opened;
+}
+
 export function refuseForeign(file: BetterSqlite.Database): void {
   const tables = file.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").pluck().all();
   if (tables.length > 0 && !tables.includes('downbeat_fact')) {

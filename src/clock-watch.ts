@@ -1,0 +1,24 @@
+/** Says so in the log when the clock steps, since schedules then fall silent or fire in a rush for no visible reason. */
+
+import { type Clock, SECOND, systemClock } from './clock.js';
+import { Loop, type Service } from './lifecycle.js';
+import type { Log } from './log.js';
+
+const SMALLEST_REPORTED_STEP = 5 * SECOND;
+
+const BACK = 'The clock stepped back. No slot starts twice, so a schedule waits until the clock reaches its next slot';
+const FORWARD = 'The clock stepped forward, or the machine slept. The slots in between count as an outage';
+
+export function watchClock(clock: Clock, log: Log): Service {
+  const readOffset = (): number => clock.now() - performance.now();
+  let offset = readOffset();
+  const turn = async (): Promise<number> => {
+    const step = readOffset() - offset;
+    offset += step;
+    if (Math.abs(step) >= SMALLEST_REPORTED_STEP) {
+      log.warn({ seconds: Math.round(Math.abs(step) / SECOND) }, step < 0 ? BACK : FORWARD);
+    }
+    return SECOND;
+  };
+  return new Loop({ name: 'clock', clock: systemClock, log, turn });
+}
