@@ -27,7 +27,7 @@ export interface LogLine {
 }
 
 export interface EngineTransaction {
-  /** The first tasks of a queue that no other transaction is taking. */
+  /** The first tasks of a queue that no other transaction is taking; fewer than `count` when they are large. */
   head(queue: string, count: number): Promise<TaskKey[]>;
   /** Locks workflows, each after the root of its family, and gives them with their tasks. Ask for each only once. */
   lock(ids: readonly string[]): Promise<Run[]>;
@@ -45,7 +45,7 @@ export interface EngineTransaction {
 export interface RunStore {
   /** `work` is run again after a deadlock, or when another node has just stored a workflow with the same id. */
   transaction<Result>(work: (tx: EngineTransaction) => Promise<Result>): Promise<Result>;
-  /** The workflows that wake first, due or not. */
+  /** The workflows that wake first, due or not; fewer than `count` when they are large. */
   nextToWake(count: number): Promise<{ id: string; wakeAt: number }[]>;
   postponeWake(id: string, until: number): Promise<void>;
   /** Takes a damaged workflow's tasks out of queues and limits, and wakes it at `until`. Says whether there were any. */
@@ -88,6 +88,8 @@ export interface WorkflowReader {
   /** The run holds that task, if it exists, and perhaps no other. */
   readWithTask(key: TaskKey): Promise<Run | undefined>;
   statuses(ids: readonly string[]): Promise<Map<string, WorkflowStatus>>;
+  /** The bytes that `read` would fetch for each, found without fetching them. */
+  sizes(ids: readonly string[], withTasks: boolean): Promise<Map<string, number>>;
   /** Ids. */
   search(search: Search): Promise<Page<string>>;
   logs(task: TaskKey): Promise<LogLine[]>;

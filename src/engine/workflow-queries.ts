@@ -9,11 +9,13 @@ import type { Workflow, WorkflowSummary } from '../wire/workflow.js';
 import { javaText } from './expressions/index.js';
 import type { Run } from './model/run.js';
 import { workflowView } from './model/views.js';
+import { portionsOf } from './portions.js';
 import { noSuchWorkflow } from './running/unit-of-work.js';
 import { type SearchRequest, searchFrom } from './search-request.js';
 import { DamagedWorkflow, type Filter, type WorkflowReader } from './store.js';
 
 export const MAX_CORRELATED = 1000;
+export const MAX_CORRELATED_BYTES = 100_000_000;
 export const MAX_RUNNING_LISTED = 100_000;
 export const MAX_SUMMARY_TEXT = 10_000;
 const READ_AT_ONCE = 100;
@@ -24,7 +26,8 @@ const iso = (time: number): string => new Date(time).toISOString();
 
 function excerpt(value: JsonObject | undefined): string {
   const text = javaText(value ?? {});
-  return text.length > MAX_SUMMARY_TEXT ? `${text.slice(0, MAX_SUMMARY_TEXT)}…` : text;
+  // A slice would keep the whole text in memory, so it is copied.
+  return text.length > MAX_SUMMARY_TEXT ? structuredClone(`${text.slice(0, MAX_SUMMARY_TEXT)}…`) : text;
 }
 
 function summaryOf({ workflow }: Run): WorkflowSummary {
@@ -62,6 +65,12 @@ export class WorkflowQueries {
     return this.reader.statuses(ids);
   }
 
+  /** The ids in groups whose workflows fit in memory together. */
+  async portions(ids: readonly string[], withTasks: boolean, most?: number): Promise<string[][]> {
+    const sizes = await this.reader.sizes(ids, withTasks);
+    return portionsOf(ids, (id) => sizes.get(id) ?? 0, most);
+  }
+
   async search(request: SearchRequest): Promise<Page<WorkflowSummary>> {
     const { totalHits, results } = await this.reader.search(searchFrom(request));
     return { totalHits, results: await this.show(results, false, summaryOf) };
@@ -79,7 +88,13 @@ export class WorkflowQueries {
       { field: 'workflowType', operator: '=', values: [name] },
       ...(includeClosed ? [] : [UNFINISHED]),
     ];
-    return this.show(await this.all(filters, MAX_CORRELATED), withTasks, workflowView);
+    const ids = await this.all(filters, MAX_CORRELATED);
+    const bytes = [...(await this.reader.sizes(ids, withTasks)).values()].reduce((sum, size) => sum + size, 0);
+    if (ids.length > 1 && bytes > MAX_CORRELATED_BYTES) {
+      const excess = `${ids.length} workflows of ${bytes} bytes match, and at most ${MAX_CORRELATED_BYTES} are listed`;
+      throw new Refusal(400, `${excess}; page through /api/workflow/search`);
+    }
+    return this.show(ids, withTasks, workflowView);
   }
 
   /** Ids, oldest first. Without a version, of every version. */
@@ -111,9 +126,9 @@ export class WorkflowQueries {
   /** A few at a time, so that a long page neither fills the memory nor holds up a slot. */
   private async show<View>(ids: readonly string[], withTasks: boolean, view: (run: Run) => View): Promise<View[]> {
     const views: View[] = [];
-    for (let start = 0; start < ids.length; start += READ_AT_ONCE) {
-      if (start > 0) await yieldToEventLoop();
-      views.push(...(await this.readSound(ids.slice(start, start + READ_AT_ONCE), withTasks)).map(view));
+    for (const portion of await this.portions(ids, withTasks, READ_AT_ONCE)) {
+      if (views.length > 0) await yieldToEventLoop();
+      views.push(...(await this.readSound(portion, withTasks)).map(view));
     }
     return views;
   }

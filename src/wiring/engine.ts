@@ -85,7 +85,7 @@ function routesOn(
     workflowSearchRoutes(queries),
     workflowControlRoutes(control),
     workflowRevivalRoutes(control),
-    workflowBulkRoutes(control),
+    workflowBulkRoutes(control, queries),
     pollRoutes(queues),
     queueRoutes(queues),
     taskUpdateRoutes(updates, queues, queries),

@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import type { WorkflowControl } from '../../engine/workflow-control.js';
+import type { WorkflowQueries } from '../../engine/workflow-queries.js';
 import { flag, plainText } from '../../wire/fields.js';
 import { type BulkReply, bulkOf, bulkReply, inBulk } from '../../wire/replies.js';
 import { id } from '../../wire/task-requests.js';
@@ -137,14 +138,22 @@ export function workflowRevivalRoutes(control: WorkflowControl): Routes {
   };
 }
 
-/** All are begun together, so that they share commits. */
-async function together(ids: readonly string[], act: (id: string) => Promise<void>): Promise<BulkReply> {
-  const acts = new Map([...new Set(ids)].map((each) => [each, act(each)]));
-  await Promise.allSettled(acts.values());
-  return inBulk(ids, async (each) => acts.get(each));
+type BulkAction = (ids: readonly string[], act: (id: string) => Promise<void>) => Promise<BulkReply>;
+
+/** As many as fit in memory are begun together, so that they share commits. */
+function inPortions(queries: WorkflowQueries): BulkAction {
+  return async (ids, act) => {
+    const acts = new Map<string, Promise<void>>();
+    for (const portion of await queries.portions([...new Set(ids)], true)) {
+      for (const each of portion) acts.set(each, act(each));
+      await Promise.allSettled(portion.map((each) => acts.get(each)));
+    }
+    return inBulk(ids, async (each) => acts.get(each));
+  };
 }
 
-export function workflowBulkRoutes(control: WorkflowControl): Routes {
+export function workflowBulkRoutes(control: WorkflowControl, queries: WorkflowQueries): Routes {
+  const together = inPortions(queries);
   const bulk = { tags, body: bulkOf(id), response: { 200: bulkReply } };
   return (api) => {
     api.put(

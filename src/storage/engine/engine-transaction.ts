@@ -4,12 +4,14 @@ import type { LRUCache } from 'lru-cache';
 import type { Limits } from '../../engine/decider/limits.js';
 import type { TaskKey } from '../../engine/model/ids.js';
 import type { Run } from '../../engine/model/run.js';
+import { portionsOf } from '../../engine/portions.js';
 import type { EngineTransaction, LogLine } from '../../engine/store.js';
 import { stringifyJson } from '../../json.js';
 import type { Sql } from '../database.js';
 import { absorbTasks, readBareRuns } from './read-workflows.js';
 import { saveRuns } from './save-runs.js';
 import type { Snapshots } from './snapshots.js';
+import { TASK_BYTES, WORKFLOW_BYTES } from './workflow-sizes.js';
 
 export const MAX_LOG_LINES = 1000;
 
@@ -29,11 +31,22 @@ export class SqlEngineTransaction implements EngineTransaction {
   async head(queue: string, count: number): Promise<TaskKey[]> {
     const first = this.tx.query
       .selectFrom('task')
-      .select(['workflow_id as workflowId', 'seq'])
+      .select(({ selectFrom }) => [
+        'workflow_id as workflowId',
+        'seq',
+        TASK_BYTES.as('bytes'),
+        selectFrom('workflow').select(WORKFLOW_BYTES.as('bytes')).whereRef('id', '=', 'workflow_id').as('shared'),
+      ])
       .where('queue', '=', queue)
       .orderBy('queue_rank')
       .limit(count);
-    return this.tx.locking(first, 'skip').execute();
+    const counted = new Set<string>();
+    const [portion = []] = portionsOf(await this.tx.locking(first, 'skip').execute(), (row) => {
+      const shared = counted.has(row.workflowId) ? 0 : (row.shared ?? 0);
+      counted.add(row.workflowId);
+      return row.bytes + shared;
+    });
+    return portion.map(({ workflowId, seq }) => ({ workflowId, seq }));
   }
 
   async lock(ids: readonly string[]): Promise<Run[]> {

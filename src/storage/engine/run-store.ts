@@ -2,12 +2,14 @@
 
 import { LRUCache } from 'lru-cache';
 import type { Run } from '../../engine/model/run.js';
+import { portionsOf } from '../../engine/portions.js';
 import type { RunStore } from '../../engine/store.js';
 import { codeOf } from '../../errors.js';
 import type { Database } from '../database.js';
 import { abandonFamily, setAside } from './damaged-workflows.js';
 import { SqlEngineTransaction } from './engine-transaction.js';
 import type { Snapshots } from './snapshots.js';
+import { WORKFLOW_BYTES } from './workflow-sizes.js';
 
 const UNIQUE_VIOLATION = '23505';
 const ATTEMPTS = 3;
@@ -44,12 +46,13 @@ export function sqlRunStore(database: Database, snapshots: Snapshots): RunStore 
     async nextToWake(count) {
       const rows = await database.query
         .selectFrom('workflow')
-        .select(['id', 'wake_at'])
+        .select(['id', 'wake_at', WORKFLOW_BYTES.as('bytes')])
         .where('wake_at', 'is not', null)
         .orderBy('wake_at')
         .limit(count)
         .execute();
-      return rows.map(({ id, wake_at }) => ({ id, wakeAt: wake_at ?? 0 }));
+      const [portion = []] = portionsOf(rows, ({ bytes }) => bytes);
+      return portion.map(({ id, wake_at }) => ({ id, wakeAt: wake_at ?? 0 }));
     },
 
     setAside: (id, until) => database.transaction((tx) => setAside(tx, id, until)),

@@ -7,6 +7,7 @@ import { absorbTasks, readBareRuns } from './read-workflows.js';
 import { decoding, stored, taskFrom } from './rows.js';
 import type { Snapshots } from './snapshots.js';
 import { searchWorkflows } from './workflow-search.js';
+import { workflowSizes } from './workflow-sizes.js';
 
 export function sqlWorkflowReader(database: Database, snapshots: Snapshots): WorkflowReader {
   const { query } = database;
@@ -44,6 +45,8 @@ export function sqlWorkflowReader(database: Database, snapshots: Snapshots): Wor
         .execute();
       return new Map(rows.map(({ id, status }) => [id, status]));
     },
+
+    sizes: (ids, withTasks) => workflowSizes(database, ids, withTasks),
 
     search: (search) => searchWorkflows(database, search),
 

@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { portionsOf } from '../../../src/engine/portions.js';
+import { testProcess } from '../../support/servers.js';
+import { emptyDatabase, onEachStore } from '../../support/stores.js';
+
+const megabytes = (size) => size * 2 ** 20;
+
+test('portions keep the order, and hold 16 MB or one item', () => {
+  expect(portionsOf([8, 8, 1, 40, 0, 1], megabytes)).toEqual([[8, 8], [1], [40], [0, 1]]);
+  expect(portionsOf([1, 1, 1], megabytes, 2)).toEqual([[1, 1], [1]]);
+  expect(portionsOf([], megabytes)).toEqual([]);
+});
+
+onEachStore('workflows that together outweigh the heap', (store) => {
+  test('are searched, polled and ended in bulk, and too many to list are refused', { timeout: 180_000 }, async () => {
+    const node = await testProcess({ database: await emptyDatabase(store), nodeFlags: ['--max-old-space-size=192'] });
+    await node.post('/api/metadata/workflow', { name: 'large', tasks: [{ name: 'work', taskReferenceName: 'work' }] });
+    const request = JSON.stringify({ name: 'large', correlationId: 'all', input: { text: 'x'.repeat(megabytes(2)) } });
+    const ids = [];
+    while (ids.length < 60) ids.push(await node.post('/api/workflow', request));
+
+    expect((await node.get('/api/workflow/search?size=100')).results).toHaveLength(60);
+    await expect(node.get('/api/workflow/large/correlated/all')).rejects.toThrow(/400.*60 workflows of \d+ bytes/);
+    expect(await node.get('/api/tasks/poll/batch/work?count=100')).toHaveLength(7);
+    expect((await node.post('/api/workflow/bulk/terminate', ids)).bulkSuccessfulResults).toEqual(ids);
+  });
+});
