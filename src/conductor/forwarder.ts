@@ -5,7 +5,7 @@ import { Readable } from 'node:stream';
 import type { Pool } from 'undici';
 import { MINUTE } from '../clock.js';
 import { codeOf, messageOf, Refusal, Unavailable } from '../errors.js';
-import type { Forwarded, ForwardedReply, Upstream } from '../wire/upstream.js';
+import { type Forwarded, type ForwardedReply, type Upstream, wholeBodyOf } from '../wire/upstream.js';
 import type { Server } from './client.js';
 import { refusesToken } from './replies.js';
 
@@ -59,7 +59,7 @@ export class Forwarder implements Upstream {
 
   private async unlessTokenRefused(reply: ForwardedReply, token?: string): Promise<ForwardedReply | undefined> {
     if (reply.status !== 401 && reply.status !== 403) return reply;
-    const bytes = Buffer.concat(await reply.body.toArray());
+    const bytes = await wholeBodyOf(reply);
     if (!refusesToken({ status: reply.status, text: bytes.toString() }))
       return { ...reply, body: Readable.from([bytes]) };
     this.server.tokens?.refused(token);

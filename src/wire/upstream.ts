@@ -2,6 +2,7 @@
 
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Readable } from 'node:stream';
+import { messageOf, Refusal } from '../errors.js';
 
 export interface Forwarded {
   method: string;
@@ -23,4 +24,12 @@ export interface ForwardedReply {
 export interface Upstream {
   /** Throws a `Refusal` when no reply comes. */
   forward(request: Forwarded): Promise<ForwardedReply>;
+}
+
+export async function wholeBodyOf({ body }: ForwardedReply): Promise<Buffer> {
+  try {
+    return Buffer.concat(await body.toArray());
+  } catch (error) {
+    throw new Refusal(502, `Conductor's reply was cut off: ${messageOf(error)}`);
+  }
 }

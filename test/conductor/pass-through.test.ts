@@ -93,6 +93,17 @@ test('a server that is down gives a 502 in the usual shape, and bad health, but 
   expect((await app.call('GET', '/health')).body.healthy).toBe(false);
 });
 
+test("a reply that is cut off while a caller's right to delete is checked gives a 502", async () => {
+  const { upstream, app } = await setUp({
+    'downbeat.conductor.key-id': 'id',
+    'downbeat.conductor.key-secret': 'secret',
+  });
+  upstream.answer = (_request, reply) =>
+    reply.writeHead(200, { 'content-length': 9 }).write('{', () => reply.destroy());
+  const { status, body } = await app.call('DELETE', '/api/workflow/some-id/remove');
+  expect([status, body.message]).toEqual([502, expect.stringContaining('cut off')]);
+});
+
 test('a URL that leads back to Downbeat itself does not loop', async () => {
   const port = await freePort();
   const app = await testApp({

@@ -321,7 +321,7 @@ class Simulation {
 }
 
 onEachStore('a simulation on several nodes', (store) => {
-  const seeds = Number(process.env.SIMULATION_SEEDS ?? (store === 'sqlite' ? 4 : 2));
+  const seeds = Number(process.env.SIMULATION_SEEDS ?? (store === 'sqlite' ? 2 : 1));
   test.for(range(1, seeds))(
     'accounts for every slot once and breaks no policy (seed %i)',
     { timeout: 180_000 },

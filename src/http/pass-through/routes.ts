@@ -2,7 +2,7 @@
 
 import { PassThrough, type Readable } from 'node:stream';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import type { ForwardedReply, Upstream } from '../../wire/upstream.js';
+import { type ForwardedReply, type Upstream, wholeBodyOf } from '../../wire/upstream.js';
 import type { Routes } from '../api.js';
 import { whenRequestEnds } from '../request-end.js';
 import { replyHeaders, requestHeaders } from './headers.js';
@@ -69,7 +69,7 @@ export function vetRemovers(upstream: Upstream): Routes {
         signal: endOf(reply),
       });
       if (answer.status >= 300) return relay(reply, answer, false);
-      await answer.body.toArray();
+      await wholeBodyOf(answer);
     });
   };
 }
