@@ -38,7 +38,9 @@ def aim_body(body, route, known):
         if "tasks" in body:
             body.update(tasks=[{"name": "work", "taskReferenceName": "work"}], schemaVersion=2)
         aim(body, route, known)
-        aim(body.get("startWorkflowRequest"), "", known)
+        if isinstance(body.get("startWorkflowRequest"), dict):
+            body["startWorkflowRequest"].update(workflowDef=None, taskToDomain={})
+            aim(body["startWorkflowRequest"], "", known)
 
 
 @schemathesis.hook
