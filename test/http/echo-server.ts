@@ -34,6 +34,8 @@ export async function echoServer(options = {}, log = testLog) {
   return { server, url, held, send: senderTo(url) };
 }
 
+const ignore = () => {};
+
 /** Unlike `fetch`, it sends any header, path and body as given. */
 export function senderTo(url) {
   return async (method, path, { headers = {}, body } = {}) => {
@@ -42,7 +44,7 @@ export function senderTo(url) {
     const port = new URL(url).port;
     const sent = request({ host: '127.0.0.1', port, method, path, headers: { ...length, ...headers } }).end(body);
     // A refused body may still be on its way when the test ends.
-    sent.on('socket', (socket) => socket.listenerCount('error') < 2 && socket.on('error', () => {}));
+    sent.on('socket', (socket) => socket.off('error', ignore).on('error', ignore));
     const [reply] = await once(sent, 'response');
     const text = Buffer.concat(await reply.toArray()).toString();
     const json = text && reply.headers['content-type']?.includes('json') ? JSON.parse(text) : undefined;
@@ -51,7 +53,7 @@ export function senderTo(url) {
 }
 
 export function rawSocket(url, text) {
-  const socket = connect(Number(new URL(url).port), '127.0.0.1').on('error', () => {});
+  const socket = connect(Number(new URL(url).port), '127.0.0.1').on('error', ignore);
   socket.write(text);
   onTestFinished(() => void socket.destroy());
   return socket;
