@@ -44,7 +44,7 @@ export function senderTo(url) {
     const port = new URL(url).port;
     const sent = request({ host: '127.0.0.1', port, method, path, headers: { ...length, ...headers } }).end(body);
     // A refused body may still be on its way when the test ends.
-    sent.on('socket', (socket) => socket.off('error', ignore).on('error', ignore));
+    sent.on('error', ignore).on('socket', (socket) => socket.off('error', ignore).on('error', ignore));
     const [reply] = await once(sent, 'response');
     const text = Buffer.concat(await reply.toArray()).toString();
     const json = text && reply.headers['content-type']?.includes('json') ? JSON.parse(text) : undefined;
