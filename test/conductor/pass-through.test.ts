@@ -22,7 +22,12 @@ async function witness(atEnd = onTestFinished) {
 const open = (app, method, path, headers) => http.request(app.url, { method, path, headers, agent: false });
 
 async function send(app, method, path, { headers, body } = {}) {
-  const [reply] = await once(open(app, method, path, headers).end(body), 'response');
+  const [reply] = await once(
+    open(app, method, path, headers)
+      .on('error', () => {})
+      .end(body),
+    'response',
+  );
   return { status: reply.statusCode, headers: reply.headers, body: Buffer.concat(await reply.toArray()) };
 }
 

@@ -20,7 +20,8 @@ export const isStart = ({ method, path }) => method === 'POST' && path === '/api
 export async function faultyGateway(targetOrigin, { tls, atEnd = onTestFinished } = {}) {
   const agent = new http.Agent({ keepAlive: true });
   const forward = async ({ method, url, headers, body }) => {
-    const [reply] = await once(http.request(targetOrigin, { method, path: url, headers, agent }).end(body), 'response');
+    const sent = http.request(targetOrigin, { method, path: url, headers, agent }).on('error', () => {});
+    const [reply] = await once(sent.end(body), 'response');
     return { status: reply.statusCode, headers: reply.headers, body: Buffer.concat(await reply.toArray()) };
   };
   const serve = async (incoming, outgoing) => {
