@@ -22,6 +22,16 @@ export function waitAtMost<Result>(clock: Clock, ms: number, work: Promise<Resul
   return Promise.race([work, clock.sleep(ms, over.signal).then(() => undefined)]).finally(() => over.abort());
 }
 
+export const MOST_YIELDS = 32;
+
+/**
+ * SQLite answers without I/O, so a busy loop would starve requests. Node accepts one connection in each round of its
+ * event loop, so the longer the work took, the more rounds it is given.
+ */
+async function letRequestsIn(busyFor: number): Promise<void> {
+  for (let round = 0; round <= Math.min(busyFor / 2, MOST_YIELDS - 1); round++) await yieldToEventLoop();
+}
+
 export interface LoopOptions {
   name: string;
   clock: Clock;
@@ -83,11 +93,11 @@ export class Loop implements Service, HealthCheck {
   private async run(stopping: AbortSignal): Promise<void> {
     while (!stopping.aborted) {
       this.woken = false;
+      const began = performance.now();
       const pause = await this.takeTurn(stopping);
       if (stopping.aborted) return;
       if (pause <= 0 || (this.woken && this.failures === 0)) {
-        // SQLite answers without I/O, so without this a busy loop would starve requests.
-        await yieldToEventLoop();
+        await letRequestsIn(performance.now() - began);
       } else {
         this.sleeping = new AbortController();
         await this.options.clock.sleep(pause, this.sleeping.signal);

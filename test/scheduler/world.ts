@@ -5,6 +5,7 @@ import { sql } from 'kysely';
 import { onTestFinished } from 'vitest';
 import { settingsFrom } from '../../src/config/settings.js';
 import { Events } from '../../src/events.js';
+import { MOST_YIELDS } from '../../src/lifecycle.js';
 import { Scheduler } from '../../src/scheduler/scheduler.js';
 import { schedulerStores } from '../../src/storage/scheduler/stores.js';
 import { ManualClock } from '../support/manual-clock.js';
@@ -132,7 +133,7 @@ export class World {
 
   /** Resolves when every node has done all that it can at the present time. */
   async quiet() {
-    for (let idleTicks = 0; idleTicks < 3; idleTicks = this.callsUnderWay === 0 ? idleTicks + 1 : 0) {
+    for (let idleTicks = 0; idleTicks < MOST_YIELDS + 3; idleTicks = this.callsUnderWay === 0 ? idleTicks + 1 : 0) {
       await (this.callsUnderWay === 0 ? tick() : new Promise((resolve) => setTimeout(resolve)));
     }
   }

@@ -22,7 +22,7 @@ export const LEASE_TIME = 6 * SECOND;
 const RENEW_AFTER = 2 * SECOND;
 const MOST_IN_FLIGHT = 3000;
 /** During a herd, starting the rest matters more than settling the first. */
-const LONGEST_SETTLING_DELAY = SECOND;
+const LONGEST_SETTLING_DELAY = 2 * SECOND;
 const SETTLED_AT_ONCE = 2000;
 
 export interface DispatcherParts {
