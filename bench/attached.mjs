@@ -44,16 +44,16 @@ function withConductor(count, work) {
 
 const tasksIn = async (conductor) => (await conductor.get('/api/tasks/queue/sizes?taskType=herd_task')).herd_task ?? 0;
 
-async function assertStartedOnceEach(conductor, count, slot) {
+/** Answers with how many runs began before the slot, and throws unless each schedule has one run. */
+async function auditRuns(conductor, count, slot) {
   await sleep(CALM_MS);
   const { results } = await conductor.get(`/api/workflow/search?size=${2 * count}&query=workflowType%3Dherd`);
   const customers = new Set(results.map(({ input }) => /customer=(\d+)/.exec(input)[1])).size;
   const early = results.filter(({ startTime }) => Date.parse(startTime) < slot).length;
-  if (results.length !== count || customers !== count || early > 0) {
-    throw new Error(
-      `${count} schedules gave ${results.length} runs for ${customers} customers, ${early} of them early`,
-    );
+  if (results.length !== count || customers !== count) {
+    throw new Error(`${count} schedules gave ${results.length} runs for ${customers} customers`);
   }
+  return early;
 }
 
 async function herd(conductor, save, count, leadMs) {
@@ -72,14 +72,16 @@ async function herd(conductor, save, count, leadMs) {
     await sleep(100);
   }
   const lastMs = Date.now() - slot;
-  await assertStartedOnceEach(conductor, count, slot);
-  return { createMs, lastMs };
+  return { createMs, lastMs, startedEarly: await auditRuns(conductor, count, slot) };
 }
 
+/** Conductor's own scheduler begins a little before the slot, which is only counted. Downbeat may not. */
 const throughDownbeat = (conductor, count, leadMs) =>
-  withServer({ args: ['--conductor', conductor.apiUrl] }, (downbeat) =>
-    herd(conductor, (scheduleAt) => saveSchedules(downbeat, count, scheduleAt), count, leadMs),
-  );
+  withServer({ args: ['--conductor', conductor.apiUrl] }, async (downbeat) => {
+    const figures = await herd(conductor, (scheduleAt) => saveSchedules(downbeat, count, scheduleAt), count, leadMs);
+    if (figures.startedEarly > 0) throw new Error(`${figures.startedEarly} runs began before their slot`);
+    return figures;
+  });
 
 function throughConductor(conductor, count, leadMs) {
   const save = (scheduleAt) =>
