@@ -8,11 +8,11 @@ const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 module.exports = {
   forbidden: [
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
-    forbid('cron-is-pure', { path: '^src/cron/' }, { path: '^src/', pathNot: '^src/(cron/|suggest\\.ts)' }),
+    forbid('cron-is-pure', { path: '^src/cron/' }, { path: '^src/', pathNot: '^src/(cron/|common/suggest\\.ts)' }),
     forbid('cron-does-no-io', { path: '^src/cron/' }, { dependencyTypes: ['core'] }),
     forbid(
       'shared-modules-know-no-feature',
-      { path: '^src/(wire/|[^/]+\\.ts$)', pathNot: '^src/(app|index)\\.ts$' },
+      { path: '^src/(wire|common)/' },
       { path: `^src/(${features}|${adapters}|${outer})/` },
     ),
     forbid(

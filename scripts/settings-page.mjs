@@ -1,4 +1,4 @@
-/** The text of docs/settings.md: what is written by hand stays, and the tables follow from the declarations. */
+/** The text of docs/reference/settings.md: what is written by hand stays, and the tables follow from the declarations. */
 
 const MARKER = '<!-- `npm run docs:settings` writes the rest of this page from src/config/keys/. -->';
 

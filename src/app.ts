@@ -1,12 +1,12 @@
 /** Chooses the implementations and wires them, with one file of wiring/ for each feature. */
 
 import { setMaxListeners } from 'node:events';
-import type { Clock } from './clock.js';
-import { watchClock } from './clock-watch.js';
+import type { Clock } from './common/clock.js';
+import { watchClock } from './common/clock-watch.js';
+import { Events } from './common/events.js';
+import type { Log } from './common/log.js';
 import type { Settings } from './config/settings.js';
-import { Events } from './events.js';
 import type { OrgOfRequest } from './http/request-org.js';
-import type { Log } from './log.js';
 import { wireAlerts } from './wiring/alerts.js';
 import { wireDatabase } from './wiring/database.js';
 import { wireEngine } from './wiring/engine.js';

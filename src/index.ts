@@ -1,10 +1,10 @@
 /** The package's API. `downbeat-scheduler/cron` is the cron alone, and loads nothing else. */
 
-export type { Clock } from './clock.js';
+export type { Clock } from './common/clock.js';
+export { InvalidInput, Refusal, StartupError } from './common/errors.js';
+export type { Log } from './common/log.js';
 export * from './cron/index.js';
-export { InvalidInput, Refusal, StartupError } from './errors.js';
 export type { OrgOfRequest } from './http/request-org.js';
-export type { Log } from './log.js';
 export type { WorkflowSchedule, WorkflowScheduleExecution } from './scheduler/model.js';
 export { DEFAULT_ORG_ID, defaultOrgProvider, type OrgProvider } from './scheduler/org.js';
 export type { SchedulerDAO } from './scheduler/scheduler-dao.js';

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { startApp } from '../src/app.js';
-import { DAY } from '../src/clock.js';
+import { DAY } from '../src/common/clock.js';
 import { settingsFrom } from '../src/config/settings.js';
 import { prepareDemo } from '../src/demo/demo.js';
 import { atSuiteEnd, clientOf } from './support/app.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { jsonLines } from '../src/cli/resources/write.js';
-import { parseForeignJson, parseJson, stringifyJson } from '../src/json.js';
+import { parseForeignJson, parseJson, stringifyJson } from '../src/common/json.js';
 
 test('any value with 64-bit integers in it is read back as it was written', () => {
   const long = fc.bigInt({ min: 2n ** 53n, max: 2n ** 64n }).chain((value) => fc.constantFrom(value, -value));

@@ -1,4 +1,4 @@
-/** Stores the results, and rewrites what lies between the markers of docs/benchmarks.md from them. */
+/** Stores the results, and rewrites what lies between the markers of docs/explanation/benchmarks.md from them. */
 
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { peerTitles } from '../peers/index.mjs';
@@ -7,8 +7,8 @@ import { barChart } from './chart.mjs';
 import { judge, STORE_TITLES } from './targets.mjs';
 
 const RESULTS = new URL('../results.json', import.meta.url);
-const PAGE = new URL('../../docs/benchmarks.md', import.meta.url);
-const CHART = new URL('../../docs/herd.svg', import.meta.url);
+const PAGE = new URL('../../docs/explanation/benchmarks.md', import.meta.url);
+const CHART = new URL('../../docs/explanation/herd.svg', import.meta.url);
 const CHART_TITLE = '10,000 schedules due in one second: time until the last has fired';
 
 export const readResults = () => (existsSync(RESULTS) ? JSON.parse(readFileSync(RESULTS, 'utf8')) : {});

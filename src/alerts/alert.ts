@@ -1,6 +1,6 @@
 /** Which events are worth waking someone for, and what the webhook is told about each. */
 
-import type { Events } from '../events.js';
+import type { Events } from '../common/events.js';
 
 export interface Alert {
   type: 'start-failed' | 'slots-missed' | 'schedule-paused' | 'cleanup-failed' | 'alerts-dropped';

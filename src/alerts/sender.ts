@@ -1,8 +1,8 @@
 /** Sends alerts one at a time from a loop of its own. Raising one only queues it, so firing never waits. */
 
-import { type Clock, HOUR, MINUTE, SECOND } from '../clock.js';
-import { backoff, Loop, type Service } from '../lifecycle.js';
-import type { Log } from '../log.js';
+import { type Clock, HOUR, MINUTE, SECOND } from '../common/clock.js';
+import { backoff, Loop, type Service } from '../common/lifecycle.js';
+import type { Log } from '../common/log.js';
 import type { Raise } from './alert.js';
 import { AlertQueue, type QueuedAlert } from './queue.js';
 import type { Deliver } from './webhook.js';

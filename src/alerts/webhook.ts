@@ -2,8 +2,8 @@
 
 import { unescape as decode } from 'node:querystring';
 import { request } from 'undici';
-import { SECOND } from '../clock.js';
-import { codeOf } from '../errors.js';
+import { SECOND } from '../common/clock.js';
+import { codeOf } from '../common/errors.js';
 import type { QueuedAlert } from './queue.js';
 
 const TIMEOUT = 10 * SECOND;

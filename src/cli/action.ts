@@ -1,7 +1,7 @@
 /** What every client command shares: `--json`, examples in its help, and failures that become exit codes. */
 
 import type { Command } from 'commander';
-import { InvalidInput } from '../errors.js';
+import { InvalidInput } from '../common/errors.js';
 import { EXIT, EXIT_CODE_HELP, Failure } from './failure.js';
 import type { Host } from './terminal/host.js';
 import { Terminal } from './terminal/terminal.js';

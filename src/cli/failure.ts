@@ -1,4 +1,4 @@
-/** How a command fails, and the exit code of each way. docs/command-line.md lists them for users. */
+/** How a command fails, and the exit code of each way. docs/reference/command-line.md lists them for users. */
 
 export const EXIT = { failed: 1, invalid: 2, notFound: 3, conflict: 4, unreachable: 5, unauthorized: 6 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];

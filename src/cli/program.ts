@@ -1,8 +1,8 @@
 /** Reads the words of a command line and runs the command that they name. Only that command gets loaded. */
 
 import { Command } from 'commander';
-import { StartupError } from '../errors.js';
-import { VERSION } from '../version.js';
+import { StartupError } from '../common/errors.js';
+import { VERSION } from '../common/version.js';
 import { commands } from './commands/index.js';
 import { EXIT, EXIT_CODE_HELP, Failure } from './failure.js';
 import type { Host } from './terminal/host.js';

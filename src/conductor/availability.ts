@@ -1,8 +1,8 @@
 /** Whether the attached server can be given work now: it may be down, or it may have asked us to wait. */
 
-import { type Clock, MINUTE, SECOND } from '../clock.js';
-import { backoff } from '../lifecycle.js';
-import type { Log } from '../log.js';
+import { type Clock, MINUTE, SECOND } from '../common/clock.js';
+import { backoff } from '../common/lifecycle.js';
+import type { Log } from '../common/log.js';
 
 /** A longer `Retry-After` is tried again after this, so that one wrong header cannot stop a day's schedules. */
 const LONGEST_WAIT = 5 * MINUTE;

@@ -3,11 +3,11 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Pool } from 'undici';
 import type { ZodType } from 'zod';
-import { type Clock, SECOND } from '../clock.js';
-import { messageOf, Unavailable } from '../errors.js';
-import type { Events } from '../events.js';
-import { stringifyJson } from '../json.js';
-import { backoff } from '../lifecycle.js';
+import { type Clock, SECOND } from '../common/clock.js';
+import { messageOf, Unavailable } from '../common/errors.js';
+import type { Events } from '../common/events.js';
+import { stringifyJson } from '../common/json.js';
+import { backoff } from '../common/lifecycle.js';
 import type { Availability } from './availability.js';
 import type { Endpoint } from './endpoint.js';
 import { type Exchanged, exchange, type Reply } from './exchange.js';

@@ -4,8 +4,8 @@
  */
 
 import { LRUCache } from 'lru-cache';
-import { SECOND } from '../clock.js';
-import { messageOf } from '../errors.js';
+import { SECOND } from '../common/clock.js';
+import { messageOf } from '../common/errors.js';
 import type { StartLedger, StartOutcome } from '../scheduler/workflow-starter.js';
 import type { Server } from './client.js';
 import type { LookUp, Sighting, Wanted } from './look-up.js';

@@ -3,8 +3,8 @@
 import { randomUUID, X509Certificate } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { Pool } from 'undici';
-import { SECOND } from '../clock.js';
-import { messageOf, StartupError } from '../errors.js';
+import { SECOND } from '../common/clock.js';
+import { messageOf, StartupError } from '../common/errors.js';
 
 export interface EndpointOptions {
   url: string;

@@ -2,7 +2,7 @@
 
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Dispatcher } from 'undici';
-import { codeOf, messageOf } from '../errors.js';
+import { codeOf, messageOf } from '../common/errors.js';
 
 export interface Reply {
   kind: 'reply';

@@ -3,8 +3,8 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { Readable } from 'node:stream';
 import type { Pool } from 'undici';
-import { MINUTE } from '../clock.js';
-import { codeOf, messageOf, Refusal, Unavailable } from '../errors.js';
+import { MINUTE } from '../common/clock.js';
+import { codeOf, messageOf, Refusal, Unavailable } from '../common/errors.js';
 import { type Forwarded, type ForwardedReply, type Upstream, wholeBodyOf } from '../wire/upstream.js';
 import type { Server } from './client.js';
 import { refusesToken } from './replies.js';

@@ -1,8 +1,8 @@
 /** Looks for the workflow that a start may have created, by both of the routes that can show it. */
 
 import { z } from 'zod';
-import { MINUTE } from '../clock.js';
-import { Unavailable } from '../errors.js';
+import { MINUTE } from '../common/clock.js';
+import { Unavailable } from '../common/errors.js';
 import type { Position } from '../retention/history.js';
 import type { Availability } from './availability.js';
 import { bodyOf, type ConductorClient, NoRoute } from './client.js';

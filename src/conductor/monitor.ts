@@ -1,9 +1,9 @@
 /** Probes the attached server in the background, so that an outage is known before a slot is claimed into it. */
 
-import { SECOND } from '../clock.js';
-import type { HealthCheck, HealthReport } from '../health.js';
-import { backoff, Loop, type Service } from '../lifecycle.js';
-import type { Log } from '../log.js';
+import { SECOND } from '../common/clock.js';
+import type { HealthCheck, HealthReport } from '../common/health.js';
+import { backoff, Loop, type Service } from '../common/lifecycle.js';
+import type { Log } from '../common/log.js';
 import { type ConductorClient, FIRST_SHARE, type Server } from './client.js';
 import type { Exchanged, Reply } from './exchange.js';
 import { describe, isPassingFault, isSuccess, refusesToken } from './replies.js';

@@ -1,8 +1,8 @@
 /** Reads replies: whether Conductor itself spoke or something in front of it, and what was said. */
 
 import { z } from 'zod';
-import { SECOND } from '../clock.js';
-import { parseJson } from '../json.js';
+import { SECOND } from '../common/clock.js';
+import { parseJson } from '../common/json.js';
 import type { Exchanged, Reply } from './exchange.js';
 
 const LONGEST_QUOTE = 500;

@@ -1,7 +1,7 @@
 /** Keeps the starts of one schedule in their order, so that a catch-up reaches the server oldest first. */
 
-import { type Clock, SECOND } from '../clock.js';
-import { waitAtMost } from '../lifecycle.js';
+import { type Clock, SECOND } from '../common/clock.js';
+import { waitAtMost } from '../common/lifecycle.js';
 import type { SlotStart } from '../scheduler/workflow-starter.js';
 
 /** A batch waits no longer for the one before it, or a slow server would let the queue grow without end. */

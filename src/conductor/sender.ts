@@ -2,9 +2,9 @@
 
 import { LRUCache } from 'lru-cache';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { SECOND } from '../clock.js';
-import { messageOf } from '../errors.js';
-import { waitAtMost } from '../lifecycle.js';
+import { SECOND } from '../common/clock.js';
+import { messageOf } from '../common/errors.js';
+import { waitAtMost } from '../common/lifecycle.js';
 import type { SlotStart, StartOutcome } from '../scheduler/workflow-starter.js';
 import { ConductorClient, type Server } from './client.js';
 import type { SendingNotes } from './sending-notes.js';

@@ -1,7 +1,7 @@
 /** The statuses of many workflows, read from the attached server's store one by one, since its index may lag. */
 
 import pLimit from 'p-limit';
-import { Unavailable } from '../errors.js';
+import { Unavailable } from '../common/errors.js';
 import type { WorkflowStatus } from '../wire/start-request.js';
 import type { Workflows } from './workflows.js';
 

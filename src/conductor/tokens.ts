@@ -2,9 +2,9 @@
 
 import { decodeJwt } from 'jose';
 import { z } from 'zod';
-import { type Clock, MINUTE, SECOND } from '../clock.js';
-import { Unavailable } from '../errors.js';
-import { backoff } from '../lifecycle.js';
+import { type Clock, MINUTE, SECOND } from '../common/clock.js';
+import { Unavailable } from '../common/errors.js';
+import { backoff } from '../common/lifecycle.js';
 import type { Exchanged } from './exchange.js';
 import { describe, isSuccess, jsonOf } from './replies.js';
 

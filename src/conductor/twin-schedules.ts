@@ -1,10 +1,10 @@
 /** Warns, once the server has first answered, of schedules that its own scheduler holds under one of our names. */
 
 import { z } from 'zod';
-import { HOUR, SECOND } from '../clock.js';
-import { Unavailable } from '../errors.js';
-import { Loop } from '../lifecycle.js';
-import type { Log } from '../log.js';
+import { HOUR, SECOND } from '../common/clock.js';
+import { Unavailable } from '../common/errors.js';
+import { Loop } from '../common/lifecycle.js';
+import type { Log } from '../common/log.js';
 import type { ConductorClient, Server } from './client.js';
 import { isPassingFault, isSuccess, jsonOf } from './replies.js';
 

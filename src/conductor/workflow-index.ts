@@ -1,6 +1,6 @@
 /** The cleaner's view of an attached server's index. Windows go by start time: ends are searchable only from 3.32.1. */
 
-import { SECOND } from '../clock.js';
+import { SECOND } from '../common/clock.js';
 import type { CandidatePage, IndexDAO, Position, TimeWindow } from '../retention/history.js';
 import type { FinishedStatus } from '../wire/retention.js';
 import { FINAL_STATUSES } from '../wire/start-request.js';

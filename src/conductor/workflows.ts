@@ -1,8 +1,8 @@
 /** Reads, terminates and removes single workflows of the attached server. */
 
 import { z } from 'zod';
-import { Refusal, Unavailable } from '../errors.js';
-import type { JsonObject } from '../json.js';
+import { Refusal, Unavailable } from '../common/errors.js';
+import type { JsonObject } from '../common/json.js';
 import type { RemoteWorkflows } from '../retention/history.js';
 import { jsonObject } from '../wire/fields.js';
 import { isFinal, workflowStatus } from '../wire/start-request.js';

@@ -4,7 +4,7 @@ import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { Properties } from 'properties-file/parser';
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from 'yaml';
-import { codeOf, messageOf, StartupError } from '../errors.js';
+import { codeOf, messageOf, StartupError } from '../common/errors.js';
 import { type Entry, relaxed } from './entry.js';
 
 const MAX_FILE_BYTES = 1024 * 1024;

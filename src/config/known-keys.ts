@@ -1,7 +1,7 @@
 /** Which written keys are settings, which are mistakes, and which are somebody else's. */
 
 import { distance } from 'fastest-levenshtein';
-import { nearest } from '../suggest.js';
+import { nearest } from '../common/suggest.js';
 import { relaxed } from './entry.js';
 import type { Setting } from './setting.js';
 import { allSettings } from './settings.js';

@@ -1,6 +1,6 @@
 /** Settings from files, the environment and flags, each beating the one before. Every mistake is reported at once. */
 
-import { messageOf, StartupError } from '../errors.js';
+import { messageOf, StartupError } from '../common/errors.js';
 import { type Entry, printable } from './entry.js';
 import { readSettingsFile } from './file.js';
 import {

@@ -1,6 +1,6 @@
 /** How one setting is declared. Loading, validation and the settings page all follow from these declarations. */
 
-import { DURATION_EXAMPLES, parseDuration } from '../duration.js';
+import { DURATION_EXAMPLES, parseDuration } from '../common/duration.js';
 
 export interface Setting<Value> {
   key: string;

@@ -1,7 +1,7 @@
 /** Reads a zone's id as Java does: an IANA name in its exact letter case, or a fixed offset. */
 
 import { LRUCache } from 'lru-cache';
-import { nearest } from '../suggest.js';
+import { nearest } from '../common/suggest.js';
 import { CronError, quoted } from './cron-error.js';
 import { fixedSpans, namedSpans, type SpanAt } from './spans.js';
 import { HOUR, MINUTE } from './time.js';

@@ -1,8 +1,8 @@
 /** The demo is loaded through the same REST API that a user calls. */
 
-import { MINUTE, systemClock } from '../clock.js';
-import { StartupError } from '../errors.js';
-import { type JsonObject, parseJson, stringifyJson } from '../json.js';
+import { MINUTE, systemClock } from '../common/clock.js';
+import { StartupError } from '../common/errors.js';
+import { type JsonObject, parseJson, stringifyJson } from '../common/json.js';
 
 export class DemoApi {
   constructor(private readonly url: string) {}

@@ -2,12 +2,12 @@
 
 import { join } from 'node:path';
 import { startApp } from '../app.js';
-import { DAY, systemClock } from '../clock.js';
+import { DAY, systemClock } from '../common/clock.js';
+import type { Log } from '../common/log.js';
 import type { Entry } from '../config/entry.js';
 import { retentionKeys } from '../config/keys/retention.js';
 import { loadSettings } from '../config/load.js';
 import { type Settings, settingsFrom } from '../config/settings.js';
-import type { Log } from '../log.js';
 import { DemoApi } from './api.js';
 import { HISTORY_DAYS, History } from './history.js';
 import { PastClock } from './past-clock.js';

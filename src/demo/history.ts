@@ -1,7 +1,7 @@
 /** Lives through the demo's past: families, every final status, and a few workflows that the cleaner must keep. */
 
 import { z } from 'zod';
-import { DAY, HOUR } from '../clock.js';
+import { DAY, HOUR } from '../common/clock.js';
 import type { DemoApi } from './api.js';
 import type { PastClock } from './past-clock.js';
 import { NIGHTLY_BILLING, saveSchedule } from './schedules.js';

@@ -1,6 +1,6 @@
 /** A clock that runs in the past and can jump ahead, so that the real engine can make months of history in moments. */
 
-import { type Clock, systemClock } from '../clock.js';
+import { type Clock, systemClock } from '../common/clock.js';
 
 export class PastClock implements Clock {
   private behind: number;

@@ -1,6 +1,6 @@
 /** The demo's schedules, with their calendar and tags. */
 
-import type { JsonObject } from '../json.js';
+import type { JsonObject } from '../common/json.js';
 import type { DemoApi } from './api.js';
 
 export interface DemoSchedule extends JsonObject {

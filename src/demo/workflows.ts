@@ -1,6 +1,6 @@
 /** The demo's workflow definitions. The engine runs every task itself, so they need no worker and no network. */
 
-import type { JsonObject } from '../json.js';
+import type { JsonObject } from '../common/json.js';
 
 function task(type: string, name: string, inputParameters: JsonObject = {}, fields: JsonObject = {}): JsonObject {
   return { name, taskReferenceName: name, type, inputParameters, ...fields };

@@ -1,6 +1,6 @@
 /** Waits for a workflow until it ends, stops at an untimed WAIT, or finishes a named task; its descendants count too. */
 
-import { type Clock, SECOND } from '../clock.js';
+import { type Clock, SECOND } from '../common/clock.js';
 import type { ExecutionReply, ReturnStrategy } from '../wire/workflow-requests.js';
 import type { Run } from './model/run.js';
 import { isOpen, referenceOf, type TaskState } from './model/state.js';

@@ -3,7 +3,7 @@
  * request is sent. A rehearsal that runs out of mocks is shown as it stands, and then terminated.
  */
 
-import { SECOND } from '../clock.js';
+import { SECOND } from '../common/clock.js';
 import type { StartWorkflowRequest } from '../wire/start-request.js';
 import type { Workflow } from '../wire/workflow.js';
 import type { Mocks, TaskMock } from '../wire/workflow-requests.js';

@@ -1,7 +1,7 @@
 /** Reads the parameters of the workflow search. What is not understood is refused, never ignored. */
 
-import { InvalidInput } from '../errors.js';
-import { nearest } from '../suggest.js';
+import { InvalidInput } from '../common/errors.js';
+import { nearest } from '../common/suggest.js';
 import { type Clause, parseSearchQuery, parseSort } from '../wire/search-query.js';
 import { workflowStatus } from '../wire/start-request.js';
 import type { Filter, Search, SearchField } from './store.js';

@@ -1,6 +1,6 @@
 /** What the engine needs of a database. */
 
-import { messageOf, Refusal } from '../errors.js';
+import { messageOf, Refusal } from '../common/errors.js';
 import type { Page } from '../wire/replies.js';
 import type { Operator } from '../wire/search-query.js';
 import type { WorkflowStatus } from '../wire/start-request.js';

@@ -1,7 +1,7 @@
 /** Takes workers' results and logs, and shows single tasks. */
 
-import { InvalidInput, NotFound } from '../errors.js';
-import type { JsonObject } from '../json.js';
+import { InvalidInput, NotFound } from '../common/errors.js';
+import type { JsonObject } from '../common/json.js';
 import type { ReportedStatus, TaskLog, TaskResult } from '../wire/task-requests.js';
 import type { Task } from '../wire/workflow.js';
 import type { Decider } from './decider/decider.js';

@@ -1,9 +1,9 @@
 /** When a WAIT task ends, from its `duration` or `until`. */
 
-import { DAY, HOUR, MINUTE, SECOND } from '../clock.js';
+import { DAY, HOUR, MINUTE, SECOND } from '../common/clock.js';
+import { type FieldProblem, InvalidInput } from '../common/errors.js';
+import type { JsonObject } from '../common/json.js';
 import { CronError, parseZone } from '../cron/index.js';
-import { type FieldProblem, InvalidInput } from '../errors.js';
-import type { JsonObject } from '../json.js';
 import { LATEST_INSTANT } from '../wire/fields.js';
 
 const UNITS = [

@@ -1,6 +1,6 @@
 /** Starts workflows, and does to them what people ask. Each call is answered once it is committed. */
 
-import { Conflict, NotFound, type Refusal } from '../errors.js';
+import { Conflict, NotFound, type Refusal } from '../common/errors.js';
 import type { StartWorkflowRequest } from '../wire/start-request.js';
 import type { RerunRequest, SkipRequest } from '../wire/workflow-requests.js';
 import { pause, resume, skip, terminate } from './decider/control.js';

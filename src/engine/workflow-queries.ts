@@ -1,8 +1,8 @@
 /** Finds and shows workflows. It changes nothing and takes no lock. */
 
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { Refusal } from '../errors.js';
-import type { JsonObject } from '../json.js';
+import { Refusal } from '../common/errors.js';
+import type { JsonObject } from '../common/json.js';
 import type { Page } from '../wire/replies.js';
 import type { WorkflowStatus } from '../wire/start-request.js';
 import type { Workflow, WorkflowSummary } from '../wire/workflow.js';

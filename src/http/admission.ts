@@ -1,8 +1,8 @@
 /** Lets requests in: none before start-up has ended or once stopping has begun, and only so many at once. */
 
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { systemClock } from '../clock.js';
-import { Unavailable } from '../errors.js';
+import { systemClock } from '../common/clock.js';
+import { Unavailable } from '../common/errors.js';
 import type { Api } from './api.js';
 import { whenRequestEnds } from './request-end.js';
 

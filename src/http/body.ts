@@ -5,8 +5,8 @@ import type { ServerResponse } from 'node:http';
 import type { Readable, Transform } from 'node:stream';
 import { createGunzip, createInflate } from 'node:zlib';
 import type { FastifyRequest } from 'fastify';
-import { InvalidInput, messageOf, Refusal, Unavailable } from '../errors.js';
-import { parseForeignJson } from '../json.js';
+import { InvalidInput, messageOf, Refusal, Unavailable } from '../common/errors.js';
+import { parseForeignJson } from '../common/json.js';
 import type { Api } from './api.js';
 import { whenRequestEnds } from './request-end.js';
 

@@ -4,8 +4,8 @@ import { randomUUID } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import type { FastifyReply } from 'fastify';
-import { codeOf, InvalidInput, messageOf, Refusal } from '../errors.js';
-import type { Log } from '../log.js';
+import { codeOf, InvalidInput, messageOf, Refusal } from '../common/errors.js';
+import type { Log } from '../common/log.js';
 import type { ErrorReply } from '../wire/replies.js';
 import type { Api } from './api.js';
 

@@ -1,8 +1,8 @@
 /** Prometheus metrics, counted from the features' events. No label holds a user's text, so the series are bounded. */
 
 import { Counter, Gauge as GaugeMetric, Histogram, Registry } from 'prom-client';
-import { SECOND } from '../clock.js';
-import type { Events } from '../events.js';
+import { SECOND } from '../common/clock.js';
+import type { Events } from '../common/events.js';
 import { SKIP_REASONS, SLOT_ORIGINS } from '../wire/slots.js';
 import type { Gauge } from './gauge.js';
 import { shareWhilePending, within } from './probing.js';

@@ -5,7 +5,7 @@ import swaggerUi from '@fastify/swagger-ui';
 import { jsonSchemaTransform, jsonSchemaTransformObject } from 'fastify-type-provider-zod';
 import type { OpenAPIV3_1 } from 'openapi-types';
 import { ZodType } from 'zod';
-import { isJsonObject } from '../json.js';
+import { isJsonObject } from '../common/json.js';
 import { errorReply } from '../wire/replies.js';
 import type { Api } from './api.js';
 import type { ServerInfo } from './routes/info.js';

@@ -1,7 +1,7 @@
 /** Query strings as Conductor's clients write them. */
 
 import { parse } from 'node:querystring';
-import { InvalidInput } from '../errors.js';
+import { InvalidInput } from '../common/errors.js';
 import type { Api } from './api.js';
 
 /** `+` is a space, and an empty value (`sort=`) counts as absent. */

@@ -2,7 +2,7 @@
 
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { IncomingMessage } from 'node:http';
-import { Refusal } from '../errors.js';
+import { Refusal } from '../common/errors.js';
 import type { OrgProvider } from '../scheduler/org.js';
 import { name } from '../wire/fields.js';
 import type { Routes } from './api.js';

@@ -4,7 +4,7 @@ import { isIP } from 'node:net';
 import { hostname } from 'node:os';
 import { unescape as decodePath } from 'node:querystring';
 import type { FastifyRequest } from 'fastify';
-import { Refusal } from '../errors.js';
+import { Refusal } from '../common/errors.js';
 import type { Api } from './api.js';
 import { isLoopback, isPage } from './exposure.js';
 

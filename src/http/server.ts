@@ -2,10 +2,10 @@
 
 import Fastify from 'fastify';
 import { ZodType } from 'zod';
-import { SECOND } from '../clock.js';
-import { codeOf, messageOf, StartupError } from '../errors.js';
-import { stringifyJson } from '../json.js';
-import type { Log } from '../log.js';
+import { SECOND } from '../common/clock.js';
+import { codeOf, messageOf, StartupError } from '../common/errors.js';
+import { stringifyJson } from '../common/json.js';
+import type { Log } from '../common/log.js';
 import { parseInput } from '../wire/fields.js';
 import { Admission } from './admission.js';
 import type { Api } from './api.js';

@@ -1,7 +1,7 @@
 /** A lock that is a row of Downbeat's own database. It keeps no session state, so it works behind PgBouncer. */
 
 import { randomUUID } from 'node:crypto';
-import type { Clock } from '../clock.js';
+import type { Clock } from '../common/clock.js';
 import type { Lease, LeaseStore, Lock } from './lock.js';
 
 export class DatabaseLock implements Lock {

@@ -1,6 +1,6 @@
 /** A lock within one process. */
 
-import type { Clock } from '../clock.js';
+import type { Clock } from '../common/clock.js';
 import type { Lease, Lock } from './lock.js';
 
 export class LocalLock implements Lock {

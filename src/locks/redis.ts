@@ -2,8 +2,8 @@
 
 import { randomUUID } from 'node:crypto';
 import { Redis } from 'ioredis';
-import { SECOND } from '../clock.js';
-import { messageOf, Unavailable } from '../errors.js';
+import { SECOND } from '../common/clock.js';
+import { messageOf, Unavailable } from '../common/errors.js';
 import type { Lease, Lock } from './lock.js';
 
 const PATIENCE = 5 * SECOND;

@@ -2,8 +2,8 @@
 
 import { Socket } from 'node:net';
 import zookeeper, { type Client, type Exception } from 'node-zookeeper-client';
-import { SECOND } from '../clock.js';
-import { Unavailable } from '../errors.js';
+import { SECOND } from '../common/clock.js';
+import { Unavailable } from '../common/errors.js';
 
 export interface ZooKeeperOptions {
   servers: string;

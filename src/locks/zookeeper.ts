@@ -4,7 +4,7 @@
  * used again, so an old holder cannot touch a newer one's node.
  */
 
-import type { Clock } from '../clock.js';
+import type { Clock } from '../common/clock.js';
 import type { Lease, Lock } from './lock.js';
 import { type ZooKeeperOptions, ZooKeeperSession } from './zookeeper-session.js';
 

@@ -5,9 +5,9 @@ import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import type { Clock } from '../clock.js';
-import { messageOf, Unavailable } from '../errors.js';
-import { type JsonObject, stringifyJson } from '../json.js';
+import type { Clock } from '../common/clock.js';
+import { messageOf, Unavailable } from '../common/errors.js';
+import { type JsonObject, stringifyJson } from '../common/json.js';
 
 async function sync(path: string): Promise<void> {
   const handle = await open(path, 'r');

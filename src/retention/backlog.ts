@@ -1,6 +1,6 @@
 /** Counts finished workflows by age. A count that was slow to make is reused for longer, so that asking stays cheap. */
 
-import { type Clock, DAY, MINUTE, systemClock } from '../clock.js';
+import { type Clock, DAY, MINUTE, systemClock } from '../common/clock.js';
 import type { Backlog } from '../wire/retention.js';
 import type { IndexDAO } from './history.js';
 

@@ -1,6 +1,6 @@
 /** The stretches of time that a pass walks, newest first. Pure. */
 
-import { DAY } from '../clock.js';
+import { DAY } from '../common/clock.js';
 import type { Position, TimeWindow } from './history.js';
 
 export interface Bucket extends TimeWindow {

@@ -3,7 +3,7 @@
  * which ends a pass; any other fault concerns only the workflow that was asked about.
  */
 
-import type { JsonObject } from '../json.js';
+import type { JsonObject } from '../common/json.js';
 import type { AuditEntry, FinishedStatus } from '../wire/retention.js';
 
 /** An engine that shares our database removes by itself; any other offers two plain calls, and is led step by step. */

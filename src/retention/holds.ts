@@ -1,7 +1,7 @@
 /** Places and releases holds. A hold that has been answered protects; one that came too late is refused as not found. */
 
-import type { Clock } from '../clock.js';
-import { NotFound } from '../errors.js';
+import type { Clock } from '../common/clock.js';
+import { NotFound } from '../common/errors.js';
 import type { Hold } from '../wire/retention.js';
 import type { ExecutionDAOFacade, Member } from './history.js';
 import { unreadable, workflowNotFound } from './manual-delete.js';

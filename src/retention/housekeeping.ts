@@ -1,8 +1,8 @@
 /** The chores that go on even while the cleaner is off: what dead nodes left, old reports and audit, and free space. */
 
-import { DAY, SECOND } from '../clock.js';
-import { Unavailable } from '../errors.js';
-import { Loop } from '../lifecycle.js';
+import { DAY, SECOND } from '../common/clock.js';
+import { Unavailable } from '../common/errors.js';
+import { Loop } from '../common/lifecycle.js';
 import type { CleanerContext, WorkflowHistoryCleaner } from './workflow-history-cleaner.js';
 
 const INTERVAL = 15 * SECOND;

@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
-import { Unavailable } from '../errors.js';
+import { Unavailable } from '../common/errors.js';
 import type { RetentionRule } from '../wire/retention.js';
 import { idsOf } from './families.js';
 import type { Family, IndexDAO, Member, Removal } from './history.js';

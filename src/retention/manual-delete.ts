@@ -1,6 +1,6 @@
 /** Deletes on request, at any age: a workflow with its descendants, by the same way as the cleaner. */
 
-import { Conflict, NotFound, Refusal } from '../errors.js';
+import { Conflict, NotFound, Refusal } from '../common/errors.js';
 import type { BulkReply } from '../wire/replies.js';
 import { branchOf, idsOf } from './families.js';
 import type { ExecutionDAOFacade, Family, Member, Removal } from './history.js';

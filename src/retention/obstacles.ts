@@ -1,6 +1,6 @@
 /** The reasons for which a removal does not go through, worded alike on every engine. */
 
-import { messageOf } from '../errors.js';
+import { messageOf } from '../common/errors.js';
 import type { Outcome } from './history.js';
 
 export type Obstacle = NonNullable<Outcome['obstacle']>;

@@ -1,6 +1,6 @@
 /** The rules and the state of retention, as an operator sees and sets them. */
 
-import { messageOf } from '../errors.js';
+import { messageOf } from '../common/errors.js';
 import type { Backlog, RetentionRule, RetentionStatus, SavedRules } from '../wire/retention.js';
 import { BacklogCounter } from './backlog.js';
 import { checkRules, daysWarnings, Rules, ruleWarnings } from './rules.js';

@@ -1,7 +1,7 @@
 /** One turn of the cleaner: walks the buckets in batches, and removes the families that have expired. */
 
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import type { Clock } from '../clock.js';
+import type { Clock } from '../common/clock.js';
 import { type Bucket, bucketsBefore, positionWithin } from './buckets.js';
 import type { ExecutionDAOFacade, IndexDAO, Outcome, Position, Removal } from './history.js';
 import { Judge, type Verdict } from './judge.js';

@@ -2,7 +2,7 @@
 
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { Unavailable } from '../errors.js';
+import { Unavailable } from '../common/errors.js';
 import { parseInput } from '../wire/fields.js';
 import { familiesOf, idsOf } from './families.js';
 import { type FamilyReading, MAX_FAMILY_SIZE, type Member, type RemoteWorkflows } from './history.js';

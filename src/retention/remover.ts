@@ -1,8 +1,8 @@
 /** The one way by which workflows go, for the cleaner and for requests: archive, then remove, then announce. */
 
-import { Unavailable } from '../errors.js';
-import type { Events } from '../events.js';
-import type { JsonObject } from '../json.js';
+import { Unavailable } from '../common/errors.js';
+import type { Events } from '../common/events.js';
+import type { JsonObject } from '../common/json.js';
 import type { Archive } from './archive.js';
 import type { Attribution, ExecutionDAOFacade, Outcome, Removal } from './history.js';
 import { changedObstacle, failedObstacle, type Obstacle } from './obstacles.js';

@@ -1,8 +1,8 @@
 /** The ordered retention rules: which one governs a workflow, and which lists are refused. */
 
 import { LRUCache } from 'lru-cache';
-import { DAY } from '../clock.js';
-import { InvalidInput } from '../errors.js';
+import { DAY } from '../common/clock.js';
+import { InvalidInput } from '../common/errors.js';
 import { FINISHED_STATUSES, type FinishedStatus, type RetentionRule } from '../wire/retention.js';
 import { covers, type Glob, GlobError, matches, parseGlob } from './glob.js';
 

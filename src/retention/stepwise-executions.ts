@@ -3,9 +3,9 @@
  * its own delete, and the notes then become audit entries. Notes that a fault leaves behind are taken up later.
  */
 
-import { type Clock, MINUTE } from '../clock.js';
-import { Unavailable } from '../errors.js';
-import type { JsonObject } from '../json.js';
+import { type Clock, MINUTE } from '../common/clock.js';
+import { Unavailable } from '../common/errors.js';
+import type { JsonObject } from '../common/json.js';
 import { idsOf, isUnchanged } from './families.js';
 import type {
   Attribution,

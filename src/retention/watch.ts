@@ -1,7 +1,7 @@
 /** Keeps a pass's lease and stored report fresh, and aborts the pass as soon as the lease is in doubt. */
 
-import { type Clock, SECOND } from '../clock.js';
-import { messageOf } from '../errors.js';
+import { type Clock, SECOND } from '../common/clock.js';
+import { messageOf } from '../common/errors.js';
 import type { Lease } from '../locks/lock.js';
 
 export interface WatchOptions {

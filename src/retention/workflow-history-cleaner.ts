@@ -1,13 +1,13 @@
 /** Starts passes, on the cron and on request, one at a time and under the lock. A pass is skipped, never queued. */
 
 import { randomUUID } from 'node:crypto';
-import { MINUTE, SECOND } from '../clock.js';
+import { MINUTE, SECOND } from '../common/clock.js';
+import { Conflict, messageOf, Unavailable } from '../common/errors.js';
+import type { Events } from '../common/events.js';
+import { Loop, type Service } from '../common/lifecycle.js';
+import type { Log } from '../common/log.js';
 import { nextSlot, parseCron, parseZone, previousSlot } from '../cron/index.js';
-import { Conflict, messageOf, Unavailable } from '../errors.js';
-import type { Events } from '../events.js';
-import { Loop, type Service } from '../lifecycle.js';
 import type { Lease, Lock } from '../locks/lock.js';
-import type { Log } from '../log.js';
 import type { PassReport } from '../wire/retention.js';
 import { Pass, type PassContext } from './pass.js';
 import { Rules } from './rules.js';

@@ -1,8 +1,8 @@
 /** The one way in which schedules change: lock rows, fill a plan, write it, and then tell those who should know. */
 
-import { type Clock, MINUTE } from '../clock.js';
-import type { Events } from '../events.js';
-import type { Log } from '../log.js';
+import { type Clock, MINUTE } from '../common/clock.js';
+import type { Events } from '../common/events.js';
+import type { Log } from '../common/log.js';
 import type { DueQueue, Rows, ScheduleReader, ScheduleTransaction } from './due-queue.js';
 import type { Dispatcher } from './firing/dispatcher.js';
 import type { Lease, ScheduleKey, Timing } from './model.js';

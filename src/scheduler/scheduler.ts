@@ -1,10 +1,10 @@
 /** The scheduler as a whole: the services that requests call, and the loops that fire. */
 
-import type { Clock } from '../clock.js';
-import type { Events } from '../events.js';
-import type { HealthCheck } from '../health.js';
-import type { Service } from '../lifecycle.js';
-import type { Log } from '../log.js';
+import type { Clock } from '../common/clock.js';
+import type { Events } from '../common/events.js';
+import type { HealthCheck } from '../common/health.js';
+import type { Service } from '../common/lifecycle.js';
+import type { Log } from '../common/log.js';
 import type { Catalog } from './catalog.js';
 import type { DueQueue } from './due-queue.js';
 import { Dispatcher } from './firing/dispatcher.js';

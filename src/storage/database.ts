@@ -4,8 +4,8 @@
  */
 
 import type { Expression, Insertable, Kysely, Selectable, SelectQueryBuilder, SqlBool } from 'kysely';
-import type { Clock } from '../clock.js';
-import type { HealthCheck } from '../health.js';
+import type { Clock } from '../common/clock.js';
+import type { HealthCheck } from '../common/health.js';
 import type { Tables } from './tables/index.js';
 
 export type Table = keyof Tables;

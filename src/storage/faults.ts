@@ -1,6 +1,6 @@
 /** The database's faults that lie outside Downbeat and may pass. Their messages are for operators. */
 
-import { codeOf, Unavailable } from '../errors.js';
+import { codeOf, Unavailable } from '../common/errors.js';
 
 export class DatabaseFault extends Unavailable {
   /** SQLite's, PostgreSQL's or Node's. */

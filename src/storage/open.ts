@@ -1,9 +1,9 @@
 /** Opens the database that a URL or file name points to, ready for use, or says in one line why it cannot. */
 
-import type { Clock } from '../clock.js';
-import { isPostgresUrl } from '../database-url.js';
-import { codeOf, StartupError } from '../errors.js';
-import type { Log } from '../log.js';
+import type { Clock } from '../common/clock.js';
+import { isPostgresUrl } from '../common/database-url.js';
+import { codeOf, StartupError } from '../common/errors.js';
+import type { Log } from '../common/log.js';
 import type { Database, DatabaseOptions } from './database.js';
 import { DatabaseFault } from './faults.js';
 import { migrate } from './migrations/migrate.js';

@@ -1,7 +1,7 @@
 /** Delivers notices to this node's listeners. Those of a transaction wait for its commit. */
 
 import { EventEmitter } from 'node:events';
-import type { Log } from '../log.js';
+import type { Log } from '../common/log.js';
 import type { Database, Sql } from './database.js';
 
 export type Notice = [topic: string, payload: string];

@@ -4,7 +4,7 @@
  */
 
 import { z } from 'zod';
-import { isJsonObject } from '../json.js';
+import { isJsonObject } from '../common/json.js';
 
 export const MAX_PROBLEMS_SHOWN = 20;
 

@@ -1,8 +1,8 @@
 /** Field types that many requests share, tolerant of how Conductor's clients spell them. */
 
 import { z } from 'zod';
-import { InvalidInput } from '../errors.js';
-import { isJsonObject } from '../json.js';
+import { InvalidInput } from '../common/errors.js';
+import { isJsonObject } from '../common/json.js';
 import { MAX_PROBLEMS_SHOWN } from './collections.js';
 
 export const MAX_NAME_LENGTH = 255;

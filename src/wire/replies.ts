@@ -1,7 +1,7 @@
 /** Reply shapes that many routes share. */
 
 import { z } from 'zod';
-import { Refusal } from '../errors.js';
+import { Refusal } from '../common/errors.js';
 import { listOf } from './collections.js';
 
 export const MAX_BULK_SIZE = 1000;

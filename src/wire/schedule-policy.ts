@@ -1,9 +1,9 @@
 /** What Conductor's scheduler lacks: a schedule's `policy`, and the calendars that it can name. */
 
 import { z } from 'zod';
-import { DAY, SECOND } from '../clock.js';
-import { DURATION_EXAMPLES, parseDuration } from '../duration.js';
-import { nearest } from '../suggest.js';
+import { DAY, SECOND } from '../common/clock.js';
+import { DURATION_EXAMPLES, parseDuration } from '../common/duration.js';
+import { nearest } from '../common/suggest.js';
 import { listOf } from './collections.js';
 import { integer, name, plainText, withoutNulls } from './fields.js';
 

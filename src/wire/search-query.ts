@@ -1,6 +1,6 @@
 /** The `query` and `sort` of Conductor's search routes. What is not understood is refused, never ignored. */
 
-import { InvalidInput } from '../errors.js';
+import { InvalidInput } from '../common/errors.js';
 
 export const MAX_QUERY_LENGTH = 100_000;
 export const MAX_QUERY_CLAUSES = 50;

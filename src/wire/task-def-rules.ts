@@ -1,6 +1,6 @@
 /** What a task definition needs beyond its shape. Clients check it too, since no route does so without saving. */
 
-import type { FieldProblem } from '../errors.js';
+import type { FieldProblem } from '../common/errors.js';
 import type { TaskDef } from './definitions.js';
 
 export function taskDefProblems(definition: TaskDef): FieldProblem[] {

@@ -2,7 +2,7 @@
 
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Readable } from 'node:stream';
-import { messageOf, Refusal } from '../errors.js';
+import { messageOf, Refusal } from '../common/errors.js';
 
 export interface Forwarded {
   method: string;

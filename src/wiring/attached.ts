@@ -1,6 +1,7 @@
 /** An existing Conductor server as the engine. */
 
-import { MINUTE } from '../clock.js';
+import { MINUTE } from '../common/clock.js';
+import { StartupError } from '../common/errors.js';
 import { Availability } from '../conductor/availability.js';
 import { ConductorClient, type Server, tokensFor } from '../conductor/client.js';
 import { Endpoint } from '../conductor/endpoint.js';
@@ -11,7 +12,6 @@ import { ConductorStarter } from '../conductor/starter.js';
 import { watchForTwins } from '../conductor/twin-schedules.js';
 import { WorkflowIndex } from '../conductor/workflow-index.js';
 import { Workflows } from '../conductor/workflows.js';
-import { StartupError } from '../errors.js';
 import { passThroughRoutes, vetRemovers } from '../http/pass-through/routes.js';
 import type { History } from '../retention/history.js';
 import { scheduleNamesAmong } from '../storage/schedule-names.js';

@@ -1,10 +1,10 @@
 /** Opens the database for a server: alone if it is a SQLite file, and with the engine that it was first used with. */
 
-import type { Clock } from '../clock.js';
+import type { Clock } from '../common/clock.js';
+import { isPostgresUrl } from '../common/database-url.js';
+import { StartupError } from '../common/errors.js';
+import type { Log } from '../common/log.js';
 import type { Settings } from '../config/settings.js';
-import { isPostgresUrl } from '../database-url.js';
-import { StartupError } from '../errors.js';
-import type { Log } from '../log.js';
 import type { Database } from '../storage/database.js';
 import { settleFact } from '../storage/facts.js';
 import { openDatabase } from '../storage/open.js';

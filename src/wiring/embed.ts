@@ -1,11 +1,11 @@
 /** The server inside another program. It reads no environment unless given one, and leaves signals to its host. */
 
 import { startApp } from '../app.js';
-import type { Clock } from '../clock.js';
+import type { Clock } from '../common/clock.js';
+import type { Log } from '../common/log.js';
 import { loadSettings } from '../config/load.js';
 import type { Settings } from '../config/settings.js';
 import type { OrgOfRequest } from '../http/request-org.js';
-import type { Log } from '../log.js';
 import { createLog } from './log.js';
 
 export interface HostOptions {

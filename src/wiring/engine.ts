@@ -1,6 +1,7 @@
 /** The built-in engine: its stores, loops and routes, and the face that it shows the scheduler. */
 
-import { systemClock } from '../clock.js';
+import { systemClock } from '../common/clock.js';
+import type { Service } from '../common/lifecycle.js';
 import { Executions } from '../engine/executions.js';
 import { HttpCaller } from '../engine/http-call/http-caller.js';
 import { JOB_QUEUE_PREFIX } from '../engine/model/queues.js';
@@ -23,7 +24,6 @@ import { taskRoutes, taskUpdateRoutes } from '../http/routes/tasks.js';
 import { workflowBulkRoutes, workflowControlRoutes, workflowRevivalRoutes } from '../http/routes/workflow-control.js';
 import { workflowReadRoutes, workflowSearchRoutes } from '../http/routes/workflow-queries.js';
 import { workflowRunRoutes, workflowStartRoutes } from '../http/routes/workflow-starts.js';
-import type { Service } from '../lifecycle.js';
 import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
 import { sqlQueueStore } from '../storage/engine/queue-store.js';
 import { sqlRunStore } from '../storage/engine/run-store.js';

@@ -1,7 +1,8 @@
 /** The HTTP server, with its guards, every part's routes and the routes for operators. */
 
+import { StartupError } from '../common/errors.js';
+import { VERSION } from '../common/version.js';
 import type { Settings } from '../config/settings.js';
-import { StartupError } from '../errors.js';
 import type { Api } from '../http/api.js';
 import { isLoopback } from '../http/exposure.js';
 import type { Gauge } from '../http/gauge.js';
@@ -12,7 +13,6 @@ import { infoRoutes, type ServerInfo } from '../http/routes/info.js';
 import { metricsRoutes } from '../http/routes/metrics.js';
 import { webPageRoutes } from '../http/routes/web-page.js';
 import { HttpServer } from '../http/server.js';
-import { VERSION } from '../version.js';
 import { engineOf } from './database.js';
 import type { Part, Platform } from './part.js';
 

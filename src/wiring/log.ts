@@ -1,9 +1,9 @@
 /** The log on standard output: readable on a terminal, JSON lines otherwise. */
 
 import { destination, type LoggerOptions, pino, stdTimeFunctions } from 'pino';
+import { codeOf, messageOf } from '../common/errors.js';
+import type { Log } from '../common/log.js';
 import type { Settings } from '../config/settings.js';
-import { codeOf, messageOf } from '../errors.js';
-import type { Log } from '../log.js';
 
 /** Libraries hang whole clients, requests and rows on their errors, so only these fields are written. */
 function describeError(error: unknown): object {

@@ -1,6 +1,6 @@
 /** The scheduler alone, for a host that has its own engine, its own routes and perhaps many tenants. */
 
-import { Events } from '../events.js';
+import { Events } from '../common/events.js';
 import type { OrgProvider } from '../scheduler/org.js';
 import type { Scheduler } from '../scheduler/scheduler.js';
 import type { WorkflowStarter } from '../scheduler/workflow-starter.js';

@@ -1,13 +1,13 @@
 /** What each feature's wiring is given, and what it hands back to app.ts. */
 
-import type { Clock } from '../clock.js';
+import type { Clock } from '../common/clock.js';
+import type { Events } from '../common/events.js';
+import type { HealthCheck } from '../common/health.js';
+import type { Service } from '../common/lifecycle.js';
+import type { Log } from '../common/log.js';
 import type { Settings } from '../config/settings.js';
-import type { Events } from '../events.js';
-import type { HealthCheck } from '../health.js';
 import type { Routes } from '../http/api.js';
 import type { Gauge } from '../http/gauge.js';
-import type { Service } from '../lifecycle.js';
-import type { Log } from '../log.js';
 import type { History } from '../retention/history.js';
 import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
 import type { Database } from '../storage/database.js';

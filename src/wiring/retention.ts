@@ -1,12 +1,12 @@
 /** The cleaner, its lock and its routes, over whichever engine runs the workflows. */
 
-import { SECOND } from '../clock.js';
-import { StartupError } from '../errors.js';
+import { SECOND } from '../common/clock.js';
+import { StartupError } from '../common/errors.js';
+import type { Service } from '../common/lifecycle.js';
 import type { Gauge } from '../http/gauge.js';
 import { retentionRoutes } from '../http/routes/retention.js';
 import { terminateRemoveRoutes } from '../http/routes/terminate-remove.js';
 import { workflowRemovalRoutes } from '../http/routes/workflow-removal.js';
-import type { Service } from '../lifecycle.js';
 import { DatabaseLock } from '../locks/database.js';
 import { LocalLock } from '../locks/local.js';
 import type { Lock } from '../locks/lock.js';

@@ -1,11 +1,11 @@
 /** The scheduler, its stores, its optional cache and its routes, over whichever engine starts the workflows. */
 
 import { randomUUID } from 'node:crypto';
-import { SECOND } from '../clock.js';
+import { SECOND } from '../common/clock.js';
+import type { Service } from '../common/lifecycle.js';
 import type { Gauge } from '../http/gauge.js';
 import { type OrgOfRequest, requestOrgs } from '../http/request-org.js';
 import { schedulerRoutes } from '../http/routes/scheduler/index.js';
-import type { Service } from '../lifecycle.js';
 import type { OrgProvider } from '../scheduler/org.js';
 import { Scheduler } from '../scheduler/scheduler.js';
 import type { WorkflowStarter } from '../scheduler/workflow-starter.js';

@@ -1,6 +1,6 @@
 /** Undoes start-up, last step first. It runs once, and a step that fails does not keep the rest from running. */
 
-import type { Log } from '../log.js';
+import type { Log } from '../common/log.js';
 
 export class Teardown {
   private readonly steps: (() => Promise<void>)[] = [];

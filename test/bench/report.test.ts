@@ -13,7 +13,7 @@ const verdicts = (results, what) =>
 const HERD = 'Herd of 10,000, SQLite';
 
 it('the page is the one that the stored results give', () => {
-  const page = readFileSync('docs/benchmarks.md', 'utf8');
+  const page = readFileSync('docs/explanation/benchmarks.md', 'utf8');
   expect(page, 'run `npm run bench -- --report`').toBe(pageWith(page, readResults()));
 });
 

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { entriesIn } from '../../src/cli/resources/documents.js';
 import { jsonLines, yamlLines } from '../../src/cli/resources/write.js';
-import { parseJson, stringifyJson } from '../../src/json.js';
+import { parseJson, stringifyJson } from '../../src/common/json.js';
 import { testApp } from '../support/app.js';
 import { commandLineOf } from '../support/command-line.js';
 import { scratchFolder } from '../support/stores.js';

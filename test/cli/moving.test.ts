@@ -1,4 +1,4 @@
-/** The cut-over of docs/moving.md, step by step. */
+/** The cut-over of docs/how-to/move-from-conductor.md, step by step. */
 
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';

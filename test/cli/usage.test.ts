@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { VERSION } from '../../src/version.js';
+import { VERSION } from '../../src/common/version.js';
 import { testApp } from '../support/app.js';
 import { commandLineOf, downbeat } from '../support/command-line.js';
 

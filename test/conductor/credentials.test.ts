@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { HOUR, MINUTE } from '../../src/clock.js';
+import { HOUR, MINUTE } from '../../src/common/clock.js';
 import { clientOf, testApp } from '../support/app.js';
 import { faultyGateway } from '../support/faulty-gateway.js';
 import { ManualClock } from '../support/manual-clock.js';

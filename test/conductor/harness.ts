@@ -3,9 +3,9 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
-import { systemClock } from '../../src/clock.js';
+import { systemClock } from '../../src/common/clock.js';
+import { Events } from '../../src/common/events.js';
 import { settingsFrom } from '../../src/config/settings.js';
-import { Events } from '../../src/events.js';
 import { wireAttached } from '../../src/wiring/attached.js';
 import { defineWorkflow } from '../support/servers/workload.mjs';
 import { testDatabase, testLog } from '../support/stores.js';

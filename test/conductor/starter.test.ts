@@ -2,7 +2,7 @@
 
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
-import { HOUR, MINUTE, SECOND } from '../../src/clock.js';
+import { HOUR, MINUTE, SECOND } from '../../src/common/clock.js';
 import { settlementOf } from '../../src/scheduler/firing/settlement.js';
 import { testApp } from '../support/app.js';
 import { faultyGateway, isStart } from '../support/faulty-gateway.js';

@@ -162,8 +162,8 @@ test('no two settings can be confused by relaxed spelling', () => {
   expect(new Set(keys).size).toBe(keys.length);
 });
 
-describe('docs/settings.md', () => {
-  const page = readFileSync('docs/settings.md', 'utf8');
+describe('docs/reference/settings.md', () => {
+  const page = readFileSync('docs/reference/settings.md', 'utf8');
 
   test('is current; `npm run docs:settings` makes it so', () => {
     expect(page).toBe(settingsPage(page, settingGroups));

@@ -72,7 +72,9 @@ test.skipIf(!promtool)('each alert fires for its trouble, and none for a node th
 test('the alerts and the manual name only metrics that the server has', async () => {
   const app = await testApp({ settings: { 'downbeat.alerts.webhook-url': `http://127.0.0.1:${await freePort()}/` } });
   const offered = (await app.get('/metrics')).match(/(?<=^# TYPE )\w+/gm);
-  const named = [RULES, 'docs/production.md'].flatMap((file) => readFileSync(file, 'utf8').match(/downbeat_\w+/g));
+  const named = [RULES, 'docs/reference/production.md'].flatMap((file) =>
+    readFileSync(file, 'utf8').match(/downbeat_\w+/g),
+  );
   expect(new Set(named.map((name) => name.replace(/_bucket$/, '')))).toEqual(new Set(offered));
 });
 

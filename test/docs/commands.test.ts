@@ -54,17 +54,20 @@ withCurl('the examples of scheduling and of policies work, one after the other',
     for (const call of blocksOf(page, 'sh')) replies.push(JSON.parse(await runCommands(call, new URL(app.url).port)));
     return replies;
   };
-  expect(await follow('docs/scheduling.md')).toMatchObject([
+  expect(await follow('docs/reference/scheduling.md')).toMatchObject([
     { name: 'daily-report', nextRunTime: Date.parse('2027-01-04T09:00:00-05:00') },
     [],
   ]);
-  expect(await follow('docs/policies.md')).toMatchObject([{ name: 'bank-holidays' }, { state: 'DRY_RUN', slots: 21 }]);
-  const schedule = JSON.parse(blocksOf('docs/policies.md', 'json')[0]);
+  expect(await follow('docs/reference/policies.md')).toMatchObject([
+    { name: 'bank-holidays' },
+    { state: 'DRY_RUN', slots: 21 },
+  ]);
+  const schedule = JSON.parse(blocksOf('docs/reference/policies.md', 'json')[0]);
   await app.post('/api/scheduler/schedules', { ...schedule, name: 'usage-export', policy: {} });
   expect(await app.post('/api/scheduler/schedules', schedule)).toMatchObject(schedule);
 });
 
 withCurl("the example of the engine's page gives its result", async () => {
   const { port } = new URL((await testApp()).url);
-  expect(await runCommands(blocksOf('docs/engine.md', 'sh')[0], port)).toContain('"output":{"result":42}');
+  expect(await runCommands(blocksOf('docs/reference/engine.md', 'sh')[0], port)).toContain('"output":{"result":42}');
 });

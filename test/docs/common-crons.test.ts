@@ -14,7 +14,7 @@ const NEXT_TWO = {
 
 test('a schedule with each of the common crons has the slots that the page says', async () => {
   const app = await testApp({ clock: new ManualClock(FRIDAY) });
-  const table = textOf('docs/cron.md').match(/## Common crons.*?##/s)[0];
+  const table = textOf('docs/reference/cron.md').match(/## Common crons.*?##/s)[0];
   const found = {};
   for (const [, cronExpression, meaning] of table.matchAll(/^\| `(.*)` \| (.*) \|$/gm)) {
     await app.post('/api/scheduler/schedules', { name: 'job', cronExpression, startWorkflowRequest: { name: 'job' } });

@@ -28,7 +28,7 @@ function resolves(page, link) {
 test('every relative link and anchor in the manual resolves', () => {
   const broken = PAGES.flatMap((page) => linksOf(page).flatMap((link) => (resolves(page, link) ? [] : [[page, link]])));
   expect(broken).toEqual([]);
-  const probes = ['docs/cron.md#zones', 'docs/cron.md#nowhere', 'docs/nowhere.md'];
+  const probes = ['docs/reference/cron.md#zones', 'docs/reference/cron.md#nowhere', 'docs/nowhere.md'];
   expect(probes.map((link) => resolves('README.md', link))).toEqual([true, false, false]);
 });
 
@@ -43,5 +43,5 @@ test('every file and folder that the architecture page names exists', () => {
 });
 
 test('only the page on convergence mentions orgId', () => {
-  expect(PAGES.filter((page) => /org_?id/i.test(textOf(page)))).toEqual(['docs/convergence.md']);
+  expect(PAGES.filter((page) => /org_?id/i.test(textOf(page)))).toEqual(['docs/explanation/convergence.md']);
 });

@@ -14,7 +14,7 @@ async function run(program) {
   return printed.split('\n').filter((line) => line !== '');
 }
 
-test.each(['docs/library.md', 'docs/convergence.md'])(
+test.each(['docs/reference/library.md', 'docs/explanation/convergence.md'])(
   'each program in %s prints what its comments say, and ends by itself',
   async (page) => {
     for (const program of blocksOf(page, 'js')) expect(await run(program)).toEqual(program.match(/(?<=; \/\/ ).*/g));

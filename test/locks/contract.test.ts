@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { Redis } from 'ioredis';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { HOUR, systemClock } from '../../src/clock.js';
-import { Unavailable } from '../../src/errors.js';
+import { HOUR, systemClock } from '../../src/common/clock.js';
+import { Unavailable } from '../../src/common/errors.js';
 import { DatabaseLock } from '../../src/locks/database.js';
 import { LocalLock } from '../../src/locks/local.js';
 import { noopLock } from '../../src/locks/noop.js';

@@ -1,7 +1,7 @@
 /** A database of each released format opens with the present code, and loses nothing. */
 
 import { expect, test } from 'vitest';
-import { HOUR } from '../../src/clock.js';
+import { HOUR } from '../../src/common/clock.js';
 import { FORMAT_VERSION } from '../../src/storage/migrations/migrate.js';
 import { retentionStores } from '../../src/storage/retention/stores.js';
 import { testApp } from '../support/app.js';

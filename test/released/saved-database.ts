@@ -1,7 +1,7 @@
 /** Saves a database of either store under test/released/, and makes a working copy of a saved one. */
 
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { parseJson, stringifyJson } from '../../src/json.js';
+import { parseJson, stringifyJson } from '../../src/common/json.js';
 import { postgresProgram, queryOnce } from '../support/servers/postgres.mjs';
 import { Program } from '../support/servers/program.mjs';
 import { withSql } from '../support/servers/sql.mjs';

@@ -1,7 +1,7 @@
 /** Five weeks in the life of an installation, which leave every kind of record in its database. */
 
 import { expect } from 'vitest';
-import { DAY, HOUR, MINUTE, SECOND } from '../../src/clock.js';
+import { DAY, HOUR, MINUTE, SECOND } from '../../src/common/clock.js';
 import { retentionStores } from '../../src/storage/retention/stores.js';
 import { withSql } from '../support/servers/sql.mjs';
 

@@ -3,7 +3,7 @@
 import BetterSqlite from 'better-sqlite3';
 import { sql } from 'kysely';
 import { describe, expect, it, vi } from 'vitest';
-import { HOUR, MINUTE } from '../../src/clock.js';
+import { HOUR, MINUTE } from '../../src/common/clock.js';
 import { SqlLeaseStore } from '../../src/storage/retention/lease-store.js';
 import { backUp } from '../../src/storage/sqlite/backup.js';
 import { emptyDatabase, onEachStore, testDatabase } from '../support/stores.js';

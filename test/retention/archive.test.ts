@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { Unavailable } from '../../src/errors.js';
+import { Unavailable } from '../../src/common/errors.js';
 import { Archive } from '../../src/retention/archive.js';
 import { ManualClock } from '../support/manual-clock.js';
 import { scratchFolder } from '../support/stores.js';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { systemClock } from '../../src/clock.js';
+import { systemClock } from '../../src/common/clock.js';
 import { builtInHistory } from '../../src/storage/retention/built-in-history.js';
 import { testApp } from '../support/app.js';
 import { defineWorkflow } from '../support/servers/workload.mjs';

@@ -2,7 +2,7 @@
 
 import { randomUUID } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { HOUR } from '../../src/clock.js';
+import { HOUR } from '../../src/common/clock.js';
 import { StepwiseExecutions } from '../../src/retention/stepwise-executions.js';
 import { retentionStores } from '../../src/storage/retention/stores.js';
 import { defineWorkflow } from '../support/servers/workload.mjs';

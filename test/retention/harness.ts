@@ -4,8 +4,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { sql } from 'kysely';
-import { DAY } from '../../src/clock.js';
-import { parseJson } from '../../src/json.js';
+import { DAY } from '../../src/common/clock.js';
+import { parseJson } from '../../src/common/json.js';
 import { testApp } from '../support/app.js';
 import { ManualClock } from '../support/manual-clock.js';
 

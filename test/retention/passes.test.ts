@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { DAY, HOUR, MINUTE, SECOND } from '../../src/clock.js';
+import { DAY, HOUR, MINUTE, SECOND } from '../../src/common/clock.js';
 import { settingsFrom } from '../../src/config/settings.js';
 import { testApp } from '../support/app.js';
 import { onEachStore, postgresUrl, testDatabase } from '../support/stores.js';

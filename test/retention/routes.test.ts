@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { DAY, MINUTE } from '../../src/clock.js';
+import { DAY, MINUTE } from '../../src/common/clock.js';
 import { clientOf } from '../support/app.js';
 import { onEachStore, scratchFolder } from '../support/stores.js';
 import { cleanerApp, filesUnder, many, readArchive } from './harness.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { DAY } from '../../src/clock.js';
+import { DAY } from '../../src/common/clock.js';
 import { bucketsBefore } from '../../src/retention/buckets.js';
 import { covers, matches, parseGlob } from '../../src/retention/glob.js';
 import { RecentIds } from '../../src/retention/recent-ids.js';

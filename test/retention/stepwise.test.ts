@@ -1,8 +1,8 @@
 /** Removal without transactions, led over the built-in engine's tables so that faults can be placed exactly. */
 
 import { describe, expect, it } from 'vitest';
-import { MINUTE } from '../../src/clock.js';
-import { Unavailable } from '../../src/errors.js';
+import { MINUTE } from '../../src/common/clock.js';
+import { Unavailable } from '../../src/common/errors.js';
 import { StepwiseExecutions } from '../../src/retention/stepwise-executions.js';
 import { deleteWorkflows } from '../../src/storage/engine/delete-workflows.js';
 import { builtInHistory } from '../../src/storage/retention/built-in-history.js';

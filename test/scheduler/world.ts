@@ -3,9 +3,9 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { onTestFinished } from 'vitest';
+import { Events } from '../../src/common/events.js';
+import { MOST_YIELDS } from '../../src/common/lifecycle.js';
 import { settingsFrom } from '../../src/config/settings.js';
-import { Events } from '../../src/events.js';
-import { MOST_YIELDS } from '../../src/lifecycle.js';
 import { Scheduler } from '../../src/scheduler/scheduler.js';
 import { schedulerStores } from '../../src/storage/scheduler/stores.js';
 import { ManualClock } from '../support/manual-clock.js';

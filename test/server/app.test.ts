@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { Events } from '../../src/events.js';
+import { Events } from '../../src/common/events.js';
 import { createMetrics } from '../../src/http/metrics.js';
 import { healthReader } from '../../src/http/routes/health.js';
 import { StartupError, startDownbeat } from '../../src/index.js';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { beforeAll, expect, test } from 'vitest';
-import { stringifyJson } from '../../src/json.js';
+import { stringifyJson } from '../../src/common/json.js';
 import { atSuiteEnd, testApp } from '../support/app.js';
 import { onEachStore } from '../support/stores.js';
 import { DATA_PLACES, TEXT_PLACES } from './text-places.js';

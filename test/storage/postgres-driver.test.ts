@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { StartupError } from '../../src/common/errors.js';
 import { settingsFrom } from '../../src/config/settings.js';
-import { StartupError } from '../../src/errors.js';
 import { readFact, writeFact } from '../../src/storage/facts.js';
 import { openDatabase } from '../../src/storage/open.js';
 import { Outbox } from '../../src/storage/postgres/outbox.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import BetterSqlite from 'better-sqlite3';
 import { sql } from 'kysely';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { StartupError } from '../../src/errors.js';
+import { StartupError } from '../../src/common/errors.js';
 import { readFact, writeFact } from '../../src/storage/facts.js';
 import { backUp } from '../../src/storage/sqlite/backup.js';
 import { claimFile } from '../../src/storage/sqlite/claim.js';

@@ -2,8 +2,8 @@
 
 import { afterAll, onTestFinished } from 'vitest';
 import { startApp } from '../../src/app.js';
+import { parseJson, stringifyJson } from '../../src/common/json.js';
 import { settingsFrom } from '../../src/config/settings.js';
-import { parseJson, stringifyJson } from '../../src/json.js';
 import { jsonClient } from './servers/client.mjs';
 import { emptyDatabase, testLog } from './stores.js';
 

@@ -4,8 +4,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
 import { runCommandLine } from '../../src/cli/program.js';
-import { systemClock } from '../../src/clock.js';
-import { parseJson } from '../../src/json.js';
+import { systemClock } from '../../src/common/clock.js';
+import { parseJson } from '../../src/common/json.js';
 import { scratchFolder } from './stores.js';
 
 class Exited extends Error {}

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { InvalidInput } from '../../src/errors.js';
+import { InvalidInput } from '../../src/common/errors.js';
 import { parseSearchQuery, parseSort } from '../../src/wire/search-query.js';
 
 const parsed = (text) => parseSearchQuery(text).map(({ field, operator, values }) => [field, operator, ...values]);

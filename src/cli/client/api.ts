@@ -2,9 +2,9 @@
 
 import { request } from 'undici';
 import { z } from 'zod';
-import { MINUTE } from '../../clock.js';
-import { type FieldProblem, messageOf } from '../../errors.js';
-import { parseJson, stringifyJson } from '../../json.js';
+import { MINUTE } from '../../common/clock.js';
+import { type FieldProblem, messageOf } from '../../common/errors.js';
+import { parseJson, stringifyJson } from '../../common/json.js';
 import { EXIT, type ExitCode, Failure, unlessNotFound } from '../failure.js';
 
 export interface Credentials {

@@ -1,7 +1,7 @@
 /** Gives a command its server, from `--url` or from the variables that Conductor's own clients read. */
 
 import type { Command } from 'commander';
-import type { Clock } from '../../clock.js';
+import type { Clock } from '../../common/clock.js';
 import { act } from '../action.js';
 import { EXIT, Failure } from '../failure.js';
 import type { Host } from '../terminal/host.js';

@@ -1,7 +1,7 @@
 /** `downbeat db`: commands that work on the database file itself. */
 
 import type { Command } from 'commander';
-import { isPostgresUrl } from '../../database-url.js';
+import { isPostgresUrl } from '../../common/database-url.js';
 import { EXIT, Failure } from '../failure.js';
 import { type SettingsOptions, settingsOf, withSettingsOptions } from './settings-options.js';
 

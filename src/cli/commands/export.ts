@@ -2,8 +2,8 @@
 
 import { writeFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
-import { messageOf } from '../../errors.js';
-import type { JsonObject } from '../../json.js';
+import { messageOf } from '../../common/errors.js';
+import type { JsonObject } from '../../common/json.js';
 import { instant, parseInput } from '../../wire/fields.js';
 import { prepare, withExamples } from '../action.js';
 import { actOnServer, type Context, withUrlOption } from '../client/connect.js';

@@ -4,9 +4,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
+import type { Log } from '../../common/log.js';
+import { VERSION } from '../../common/version.js';
 import type { Settings } from '../../config/settings.js';
-import type { Log } from '../../log.js';
-import { VERSION } from '../../version.js';
 import { flagsOf, type SettingsOptions, settingsOf, withSettingsOptions } from './settings-options.js';
 
 interface ServeOptions extends SettingsOptions {

@@ -1,9 +1,9 @@
 /** The options of the commands that read the server's settings. */
 
 import type { Command } from 'commander';
+import { StartupError } from '../../common/errors.js';
 import type { Entry } from '../../config/entry.js';
 import { type LoadedSettings, loadSettings } from '../../config/load.js';
-import { StartupError } from '../../errors.js';
 import { EXIT, Failure } from '../failure.js';
 
 export interface SettingsOptions {

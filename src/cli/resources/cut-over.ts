@@ -3,7 +3,7 @@
  * from it on. Slots are whole seconds and bounds are inclusive, so the old side ends one millisecond earlier.
  */
 
-import { SECOND } from '../../clock.js';
+import { SECOND } from '../../common/clock.js';
 import { cronsOf, hasSlotBetween } from './crons.js';
 import type { HeldSchedule } from './installation.js';
 

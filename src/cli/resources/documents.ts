@@ -16,7 +16,7 @@ import {
   type Scalar,
   visit,
 } from 'yaml';
-import { messageOf } from '../../errors.js';
+import { messageOf } from '../../common/errors.js';
 import { FaultAtLine, lineAt } from './text.js';
 
 /** A document, or an item of one that is a list. */

@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import type { JsonObject } from '../../json.js';
+import type { JsonObject } from '../../common/json.js';
 import type { Kind } from './kinds.js';
 import { CONDUCTORS_KEYS, fieldOf, keepsUnknownKeys, mapObjects, STAMPS } from './layout.js';
 

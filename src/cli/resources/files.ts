@@ -4,7 +4,7 @@ import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { codeOf, messageOf } from '../../errors.js';
+import { codeOf, messageOf } from '../../common/errors.js';
 import { type Entry, entriesIn } from './documents.js';
 import type { Findings } from './findings.js';
 import { decodeText, FaultAtLine } from './text.js';

@@ -1,6 +1,6 @@
 /** Gathers what is wrong with a set of files, so that one run reports all of it. */
 
-import type { FieldProblem } from '../../errors.js';
+import type { FieldProblem } from '../../common/errors.js';
 import { EXIT, Failure } from '../failure.js';
 import { counted } from '../terminal/wording.js';
 import type { Entry } from './documents.js';

@@ -1,6 +1,6 @@
 /** The four kinds of thing that `apply` and `export` handle, and how each is told from its keys. */
 
-import type { JsonObject } from '../../json.js';
+import type { JsonObject } from '../../common/json.js';
 import type { TaskDef, WorkflowDef } from '../../wire/definitions.js';
 import type { ScheduleInput, Tag } from '../../wire/schedule.js';
 import type { CalendarInput } from '../../wire/schedule-policy.js';

@@ -1,7 +1,7 @@
 /** The keys that each kind has in a file, read from its wire schema. */
 
 import { z } from 'zod';
-import { isJsonObject, type JsonObject } from '../../json.js';
+import { isJsonObject, type JsonObject } from '../../common/json.js';
 import { taskDef, workflowDef } from '../../wire/definitions.js';
 import { scheduleFields, tags } from '../../wire/schedule.js';
 import { calendarInput } from '../../wire/schedule-policy.js';

@@ -1,9 +1,9 @@
 /** Turns the files' entries into resources, with every check that needs no server. */
 
 import { z } from 'zod';
+import { type FieldProblem, InvalidInput } from '../../common/errors.js';
+import { checkStorable, isJsonObject, type JsonObject } from '../../common/json.js';
 import { nextSlot, parseCron, parseZone } from '../../cron/index.js';
-import { type FieldProblem, InvalidInput } from '../../errors.js';
-import { checkStorable, isJsonObject, type JsonObject } from '../../json.js';
 import { taskDef, workflowDef } from '../../wire/definitions.js';
 import { name, parseInput } from '../../wire/fields.js';
 import { scheduleInput, tags } from '../../wire/schedule.js';

@@ -1,7 +1,7 @@
 /** Decides what `apply` changes, by comparing each resource with what the server holds. */
 
 import { isDeepStrictEqual } from 'node:util';
-import { type JsonObject, parseJson, stringifyJson } from '../../json.js';
+import { type JsonObject, parseJson, stringifyJson } from '../../common/json.js';
 import type { Tag } from '../../wire/schedule.js';
 import { dependencyDepths } from './dependencies.js';
 import { essenceOf } from './essence.js';

@@ -3,7 +3,7 @@
  * is, and a save makes it count afresh from now: a save in between repeats that slot or drops it.
  */
 
-import { SECOND } from '../../clock.js';
+import { SECOND } from '../../common/clock.js';
 import { cronsOf, hasSlotBetween } from './crons.js';
 import type { HeldSchedule } from './installation.js';
 

@@ -1,6 +1,6 @@
 /** Checks the files against the server: what schedules refer to, and what Conductor cannot hold. */
 
-import { nearest } from '../../suggest.js';
+import { nearest } from '../../common/suggest.js';
 import { NOT_ON_CONDUCTOR } from '../client/server-kind.js';
 import type { Findings } from './findings.js';
 import type { Held, Installation } from './installation.js';

@@ -1,8 +1,8 @@
 /** Finds misspelt keys, which the API would silently ignore. */
 
-import type { FieldProblem } from '../../errors.js';
-import type { JsonObject } from '../../json.js';
-import { nearest } from '../../suggest.js';
+import type { FieldProblem } from '../../common/errors.js';
+import type { JsonObject } from '../../common/json.js';
+import { nearest } from '../../common/suggest.js';
 import type { Kind } from './kinds.js';
 import { CONDUCTORS_KEYS, keepsUnknownKeys, mapObjects, STAMPS } from './layout.js';
 

@@ -2,7 +2,7 @@
 
 import { structuredPatch } from 'diff';
 import { Document, Scalar, visit } from 'yaml';
-import { indentJson, type JsonObject } from '../../json.js';
+import { indentJson, type JsonObject } from '../../common/json.js';
 import { printable, UNPRINTABLE } from '../terminal/printable.js';
 
 /** Quotes what a YAML 1.1 reader would take for a date or a boolean, too. */

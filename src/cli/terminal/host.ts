@@ -1,8 +1,8 @@
 /** What a client command needs of the process that it runs in. */
 
 import type { Readable, Writable } from 'node:stream';
-import { type Clock, systemClock } from '../../clock.js';
-import { codeOf } from '../../errors.js';
+import { type Clock, systemClock } from '../../common/clock.js';
+import { codeOf } from '../../common/errors.js';
 
 export type Output = Writable & { isTTY?: boolean };
 

@@ -3,7 +3,7 @@
 import { SingleBar } from 'cli-progress';
 import picocolors from 'picocolors';
 import stringWidth from 'string-width';
-import { stringifyJson } from '../../json.js';
+import { stringifyJson } from '../../common/json.js';
 import type { Host, Output } from './host.js';
 import { printable } from './printable.js';
 

@@ -1,6 +1,6 @@
 /** Times, counts and crons, as people read them. */
 
-import { MINUTE } from '../../clock.js';
+import { MINUTE } from '../../common/clock.js';
 import { CronError, describeCron, parseCron, parseZone } from '../../cron/index.js';
 
 /** A server may hold a cron or zone that this dialect refuses, and must still be shown. */

@@ -1,4 +1,4 @@
-import { checkDatabaseUrl, isPostgresUrl } from '../../database-url.js';
+import { checkDatabaseUrl, isPostgresUrl } from '../../common/database-url.js';
 import { duration, integer, optionalText, text } from '../setting.js';
 
 const TIMEOUT_RANGE = { min: 1, max: 86_400_000 };

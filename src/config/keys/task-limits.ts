@@ -1,4 +1,4 @@
-import { HOUR } from '../../clock.js';
+import { HOUR } from '../../common/clock.js';
 import { boolean, duration, integer } from '../setting.js';
 
 export const sandboxKeys = {

@@ -1,7 +1,7 @@
 /** What people do to a workflow that has not ended. Each refuses before it changes anything. */
 
-import { Conflict, InvalidInput, NotFound } from '../../errors.js';
-import type { JsonObject } from '../../json.js';
+import { Conflict, InvalidInput, NotFound } from '../../common/errors.js';
+import type { JsonObject } from '../../common/json.js';
 import { isFork } from '../model/blueprint.js';
 import type { Run } from '../model/run.js';
 import type { Decider } from './decider.js';

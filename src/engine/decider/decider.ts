@@ -7,9 +7,9 @@
  * branches keep in step however long scripts take.
  */
 
-import { SECOND } from '../../clock.js';
-import { Refusal } from '../../errors.js';
-import type { JsonObject } from '../../json.js';
+import { SECOND } from '../../common/clock.js';
+import { Refusal } from '../../common/errors.js';
+import type { JsonObject } from '../../common/json.js';
 import type { TaskStatus } from '../../wire/workflow.js';
 import type { Catalog } from '../metadata/catalog.js';
 import type { Step } from '../model/blueprint.js';

@@ -1,6 +1,6 @@
 /** What a decision needs from outside its own workflow. The transaction provides it before it commits. */
 
-import type { Refusal } from '../../errors.js';
+import type { Refusal } from '../../common/errors.js';
 import type { StartWorkflowRequest } from '../../wire/start-request.js';
 import type { TaskState } from '../model/state.js';
 

@@ -1,7 +1,7 @@
 /** How a workflow ends: its status and output, what is cancelled with it, and who is told. */
 
-import { Refusal } from '../../errors.js';
-import { isEmptyObject, type JsonObject } from '../../json.js';
+import { Refusal } from '../../common/errors.js';
+import { isEmptyObject, type JsonObject } from '../../common/json.js';
 import { parseInput } from '../../wire/fields.js';
 import { type FinalStatus, startWorkflowRequest } from '../../wire/start-request.js';
 import { isSwitch } from '../model/blueprint.js';

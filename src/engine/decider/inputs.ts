@@ -1,6 +1,6 @@
 /** Resolves `${…}` against a run. */
 
-import { isEmptyObject, type JsonObject } from '../../json.js';
+import { isEmptyObject, type JsonObject } from '../../common/json.js';
 import { resolveParameters } from '../expressions/index.js';
 import { taskIdOf } from '../model/ids.js';
 import type { Run } from '../model/run.js';

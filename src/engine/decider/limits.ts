@@ -1,6 +1,6 @@
 /** A task definition's concurrency and rate limits. */
 
-import { SECOND } from '../../clock.js';
+import { SECOND } from '../../common/clock.js';
 import type { TaskState } from '../model/state.js';
 
 /** 0 means no limit. */

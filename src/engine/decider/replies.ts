@@ -1,7 +1,7 @@
 /** What workers and the engine's own jobs do to a task: take it, keep it, and report on it. */
 
-import { SECOND } from '../../clock.js';
-import type { JsonObject } from '../../json.js';
+import { SECOND } from '../../common/clock.js';
+import type { JsonObject } from '../../common/json.js';
 import type { ReportedStatus } from '../../wire/task-requests.js';
 import { isOpen, type TaskState } from '../model/state.js';
 import { isForWorker, kindOf } from '../tasks/kinds.js';

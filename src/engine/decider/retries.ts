@@ -1,6 +1,6 @@
 /** Further attempts at a task. Each is a new task, whose input is resolved anew. */
 
-import { SECOND } from '../../clock.js';
+import { SECOND } from '../../common/clock.js';
 import { type TaskDef, taskDef } from '../../wire/definitions.js';
 import type { TaskState } from '../model/state.js';
 import { kindOf } from '../tasks/kinds.js';

@@ -1,7 +1,7 @@
 /** Brings an ended workflow back: retry, restart and rerun. Each refuses before it changes anything. */
 
-import { Conflict } from '../../errors.js';
-import type { JsonObject } from '../../json.js';
+import { Conflict } from '../../common/errors.js';
+import type { JsonObject } from '../../common/json.js';
 import { type Blueprint, isFork } from '../model/blueprint.js';
 import type { Run } from '../model/run.js';
 import { isUnsuccessful, type TaskState } from '../model/state.js';

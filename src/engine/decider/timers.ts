@@ -1,6 +1,6 @@
 /** Delays, waits, leases and timeouts. Each follows from stored times alone, so any node can take them up. */
 
-import { MINUTE, SECOND } from '../../clock.js';
+import { MINUTE, SECOND } from '../../common/clock.js';
 import type { Run } from '../model/run.js';
 import { isOpen, type TaskState } from '../model/state.js';
 import { isForWorker, kindOf } from '../tasks/kinds.js';

@@ -1,7 +1,7 @@
 /** Expressions run on the main thread, so one resolution may do only so much work and make only so much output. */
 
-import { Refusal } from '../../errors.js';
-import { MAX_JSON_DEPTH } from '../../json.js';
+import { Refusal } from '../../common/errors.js';
+import { MAX_JSON_DEPTH } from '../../common/json.js';
 
 export const MAX_STEPS = 2_000_000;
 export const MAX_RESOLVED_SIZE = 20_000_000;

@@ -1,7 +1,7 @@
 /** The operators of a filter. Operands of the wrong kinds make a comparison false, never an error. */
 
 import { RE2JS } from 're2js';
-import { isJsonObject } from '../../json.js';
+import { isJsonObject } from '../../common/json.js';
 import type { Budget } from './budget.js';
 
 type Comparison = (left: unknown, right: unknown, budget: Budget) => boolean;

@@ -1,6 +1,6 @@
 /** Follows a path through JSON values. It reads own properties only, and changes nothing. */
 
-import { isJsonObject } from '../../json.js';
+import { isJsonObject } from '../../common/json.js';
 import type { Budget } from './budget.js';
 import { COMPARISONS } from './comparisons.js';
 import { FUNCTIONS, STATISTICS } from './functions.js';

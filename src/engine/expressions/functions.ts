@@ -1,6 +1,6 @@
 /** The functions that may end a path. One that has no answer gives undefined, and the path then matches nothing. */
 
-import { isJsonObject } from '../../json.js';
+import { isJsonObject } from '../../common/json.js';
 import { isNumeric } from './comparisons.js';
 import { javaText } from './java-text.js';
 

@@ -1,6 +1,6 @@
 /** Values as text, the way Java prints them: what Conductor puts in place of an expression inside a longer string. */
 
-import { isJsonObject, stringifyJson } from '../../json.js';
+import { isJsonObject, stringifyJson } from '../../common/json.js';
 
 /** `6.0`, `2.5`, and `1.0E7` outside the range from 0.001 to ten million. */
 export function javaDouble(value: number): string {

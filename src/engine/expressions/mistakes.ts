@@ -1,6 +1,6 @@
 /** Finds the expressions of a template that could only ever give nothing, so that a definition is refused early. */
 
-import type { FieldProblem } from '../../errors.js';
+import type { FieldProblem } from '../../common/errors.js';
 import { MAX_PROBLEMS_SHOWN } from '../../wire/collections.js';
 import { ExpressionError } from './budget.js';
 import { type Piece, splitIntoPieces } from './interpolation.js';

@@ -2,8 +2,8 @@
 
 import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
-import { messageOf } from '../../errors.js';
-import { parseJson } from '../../json.js';
+import { messageOf } from '../../common/errors.js';
+import { parseJson } from '../../common/json.js';
 import { checkNesting, ExpressionError } from './budget.js';
 import { COMPARISONS } from './comparisons.js';
 import type { Condition, Operand, Path, Step } from './path.js';

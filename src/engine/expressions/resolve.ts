@@ -1,6 +1,6 @@
 /** Resolves the `${…}` in a task's or workflow's parameters. Keys stay as written, and results are not expanded again. */
 
-import { isJsonObject, type JsonObject } from '../../json.js';
+import { isJsonObject, type JsonObject } from '../../common/json.js';
 import { Budget } from './budget.js';
 import { endsInStatistic, evaluatePath, type Scope } from './evaluate-path.js';
 import { type Piece, splitIntoPieces } from './interpolation.js';

@@ -1,8 +1,8 @@
 /** Makes the call of an HTTP task, and turns whatever happens into the task's output. */
 
-import { SECOND } from '../../clock.js';
-import { InvalidInput, messageOf } from '../../errors.js';
-import type { JsonObject } from '../../json.js';
+import { SECOND } from '../../common/clock.js';
+import { InvalidInput, messageOf } from '../../common/errors.js';
+import type { JsonObject } from '../../common/json.js';
 import { isLinkLocalOrMetadata } from './addresses.js';
 import { type ExchangeRules, exchange } from './exchange.js';
 import { type HttpRequest, readRequest, redirected } from './request.js';

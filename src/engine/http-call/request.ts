@@ -1,8 +1,8 @@
 /** The request that an HTTP task's input describes, and the one that a redirect asks for. */
 
 import { z } from 'zod';
-import { InvalidInput } from '../../errors.js';
-import { isJsonObject, type JsonObject, stringifyJson } from '../../json.js';
+import { InvalidInput } from '../../common/errors.js';
+import { isJsonObject, type JsonObject, stringifyJson } from '../../common/json.js';
 import { integer, parseInput, withoutNulls } from '../../wire/fields.js';
 import { javaText } from '../expressions/index.js';
 

@@ -3,8 +3,8 @@
 import { STATUS_CODES } from 'node:http';
 import { promisify } from 'node:util';
 import { brotliDecompress, unzip } from 'node:zlib';
-import { codeOf, InvalidInput } from '../../errors.js';
-import { type JsonObject, parseForeignJson } from '../../json.js';
+import { codeOf, InvalidInput } from '../../common/errors.js';
+import { type JsonObject, parseForeignJson } from '../../common/json.js';
 
 export interface HttpResponse {
   status: number;

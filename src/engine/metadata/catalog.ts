@@ -1,7 +1,7 @@
 /** A node's copy of all definitions, for look-ups that need no I/O. */
 
-import { parseJson } from '../../json.js';
-import type { Log } from '../../log.js';
+import { parseJson } from '../../common/json.js';
+import type { Log } from '../../common/log.js';
 import type { DefinitionTag } from '../../wire/definition-tags.js';
 import type { TaskDef, WorkflowDef } from '../../wire/definitions.js';
 import type { DefinitionKind, EntryKind, RevisedEntry } from './definition-store.js';

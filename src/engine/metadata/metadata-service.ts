@@ -1,9 +1,9 @@
 /** Saves and finds workflow and task definitions. Once a save is answered, every node uses it. */
 
-import type { Clock } from '../../clock.js';
-import { Conflict, InvalidInput, NotFound } from '../../errors.js';
-import { stringifyJson } from '../../json.js';
-import type { Log } from '../../log.js';
+import type { Clock } from '../../common/clock.js';
+import { Conflict, InvalidInput, NotFound } from '../../common/errors.js';
+import { stringifyJson } from '../../common/json.js';
+import type { Log } from '../../common/log.js';
 import { type DefinitionTag, MAX_TAGS_ON_DEFINITION } from '../../wire/definition-tags.js';
 import type { TaskDef, WorkflowDef } from '../../wire/definitions.js';
 import { type Catalog, CatalogCopy } from './catalog.js';

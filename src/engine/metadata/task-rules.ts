@@ -1,8 +1,8 @@
 /** What each type of task must carry. These are Conductor's rules, so a definition saved here can be saved there. */
 
 import { Script } from 'node:vm';
-import { type FieldProblem, messageOf } from '../../errors.js';
-import type { JsonObject } from '../../json.js';
+import { type FieldProblem, messageOf } from '../../common/errors.js';
+import type { JsonObject } from '../../common/json.js';
 import type { WorkflowTask } from '../../wire/definitions.js';
 import { waitProblems } from '../wait-time.js';
 

@@ -1,7 +1,7 @@
 /** The checks of a definition that go beyond its shape. Saved and inline definitions get the same ones. */
 
-import { type FieldProblem, InvalidInput } from '../../errors.js';
-import { nearest } from '../../suggest.js';
+import { type FieldProblem, InvalidInput } from '../../common/errors.js';
+import { nearest } from '../../common/suggest.js';
 import { MAX_PROBLEMS_SHOWN } from '../../wire/collections.js';
 import { branchesOf, type TaskDef, type WorkflowDef, type WorkflowTask, workflowDef } from '../../wire/definitions.js';
 import { parseInput } from '../../wire/fields.js';

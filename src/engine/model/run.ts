@@ -3,7 +3,7 @@
  * however many tasks there are, and it notes what has changed, so that only that is written.
  */
 
-import { isJsonObject } from '../../json.js';
+import { isJsonObject } from '../../common/json.js';
 import type { Blueprint } from './blueprint.js';
 import { isOpen, type TaskState, type WorkflowState } from './state.js';
 import { weigh } from './weight.js';

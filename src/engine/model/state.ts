@@ -1,6 +1,6 @@
 /** What is stored of a workflow and of its tasks. A field that is absent is empty, zero or false. */
 
-import type { JsonObject } from '../../json.js';
+import type { JsonObject } from '../../common/json.js';
 import type { WorkflowTask } from '../../wire/definitions.js';
 import type { WorkflowStatus } from '../../wire/start-request.js';
 import type { TaskStatus } from '../../wire/workflow.js';

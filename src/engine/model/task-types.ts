@@ -1,6 +1,6 @@
 /** The task types that the built-in engine runs, and the type that a task goes by. */
 
-import { Refusal } from '../../errors.js';
+import { Refusal } from '../../common/errors.js';
 import type { WorkflowTask } from '../../wire/definitions.js';
 import { isFork } from './blueprint.js';
 import type { TaskState } from './state.js';

@@ -1,7 +1,7 @@
 /** Finds the blueprint that a start request asks for. One is made anew only when a definition in it has changed. */
 
 import { createHash } from 'node:crypto';
-import { stringifyJson } from '../../json.js';
+import { stringifyJson } from '../../common/json.js';
 import { allTasks, type TaskDef, taskDef, type WorkflowDef, type WorkflowTask } from '../../wire/definitions.js';
 import type { StartWorkflowRequest } from '../../wire/start-request.js';
 import type { Catalog } from '../metadata/catalog.js';

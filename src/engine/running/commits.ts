@@ -4,9 +4,9 @@
  */
 
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { type Clock, MINUTE } from '../../clock.js';
-import { Conflict, NotFound, Unavailable } from '../../errors.js';
-import type { Log } from '../../log.js';
+import { type Clock, MINUTE } from '../../common/clock.js';
+import { Conflict, NotFound, Unavailable } from '../../common/errors.js';
+import type { Log } from '../../common/log.js';
 import type { World } from '../decider/decider.js';
 import type { Catalog } from '../metadata/catalog.js';
 import type { Run } from '../model/run.js';

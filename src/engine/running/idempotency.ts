@@ -1,6 +1,6 @@
 /** Idempotency keys, within one transaction. A key belongs to a workflow's name, for as long as the workflow is stored. */
 
-import { Conflict } from '../../errors.js';
+import { Conflict } from '../../common/errors.js';
 import type { StartWorkflowRequest } from '../../wire/start-request.js';
 import type { Run } from '../model/run.js';
 import type { EngineTransaction } from '../store.js';

@@ -5,10 +5,10 @@
  */
 
 import { randomUUID } from 'node:crypto';
-import { type Clock, SECOND } from '../../clock.js';
-import { Refusal, Unavailable } from '../../errors.js';
-import { backoff, Loop, type Service } from '../../lifecycle.js';
-import type { Log } from '../../log.js';
+import { type Clock, SECOND } from '../../common/clock.js';
+import { Refusal, Unavailable } from '../../common/errors.js';
+import { backoff, Loop, type Service } from '../../common/lifecycle.js';
+import type { Log } from '../../common/log.js';
 import type { Decider } from '../decider/decider.js';
 import { acceptJobResult } from '../decider/replies.js';
 import { taskIdOf } from '../model/ids.js';

@@ -1,7 +1,7 @@
 /** Makes a run out of a start request. */
 
-import { InvalidInput, Refusal } from '../../errors.js';
-import { isEmptyObject, type JsonObject } from '../../json.js';
+import { InvalidInput, Refusal } from '../../common/errors.js';
+import { isEmptyObject, type JsonObject } from '../../common/json.js';
 import { parseInput } from '../../wire/fields.js';
 import type { StartWorkflowRequest } from '../../wire/start-request.js';
 import { domain } from '../../wire/task-requests.js';

@@ -1,9 +1,9 @@
 /** Who has polled which queue lately. It is noted in memory and shared through the store now and then, never for each poll. */
 
 import { LRUCache } from 'lru-cache';
-import { type Clock, DAY, SECOND } from '../../clock.js';
-import { Loop } from '../../lifecycle.js';
-import type { Log } from '../../log.js';
+import { type Clock, DAY, SECOND } from '../../common/clock.js';
+import { Loop } from '../../common/lifecycle.js';
+import type { Log } from '../../common/log.js';
 import type { PollData } from '../../wire/task-requests.js';
 import { workerQueue } from '../model/queues.js';
 import type { QueueStore } from '../store.js';

@@ -1,9 +1,9 @@
 /** Wakes workflows whose stored time has come. Every node runs one; a workflow that another has woken is left alone. */
 
-import { type Clock, MINUTE } from '../../clock.js';
-import { Unavailable } from '../../errors.js';
-import { Loop } from '../../lifecycle.js';
-import type { Log } from '../../log.js';
+import { type Clock, MINUTE } from '../../common/clock.js';
+import { Unavailable } from '../../common/errors.js';
+import { Loop } from '../../common/lifecycle.js';
+import type { Log } from '../../common/log.js';
 import { fireTimers } from '../decider/timers.js';
 import type { Run } from '../model/run.js';
 import { DamagedWorkflow, type RunStore } from '../store.js';

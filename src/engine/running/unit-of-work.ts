@@ -3,7 +3,7 @@
  * reach other workflows, and writes what has changed. The work is bounded; a run that is not through wakes again at once.
  */
 
-import { NotFound, Refusal } from '../../errors.js';
+import { NotFound, Refusal } from '../../common/errors.js';
 import { isFinal } from '../../wire/start-request.js';
 import { Decider, type World } from '../decider/decider.js';
 import type { Effect } from '../decider/effects.js';

@@ -1,6 +1,6 @@
 /** Lets a request wait for something to happen: a task to be queued, or a workflow to get on. */
 
-import type { Clock } from '../../clock.js';
+import type { Clock } from '../../common/clock.js';
 
 export interface Patience {
   timeout: number;

@@ -1,8 +1,8 @@
 /** One worker thread, seen from the main thread. A job that runs too long ends together with its thread. */
 
 import { Worker } from 'node:worker_threads';
-import { SECOND } from '../../clock.js';
-import { codeOf, messageOf, Unavailable } from '../../errors.js';
+import { SECOND } from '../../common/clock.js';
+import { codeOf, messageOf, Unavailable } from '../../common/errors.js';
 import type { Job, Outcome, Report, SandboxLimits } from './job.js';
 
 const THREAD_STACK_MB = 8;

@@ -1,9 +1,9 @@
 /** Runs users' scripts and jq queries off the main thread, under limits of time, memory, stack and output. */
 
 import { randomUUID } from 'node:crypto';
-import { InvalidInput } from '../../errors.js';
-import { type JsonObject, parseForeignJson, stringifyJson } from '../../json.js';
-import type { Service } from '../../lifecycle.js';
+import { InvalidInput } from '../../common/errors.js';
+import { type JsonObject, parseForeignJson, stringifyJson } from '../../common/json.js';
+import type { Service } from '../../common/lifecycle.js';
 import { type Job, ScriptError } from './job.js';
 import { ThreadPool } from './thread-pool.js';
 

@@ -3,8 +3,8 @@
  * runs of a runaway script leave room for the others. Threads start when needed and end when idle.
  */
 
-import { MINUTE } from '../../clock.js';
-import { Unavailable } from '../../errors.js';
+import { MINUTE } from '../../common/clock.js';
+import { Unavailable } from '../../common/errors.js';
 import type { Job, Outcome, SandboxLimits } from './job.js';
 import { SandboxThread } from './sandbox-thread.js';
 

@@ -1,6 +1,6 @@
 /** DO_WHILE: repeats its tasks while its condition holds, or once for each item of a list. */
 
-import type { JsonObject } from '../../json.js';
+import type { JsonObject } from '../../common/json.js';
 import { allTasks } from '../../wire/definitions.js';
 import type { Decider } from '../decider/decider.js';
 import { resolveInput } from '../decider/inputs.js';

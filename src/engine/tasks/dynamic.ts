@@ -1,6 +1,6 @@
 /** DYNAMIC: takes its type from its input. As in Conductor, retries and timeouts are those of its own `name`. */
 
-import { InvalidInput } from '../../errors.js';
+import { InvalidInput } from '../../common/errors.js';
 import { name, parseInput } from '../../wire/fields.js';
 import { javaText } from '../expressions/index.js';
 import { checkRunnable, holdsOtherTasks } from '../model/task-types.js';

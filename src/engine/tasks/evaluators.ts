@@ -1,7 +1,7 @@
 /** The `evaluatorType` of INLINE and SWITCH. */
 
-import { InvalidInput } from '../../errors.js';
-import type { JsonObject } from '../../json.js';
+import { InvalidInput } from '../../common/errors.js';
+import type { JsonObject } from '../../common/json.js';
 import { javaText } from '../expressions/index.js';
 
 /** Whether the expression is JavaScript, rather than the name of a parameter. */

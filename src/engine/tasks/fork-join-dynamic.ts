@@ -1,6 +1,6 @@
 /** FORK_JOIN_DYNAMIC: starts the tasks that its input lists, and a JOIN on all of them. */
 
-import { Refusal } from '../../errors.js';
+import { Refusal } from '../../common/errors.js';
 import type { WorkflowTask } from '../../wire/definitions.js';
 import type { Run } from '../model/run.js';
 import type { TaskState } from '../model/state.js';

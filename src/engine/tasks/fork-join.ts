@@ -1,6 +1,6 @@
 /** FORK_JOIN: starts its branches, and the JOIN that follows it, together. */
 
-import { Refusal } from '../../errors.js';
+import { Refusal } from '../../common/errors.js';
 import type { Step } from '../model/blueprint.js';
 import type { TaskState } from '../model/state.js';
 import type { TaskKind } from './task-kind.js';

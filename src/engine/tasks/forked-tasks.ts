@@ -1,8 +1,8 @@
 /** The three ways in which a dynamic fork's input may list its tasks. */
 
 import { z } from 'zod';
-import { InvalidInput } from '../../errors.js';
-import { isJsonObject, type JsonObject } from '../../json.js';
+import { InvalidInput } from '../../common/errors.js';
+import { isJsonObject, type JsonObject } from '../../common/json.js';
 import { dictionaryOf, listOf } from '../../wire/collections.js';
 import { type WorkflowTask, workflowTask } from '../../wire/definitions.js';
 import { jsonObject, parseInput, withoutNulls } from '../../wire/fields.js';

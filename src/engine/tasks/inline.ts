@@ -1,6 +1,6 @@
 /** INLINE: runs a script on its input. An error in the script is final, since it would only come again. */
 
-import { messageOf, Refusal } from '../../errors.js';
+import { messageOf, Refusal } from '../../common/errors.js';
 import type { Decider } from '../decider/decider.js';
 import type { TaskState } from '../model/state.js';
 import { expressionText, isScript, parameter } from './evaluators.js';

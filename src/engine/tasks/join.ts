@@ -1,6 +1,6 @@
 /** JOIN: waits for the tasks that it names, and collects their outputs. It waits for a failed one's retries too. */
 
-import { isEmptyObject } from '../../json.js';
+import { isEmptyObject } from '../../common/json.js';
 import type { Decider } from '../decider/decider.js';
 import type { Run } from '../model/run.js';
 import { isSuccessful, referenceOf, type TaskState } from '../model/state.js';

@@ -1,6 +1,6 @@
 /** The list that a DO_WHILE goes over. */
 
-import type { JsonObject } from '../../json.js';
+import type { JsonObject } from '../../common/json.js';
 import { resolve } from '../decider/inputs.js';
 import type { Run } from '../model/run.js';
 import type { TaskState } from '../model/state.js';

@@ -1,6 +1,6 @@
 /** START_WORKFLOW: starts a workflow that has no parent, and does not wait for it. */
 
-import { Refusal } from '../../errors.js';
+import { Refusal } from '../../common/errors.js';
 import { parseInput } from '../../wire/fields.js';
 import { type StartWorkflowRequest, startWorkflowRequest } from '../../wire/start-request.js';
 import type { TaskState, WorkflowState } from '../model/state.js';

@@ -1,7 +1,7 @@
 /** SUB_WORKFLOW: starts a child, and ends as the child does. */
 
-import { Refusal } from '../../errors.js';
-import { isJsonObject, type JsonObject } from '../../json.js';
+import { Refusal } from '../../common/errors.js';
+import { isJsonObject, type JsonObject } from '../../common/json.js';
 import { parseInput } from '../../wire/fields.js';
 import { type FinalStatus, type StartWorkflowRequest, startWorkflowRequest } from '../../wire/start-request.js';
 import type { TaskStatus } from '../../wire/workflow.js';

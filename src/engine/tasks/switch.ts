@@ -1,6 +1,6 @@
 /** SWITCH: goes on with one of its cases. A case that matches but is empty does not fall to the default. */
 
-import type { JsonObject } from '../../json.js';
+import type { JsonObject } from '../../common/json.js';
 import type { WorkflowTask } from '../../wire/definitions.js';
 import type { Decider } from '../decider/decider.js';
 import { javaText } from '../expressions/index.js';

@@ -1,6 +1,6 @@
 /** What a type of task tells the decider. Every hook is pure: it changes the run through the decider, and does no I/O. */
 
-import type { JsonObject } from '../../json.js';
+import type { JsonObject } from '../../common/json.js';
 import type { Decider } from '../decider/decider.js';
 import type { Run } from '../model/run.js';
 import type { TaskState } from '../model/state.js';

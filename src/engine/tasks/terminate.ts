@@ -1,6 +1,6 @@
 /** TERMINATE: ends the workflow, with a status and an output of its own. */
 
-import { isJsonObject } from '../../json.js';
+import { isJsonObject } from '../../common/json.js';
 import { javaText } from '../expressions/index.js';
 import { taskIdOf } from '../model/ids.js';
 import type { TaskState } from '../model/state.js';

@@ -2,9 +2,9 @@
 
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { type Clock, SECOND } from '../../clock.js';
-import { Refusal } from '../../errors.js';
-import type { Log } from '../../log.js';
+import { type Clock, SECOND } from '../../common/clock.js';
+import { Refusal } from '../../common/errors.js';
+import type { Log } from '../../common/log.js';
 import type { Api } from '../api.js';
 import { isPage } from '../exposure.js';
 import { Unauthenticated } from '../faults.js';

@@ -1,8 +1,8 @@
 /** Slows repeated wrong secrets from one address. A right one waits its turn too, or its speed would give it away. */
 
 import { LRUCache } from 'lru-cache';
-import { MINUTE, SECOND } from '../../clock.js';
-import { backoff } from '../../lifecycle.js';
+import { MINUTE, SECOND } from '../../common/clock.js';
+import { backoff } from '../../common/lifecycle.js';
 
 const FREE_GUESSES = 5;
 const FORGOTTEN_AFTER = 10 * MINUTE;

@@ -3,7 +3,7 @@
 import { createHash, scryptSync, timingSafeEqual } from 'node:crypto';
 import { errors, jwtVerify, SignJWT } from 'jose';
 import { LRUCache } from 'lru-cache';
-import { type Clock, SECOND } from '../../clock.js';
+import { type Clock, SECOND } from '../../common/clock.js';
 import { Unauthenticated } from '../faults.js';
 
 export interface Credentials {

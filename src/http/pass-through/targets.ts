@@ -3,7 +3,7 @@
  * it, so that no spelling reaches a route which its plain form would not.
  */
 
-import { InvalidInput, Refusal } from '../../errors.js';
+import { InvalidInput, Refusal } from '../../common/errors.js';
 
 const OWN_PREFIXES = ['scheduler', 'retention'];
 const MOST_DECODINGS = 4;

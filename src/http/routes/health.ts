@@ -1,9 +1,9 @@
 /** Liveness (would a restart help?) apart from readiness (is this node doing its job?). */
 
 import { z } from 'zod';
-import { SECOND } from '../../clock.js';
-import { messageOf } from '../../errors.js';
-import type { HealthCheck, HealthReport } from '../../health.js';
+import { SECOND } from '../../common/clock.js';
+import { messageOf } from '../../common/errors.js';
+import type { HealthCheck, HealthReport } from '../../common/health.js';
 import type { Routes } from '../api.js';
 import { shareWhilePending, within } from '../probing.js';
 

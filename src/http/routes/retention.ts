@@ -1,7 +1,7 @@
 /** The cleaner's routes: its state, passes, rules, holds and audit trail. */
 
 import { z } from 'zod';
-import { NotFound } from '../../errors.js';
+import { NotFound } from '../../common/errors.js';
 import type { Holds } from '../../retention/holds.js';
 import type { Overview } from '../../retention/overview.js';
 import type { RetentionStores } from '../../retention/stores.js';

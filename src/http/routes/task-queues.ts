@@ -1,7 +1,7 @@
 /** Conductor's routes for polling, and for looking at queues. */
 
 import { z } from 'zod';
-import { MINUTE } from '../../clock.js';
+import { MINUTE } from '../../common/clock.js';
 import { MAX_CLAIMED_AT_ONCE } from '../../engine/running/claims.js';
 import type { TaskQueues } from '../../engine/task-queues.js';
 import { integer, name } from '../../wire/fields.js';

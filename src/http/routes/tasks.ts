@@ -1,10 +1,10 @@
 /** Conductor's routes for a task's result, its log, and the task itself. */
 
 import { z } from 'zod';
+import { NotFound } from '../../common/errors.js';
 import type { TaskQueues } from '../../engine/task-queues.js';
 import type { TaskUpdates } from '../../engine/task-updates.js';
 import type { WorkflowQueries } from '../../engine/workflow-queries.js';
-import { NotFound } from '../../errors.js';
 import { jsonObject, plainText } from '../../wire/fields.js';
 import { id, reportedStatus, taskLog, taskResult, workerId } from '../../wire/task-requests.js';
 import { task, workflow } from '../../wire/workflow.js';

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import fastifyStatic from '@fastify/static';
 import type {} from '@fastify/swagger';
-import { NotFound } from '../../errors.js';
+import { NotFound } from '../../common/errors.js';
 import type { Routes } from '../api.js';
 
 const BUILT_PAGE = fileURLToPath(new URL('../../../dist/ui', import.meta.url));

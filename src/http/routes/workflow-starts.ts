@@ -2,7 +2,7 @@
 
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { MINUTE, SECOND } from '../../clock.js';
+import { MINUTE, SECOND } from '../../common/clock.js';
 import type { Executions } from '../../engine/executions.js';
 import type { Rehearsals } from '../../engine/rehearsals.js';
 import type { WorkflowControl } from '../../engine/workflow-control.js';

@@ -1,6 +1,6 @@
 /** The backlog lane: catch-up and backfill, in small paced batches that give way to punctual slots. */
 
-import { SECOND } from '../../clock.js';
+import { SECOND } from '../../common/clock.js';
 import { type BackfillJob, groupByKey, keyOf } from '../model.js';
 import { advanceBackfill } from '../plan/backfill.js';
 import { advanceCursor, BLOCKED_RETRY, lookAgainAfter, paceOf } from '../plan/due-slots.js';

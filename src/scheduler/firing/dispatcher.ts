@@ -8,10 +8,10 @@
 
 import { randomUUID } from 'node:crypto';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { type Clock, SECOND } from '../../clock.js';
-import { messageOf } from '../../errors.js';
-import type { Events } from '../../events.js';
-import type { Log } from '../../log.js';
+import { type Clock, SECOND } from '../../common/clock.js';
+import { messageOf } from '../../common/errors.js';
+import type { Events } from '../../common/events.js';
+import type { Log } from '../../common/log.js';
 import type { Claim, Lease } from '../model.js';
 import type { Leases, Settlement } from '../record-store.js';
 import type { StartLedger, StartOutcome, WorkflowStarter } from '../workflow-starter.js';

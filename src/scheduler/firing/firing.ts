@@ -1,8 +1,8 @@
 /** The loops that fire schedules, and what wakes each of them. */
 
-import type { Events } from '../../events.js';
-import { Loop, type Service } from '../../lifecycle.js';
-import type { Log } from '../../log.js';
+import type { Events } from '../../common/events.js';
+import { Loop, type Service } from '../../common/lifecycle.js';
+import type { Log } from '../../common/log.js';
 import type { Plan } from '../plan/plan.js';
 import type { History, Leases, Settlement } from '../record-store.js';
 import type { WorkflowStarter } from '../workflow-starter.js';

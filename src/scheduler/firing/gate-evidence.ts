@@ -1,6 +1,6 @@
 /** Reads, with no lock held, what the gate needs to know of runs and of other schedules. */
 
-import { type Clock, SECOND } from '../../clock.js';
+import { type Clock, SECOND } from '../../common/clock.js';
 import type { WorkflowStatus } from '../../wire/start-request.js';
 import type { ScheduleReader } from '../due-queue.js';
 import { type Entry, groupByKey, keyOf, type WaitingSlot } from '../model.js';

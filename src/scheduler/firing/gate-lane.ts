@@ -1,8 +1,8 @@
 /** The gate's lane: asks the engine about earlier runs, then decides under the schedule's row lock. */
 
-import { MINUTE, SECOND } from '../../clock.js';
-import { stringifyJson } from '../../json.js';
-import type { Log } from '../../log.js';
+import { MINUTE, SECOND } from '../../common/clock.js';
+import { stringifyJson } from '../../common/json.js';
+import type { Log } from '../../common/log.js';
 import { type Entry, groupByKey, keyOf, type ScheduleKey } from '../model.js';
 import { completeIfDone } from '../plan/backfill.js';
 import { judgeAtGate } from '../plan/gate.js';

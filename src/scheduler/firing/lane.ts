@@ -1,7 +1,7 @@
 /** What the firing loops share: their parts, and the question whether there is work. */
 
-import type { Clock } from '../../clock.js';
-import { waitAtMost } from '../../lifecycle.js';
+import type { Clock } from '../../common/clock.js';
+import { waitAtMost } from '../../common/lifecycle.js';
 import type { DueQueue } from '../due-queue.js';
 import type { Planner } from '../planner.js';
 import type { Dispatcher } from './dispatcher.js';

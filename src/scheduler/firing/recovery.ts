@@ -1,6 +1,6 @@
 /** Takes up POLLED records whose lease has run out: their node died or froze, or their start is due for a retry. */
 
-import { SECOND } from '../../clock.js';
+import { SECOND } from '../../common/clock.js';
 import type { Claim } from '../model.js';
 import type { Leases } from '../record-store.js';
 import { briefly, type LaneParts, timeUntilWork, WHILE_LOCKED } from './lane.js';

@@ -1,6 +1,6 @@
 /** What becomes of a record, given how its start went. */
 
-import { MINUTE, SECOND } from '../../clock.js';
+import { MINUTE, SECOND } from '../../common/clock.js';
 import type { Claim } from '../model.js';
 import type { Settlement } from '../record-store.js';
 import type { StartOutcome } from '../workflow-starter.js';

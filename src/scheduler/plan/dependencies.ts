@@ -1,6 +1,6 @@
 /** Whether the slot of another schedule that one of ours depends on has completed. */
 
-import { HOUR } from '../../clock.js';
+import { HOUR } from '../../common/clock.js';
 import { millisecondsOf, type Policy } from '../../wire/schedule-policy.js';
 import type { ObservedRun } from '../due-queue.js';
 import type { BackfillJob, Entry, WaitingSlot } from '../model.js';

@@ -1,6 +1,6 @@
 /** Which cron slots run: moves a cursor over what is due, offering each slot or recording why not. */
 
-import { SECOND } from '../../clock.js';
+import { SECOND } from '../../common/clock.js';
 import { millisecondsOf } from '../../wire/schedule-policy.js';
 import { roomForReplay } from './policy.js';
 import type { SchedulePlan } from './schedule-plan.js';

@@ -1,6 +1,6 @@
 /** The days on which a schedule's calendars keep it from running, in the schedule's zone. */
 
-import { DAY } from '../../clock.js';
+import { DAY } from '../../common/clock.js';
 import { localDate, parseZone, startOfNextLocalDay } from '../../cron/index.js';
 import type { Calendar } from '../../wire/schedule-policy.js';
 import type { Timing } from '../model.js';

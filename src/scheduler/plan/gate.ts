@@ -1,6 +1,6 @@
 /** The one gate for punctual, catch-up, backfill and manual slots: which start, which wait and which are skipped. */
 
-import { SECOND } from '../../clock.js';
+import { SECOND } from '../../common/clock.js';
 import type { SkipReason } from '../../wire/slots.js';
 import type { ObservedRun } from '../due-queue.js';
 import { keyOf, type Run, type WaitingSlot } from '../model.js';

@@ -1,6 +1,6 @@
 /** The switch for all firing, and the state of firing for health and metrics. */
 
-import type { HealthCheck, HealthReport } from '../../health.js';
+import type { HealthCheck, HealthReport } from '../../common/health.js';
 import type { Leases } from '../record-store.js';
 import type { Context } from './context.js';
 

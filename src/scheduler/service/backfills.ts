@@ -1,8 +1,8 @@
 /** Asking for, following and cancelling backfills. The backlog lane carries them out. */
 
 import { randomUUID } from 'node:crypto';
-import { MINUTE } from '../../clock.js';
-import { Conflict, InvalidInput, NotFound } from '../../errors.js';
+import { MINUTE } from '../../common/clock.js';
+import { Conflict, InvalidInput, NotFound } from '../../common/errors.js';
 import type { Backfill, BackfillRequest } from '../../wire/schedule-history.js';
 import type { BackfillJob, Entry, Span } from '../model.js';
 import { completeIfDone } from '../plan/backfill.js';

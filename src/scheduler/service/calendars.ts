@@ -1,6 +1,6 @@
 /** Shared calendars of excluded dates. A change holds for every slot that is claimed after it. */
 
-import { Conflict, NotFound } from '../../errors.js';
+import { Conflict, NotFound } from '../../common/errors.js';
 import type { Calendar, CalendarInput } from '../../wire/schedule-policy.js';
 import { type Context, listed } from './context.js';
 

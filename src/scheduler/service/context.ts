@@ -1,7 +1,7 @@
 /** What the services behind the scheduler's routes share. */
 
-import type { Clock } from '../../clock.js';
-import { Conflict, NotFound } from '../../errors.js';
+import type { Clock } from '../../common/clock.js';
+import { Conflict, NotFound } from '../../common/errors.js';
 import type { Catalog } from '../catalog.js';
 import type { DueQueue, Rows } from '../due-queue.js';
 import type { Entry, ScheduleKey } from '../model.js';

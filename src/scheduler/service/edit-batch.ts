@@ -1,6 +1,6 @@
 /** Edits of several schedules in one transaction, with what they mean for the schedules depended on. */
 
-import { Conflict, Refusal } from '../../errors.js';
+import { Conflict, Refusal } from '../../common/errors.js';
 import type { ScheduleInput } from '../../wire/schedule.js';
 import type { Rows, ScheduleTransaction } from '../due-queue.js';
 import { type Entry, groupByKey, keyOf, type WorkflowSchedule } from '../model.js';

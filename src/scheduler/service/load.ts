@@ -1,8 +1,8 @@
 /** Starts per minute over all schedules, so that a herd can be seen before it comes. */
 
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { DAY, MINUTE } from '../../clock.js';
-import { InvalidInput } from '../../errors.js';
+import { DAY, MINUTE } from '../../common/clock.js';
+import { InvalidInput } from '../../common/errors.js';
 import type { UpcomingLoad } from '../../wire/schedule-history.js';
 import type { Entry } from '../model.js';
 import type { Calendars } from '../plan/excluded-days.js';

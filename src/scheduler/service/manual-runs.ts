@@ -1,6 +1,6 @@
 /** "Run now": one slot at the present instant, through the same gate as any other. */
 
-import { Conflict } from '../../errors.js';
+import { Conflict } from '../../common/errors.js';
 import type { SlotRecord } from '../../wire/schedule-history.js';
 import type { Dispatcher } from '../firing/dispatcher.js';
 import type { GateLane } from '../firing/gate-lane.js';

@@ -1,6 +1,6 @@
 /** Conductor's history query, as conditions on records. */
 
-import { InvalidInput } from '../../errors.js';
+import { InvalidInput } from '../../common/errors.js';
 import { instant, parseInput } from '../../wire/fields.js';
 import { RECORD_STATES } from '../../wire/schedule-history.js';
 import { type Clause, parseSearchQuery, parseSort } from '../../wire/search-query.js';

@@ -1,6 +1,6 @@
 /** Keeps the calendars and schedules that policies name in existence, and dependencies free of cycles. */
 
-import { InvalidInput } from '../../errors.js';
+import { InvalidInput } from '../../common/errors.js';
 import type { Policy } from '../../wire/schedule-policy.js';
 import type { ScheduleReader } from '../due-queue.js';
 import type { WorkflowSchedule } from '../model.js';

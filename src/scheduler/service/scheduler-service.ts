@@ -1,7 +1,7 @@
 /** Saving, reading, pausing, resuming and deleting schedules. */
 
-import { InvalidInput, Refusal } from '../../errors.js';
-import { isJsonObject } from '../../json.js';
+import { InvalidInput, Refusal } from '../../common/errors.js';
+import { isJsonObject } from '../../common/json.js';
 import { parseInput } from '../../wire/fields.js';
 import type { BulkReply, Page } from '../../wire/replies.js';
 import { type Schedule, type ScheduleInput, scheduleInput } from '../../wire/schedule.js';

@@ -1,7 +1,7 @@
 /** From the timing that a user sends to the one that is stored. */
 
+import { InvalidInput } from '../../common/errors.js';
 import { nextSlot } from '../../cron/index.js';
-import { InvalidInput } from '../../errors.js';
 import type { TimingInput } from '../../wire/schedule.js';
 import type { Timing } from '../model.js';
 import { Timetable } from '../plan/timetable.js';

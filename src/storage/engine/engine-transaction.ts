@@ -1,12 +1,12 @@
 /** One transaction of the engine, in SQL. */
 
 import type { LRUCache } from 'lru-cache';
+import { stringifyJson } from '../../common/json.js';
 import type { Limits } from '../../engine/decider/limits.js';
 import type { TaskKey } from '../../engine/model/ids.js';
 import type { Run } from '../../engine/model/run.js';
 import { portionsOf } from '../../engine/portions.js';
 import type { EngineTransaction, LogLine } from '../../engine/store.js';
-import { stringifyJson } from '../../json.js';
 import type { Sql } from '../database.js';
 import { absorbTasks, readBareRuns } from './read-workflows.js';
 import { saveRuns } from './save-runs.js';

@@ -1,5 +1,6 @@
 /** Turns the engine's state into rows and back. */
 
+import { isEmptyObject, type JsonObject, parseJson, stringifyJson } from '../../common/json.js';
 import type { Blueprint, Step } from '../../engine/model/blueprint.js';
 import type { Run } from '../../engine/model/run.js';
 import {
@@ -10,7 +11,6 @@ import {
   type WorkflowState,
 } from '../../engine/model/state.js';
 import { DamagedWorkflow } from '../../engine/store.js';
-import { isEmptyObject, type JsonObject, parseJson, stringifyJson } from '../../json.js';
 import type { Row } from '../database.js';
 
 /** Later than any time, so that priority ranks before the time of queueing. */

@@ -1,10 +1,10 @@
 /** The engine's transactions. */
 
 import { LRUCache } from 'lru-cache';
+import { codeOf } from '../../common/errors.js';
 import type { Run } from '../../engine/model/run.js';
 import { portionsOf } from '../../engine/portions.js';
 import type { RunStore } from '../../engine/store.js';
-import { codeOf } from '../../errors.js';
 import type { Database } from '../database.js';
 import { abandonFamily, setAside } from './damaged-workflows.js';
 import { SqlEngineTransaction } from './engine-transaction.js';

@@ -1,8 +1,8 @@
 /** Definitions as workflows started with them. A snapshot never changes or goes, so it can be kept in memory. */
 
 import { LRUCache } from 'lru-cache';
+import { stringifyJson } from '../../common/json.js';
 import { Blueprint } from '../../engine/model/blueprint.js';
-import { stringifyJson } from '../../json.js';
 import type { Row, Sql } from '../database.js';
 import { decoding, stored } from './rows.js';
 

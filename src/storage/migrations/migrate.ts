@@ -1,7 +1,7 @@
 /** Brings a database to this version's format in one transaction. Nodes that boot together take turns. */
 
 import { sql } from 'kysely';
-import { StartupError } from '../../errors.js';
+import { StartupError } from '../../common/errors.js';
 import type { Database } from '../database.js';
 import { readFact, writeFact } from '../facts.js';
 import { engineStatements } from './1/engine.js';

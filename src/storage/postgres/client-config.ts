@@ -1,8 +1,8 @@
 /** How to reach PostgreSQL. `sslmode` means what it means to psql, and no startup parameter upsets PgBouncer. */
 
 import pg from 'pg';
-import { SECOND } from '../../clock.js';
-import { messageOf, StartupError } from '../../errors.js';
+import { SECOND } from '../../common/clock.js';
+import { messageOf, StartupError } from '../../common/errors.js';
 import type { DatabaseOptions } from '../database.js';
 
 const SSL_MODES = ['disable', 'allow', 'prefer', 'require', 'no-verify', 'verify-ca', 'verify-full'];

@@ -1,9 +1,9 @@
 /** A PostgreSQL database that any number of nodes share. An outage fails calls quickly and is waited out. */
 
 import { Kysely } from 'kysely';
-import type { Clock } from '../../clock.js';
-import { codeOf } from '../../errors.js';
-import type { Log } from '../../log.js';
+import type { Clock } from '../../common/clock.js';
+import { codeOf } from '../../common/errors.js';
+import type { Log } from '../../common/log.js';
 import type { Database, DatabaseOptions } from '../database.js';
 import type { Tables } from '../tables/index.js';
 import { Topics } from '../topics.js';

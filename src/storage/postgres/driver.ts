@@ -2,7 +2,7 @@
 
 import { type Dialect, type Driver, PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler } from 'kysely';
 import pg from 'pg';
-import { MINUTE } from '../../clock.js';
+import { MINUTE } from '../../common/clock.js';
 import type { DatabaseOptions } from '../database.js';
 import type { DatabaseFault } from '../faults.js';
 import { PostgresConnection } from './connection.js';

@@ -1,7 +1,7 @@
 /** Tells PostgreSQL's passing faults from mistakes in a statement, by SQLSTATE. */
 
 import pg from 'pg';
-import { InvalidInput, messageOf } from '../../errors.js';
+import { InvalidInput, messageOf } from '../../common/errors.js';
 import { DatabaseFault, DiskFull } from '../faults.js';
 
 export const DEADLOCK = '40P01';

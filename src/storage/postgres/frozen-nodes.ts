@@ -4,7 +4,7 @@
  * PostgreSQL's (before version 17) ends it, so the other nodes do.
  */
 
-import { SECOND } from '../../clock.js';
+import { SECOND } from '../../common/clock.js';
 import { MARK, type PostgresConnection } from './connection.js';
 
 export const FROZEN_AFTER = 5 * SECOND;

@@ -1,6 +1,6 @@
 /** The database server's time, carried forward between readings by a monotonic timer. It errs on the late side. */
 
-import { type Clock, systemClock } from '../../clock.js';
+import { type Clock, systemClock } from '../../common/clock.js';
 
 /** Two sound clocks drift apart by less than 100 parts in a million. */
 const SLOWEST_RATE = 1 - 1e-4;

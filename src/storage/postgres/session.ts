@@ -1,7 +1,7 @@
 /** Opens the node's own connection, and finds out whether the server behind it will do. */
 
 import pg from 'pg';
-import { messageOf, StartupError } from '../../errors.js';
+import { messageOf, StartupError } from '../../common/errors.js';
 import type { DatabaseOptions } from '../database.js';
 import { addressOf, clientConfigs } from './client-config.js';
 import { PostgresConnection } from './connection.js';

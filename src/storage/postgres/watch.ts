@@ -5,11 +5,11 @@
  */
 
 import type pg from 'pg';
-import { SECOND, systemClock } from '../../clock.js';
-import { messageOf } from '../../errors.js';
-import type { HealthReport } from '../../health.js';
-import { Loop } from '../../lifecycle.js';
-import type { Log } from '../../log.js';
+import { SECOND, systemClock } from '../../common/clock.js';
+import { messageOf } from '../../common/errors.js';
+import type { HealthReport } from '../../common/health.js';
+import { Loop } from '../../common/lifecycle.js';
+import type { Log } from '../../common/log.js';
 import { DatabaseFault } from '../faults.js';
 import type { Notice } from '../topics.js';
 import { type PostgresConnection, Silence } from './connection.js';

@@ -7,10 +7,10 @@
 
 import { randomUUID } from 'node:crypto';
 import { Redis } from 'ioredis';
-import { type Clock, SECOND } from '../../clock.js';
-import { messageOf } from '../../errors.js';
-import { parseJson, stringifyJson } from '../../json.js';
-import type { Log } from '../../log.js';
+import { type Clock, SECOND } from '../../common/clock.js';
+import { messageOf } from '../../common/errors.js';
+import { parseJson, stringifyJson } from '../../common/json.js';
+import type { Log } from '../../common/log.js';
 import type { ScheduleKey, WorkflowSchedule, WorkflowScheduleExecution } from '../../scheduler/model.js';
 import type { SchedulerDAO } from '../../scheduler/scheduler-dao.js';
 

@@ -1,8 +1,8 @@
 /** Removes the built-in engine's workflows. One transaction checks every member and hold, deletes and audits. */
 
 import { type SelectQueryBuilder, sql } from 'kysely';
-import { messageOf, Unavailable } from '../../errors.js';
-import type { JsonObject } from '../../json.js';
+import { messageOf, Unavailable } from '../../common/errors.js';
+import type { JsonObject } from '../../common/json.js';
 import { familiesOf, idsOf, isUnchanged } from '../../retention/families.js';
 import type {
   Attribution,

@@ -1,6 +1,6 @@
 /** Writes a plan with one statement for each kind of change. */
 
-import { stringifyJson } from '../../json.js';
+import { stringifyJson } from '../../common/json.js';
 import type { Entry, Lease, Run, WaitingSlot } from '../../scheduler/model.js';
 import type { Plan } from '../../scheduler/plan/plan.js';
 import type { SchedulerDAO } from '../../scheduler/scheduler-dao.js';

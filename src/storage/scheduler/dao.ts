@@ -1,6 +1,6 @@
 /** `SchedulerDAO` in SQL, on the pool or inside a transaction. */
 
-import { stringifyJson } from '../../json.js';
+import { stringifyJson } from '../../common/json.js';
 import type { WorkflowSchedule, WorkflowScheduleExecution } from '../../scheduler/model.js';
 import type { SchedulerDAO } from '../../scheduler/scheduler-dao.js';
 import type { Database, Sql } from '../database.js';

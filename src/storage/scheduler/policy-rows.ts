@@ -1,6 +1,6 @@
 /** Calendars and backfills from their rows. A damaged one gives a stand-in, and never stops the others. */
 
-import { isJsonObject, parseJson } from '../../json.js';
+import { isJsonObject, parseJson } from '../../common/json.js';
 import type { BackfillJob } from '../../scheduler/model.js';
 import { cronsOf } from '../../scheduler/plan/timetable.js';
 import type { Calendar } from '../../wire/schedule-policy.js';

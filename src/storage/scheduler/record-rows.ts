@@ -1,6 +1,6 @@
 /** Records and skips to rows and back. */
 
-import { isJsonObject, parseJson, stringifyJson } from '../../json.js';
+import { isJsonObject, parseJson, stringifyJson } from '../../common/json.js';
 import type { Claim, Lease, Skip, WorkflowScheduleExecution } from '../../scheduler/model.js';
 import type { StartWorkflowRequest } from '../../wire/start-request.js';
 import type { Row } from '../database.js';

@@ -1,7 +1,7 @@
 /** Schedules to rows and back. A row that cannot be read is named as such, and never stops the others. */
 
-import { messageOf } from '../../errors.js';
-import { isJsonObject, parseJson, stringifyJson } from '../../json.js';
+import { messageOf } from '../../common/errors.js';
+import { isJsonObject, parseJson, stringifyJson } from '../../common/json.js';
 import type { Rows } from '../../scheduler/due-queue.js';
 import type { Entry, Notes, WorkflowSchedule } from '../../scheduler/model.js';
 import { cronsOf } from '../../scheduler/plan/timetable.js';

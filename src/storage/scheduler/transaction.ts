@@ -1,7 +1,7 @@
 /** What the scheduler does to schedules under their row locks. */
 
 import { sql } from 'kysely';
-import { stringifyJson } from '../../json.js';
+import { stringifyJson } from '../../common/json.js';
 import type { Lane, Rows, ScheduleTransaction, UnreadableRow } from '../../scheduler/due-queue.js';
 import { type Entry, keyOf, type Lease, type ScheduleKey } from '../../scheduler/model.js';
 import type { Plan } from '../../scheduler/plan/plan.js';

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import BetterSqlite from 'better-sqlite3';
-import { messageOf, StartupError } from '../../errors.js';
+import { messageOf, StartupError } from '../../common/errors.js';
 import { damaged, explainSqlite } from './faults.js';
 import { isSound, refuseForeign, writablePath } from './file.js';
 

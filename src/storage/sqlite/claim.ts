@@ -4,7 +4,7 @@
  */
 
 import BetterSqlite from 'better-sqlite3';
-import { messageOf, StartupError } from '../../errors.js';
+import { messageOf, StartupError } from '../../common/errors.js';
 import { explainSqlite, primaryCodeOf } from './faults.js';
 import { IN_MEMORY, writablePath } from './file.js';
 

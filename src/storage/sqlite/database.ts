@@ -1,10 +1,10 @@
 /** One SQLite file, with durable commits. */
 
 import { Kysely } from 'kysely';
-import { type Clock, MINUTE, systemClock } from '../../clock.js';
-import { messageOf } from '../../errors.js';
-import type { HealthReport } from '../../health.js';
-import type { Log } from '../../log.js';
+import { type Clock, MINUTE, systemClock } from '../../common/clock.js';
+import { messageOf } from '../../common/errors.js';
+import type { HealthReport } from '../../common/health.js';
+import type { Log } from '../../common/log.js';
 import type { Database } from '../database.js';
 import { writeFact } from '../facts.js';
 import type { Tables } from '../tables/index.js';

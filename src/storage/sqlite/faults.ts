@@ -1,6 +1,6 @@
 /** SQLite's result codes, in an operator's words. */
 
-import { codeOf, messageOf } from '../../errors.js';
+import { codeOf, messageOf } from '../../common/errors.js';
 import { DatabaseFault, DiskFull } from '../faults.js';
 
 const DAMAGED = 'is damaged. Restore a backup, or try ".recover" in sqlite3 on a copy';

@@ -3,7 +3,7 @@
 import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import BetterSqlite from 'better-sqlite3';
-import { codeOf, StartupError } from '../../errors.js';
+import { codeOf, StartupError } from '../../common/errors.js';
 import { damaged, explainSqlite } from './faults.js';
 
 export const IN_MEMORY = ':memory:';

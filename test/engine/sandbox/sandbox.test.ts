@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { Unavailable } from '../../../src/common/errors.js';
 import { Sandbox, ScriptError } from '../../../src/engine/sandbox/sandbox.js';
-import { Unavailable } from '../../../src/errors.js';
 
 const roomy = { threads: 2, timeLimit: 60_000, memoryLimitMb: 32 };
 const sandbox = new Sandbox(roomy);

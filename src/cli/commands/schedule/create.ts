@@ -2,8 +2,8 @@
 
 import { readFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
-import { InvalidInput, messageOf } from '../../../errors.js';
-import { type JsonObject, parseForeignJson } from '../../../json.js';
+import { InvalidInput, messageOf } from '../../../common/errors.js';
+import { type JsonObject, parseForeignJson } from '../../../common/json.js';
 import { jsonObject, parseInput } from '../../../wire/fields.js';
 import { preview, type ScheduleInput, scheduleInput, type Tag, tags } from '../../../wire/schedule.js';
 import { OVERLAP_RULES } from '../../../wire/schedule-policy.js';

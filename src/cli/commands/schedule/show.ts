@@ -2,7 +2,7 @@
 
 import type { Command } from 'commander';
 import { z } from 'zod';
-import { stringifyJson } from '../../../json.js';
+import { stringifyJson } from '../../../common/json.js';
 import { schedule, tags } from '../../../wire/schedule.js';
 import { withExamples } from '../../action.js';
 import { understand } from '../../client/api.js';

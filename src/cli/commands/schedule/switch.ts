@@ -1,8 +1,8 @@
 /** `downbeat schedule pause`, `resume` and `delete`: each acts on the schedules named, one after another. */
 
 import { type Command, Option } from 'commander';
-import { SECOND } from '../../../clock.js';
-import { DURATION_EXAMPLES, parseDuration } from '../../../duration.js';
+import { SECOND } from '../../../common/clock.js';
+import { DURATION_EXAMPLES, parseDuration } from '../../../common/duration.js';
 import { instant, parseInput } from '../../../wire/fields.js';
 import type { BulkReply } from '../../../wire/replies.js';
 import { withExamples } from '../../action.js';

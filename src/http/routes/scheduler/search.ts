@@ -1,7 +1,7 @@
 /** Finding schedules by name, workflow, state and tag, and changing their tags. */
 
 import { z } from 'zod';
-import { InvalidInput } from '../../../errors.js';
+import { InvalidInput } from '../../../common/errors.js';
 import type { ScheduleSearch } from '../../../scheduler/catalog.js';
 import type { Scheduler } from '../../../scheduler/scheduler.js';
 import { flag, integer } from '../../../wire/fields.js';

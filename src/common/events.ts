@@ -1,7 +1,7 @@
 /** What the features announce. Metrics and alerts listen; a listener must be quick and must not throw. */
 
 import { EventEmitter } from 'node:events';
-import type { SkipReason, SlotOrigin } from './wire/slots.js';
+import type { SkipReason, SlotOrigin } from '../wire/slots.js';
 
 interface OfSchedule {
   orgId: string;

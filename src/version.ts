@@ -1,5 +1,0 @@
-/** The version of this package. */
-
-import { createRequire } from 'node:module';
-
-export const VERSION: string = createRequire(import.meta.url)('../package.json').version;
