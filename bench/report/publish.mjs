@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { peerTitles } from '../peers/index.mjs';
-import { duration, medians, number, table } from '../support/figures.mjs';
+import { duration, medians, table } from '../support/figures.mjs';
 import { barChart } from './chart.mjs';
 import { judge, STORE_TITLES } from './targets.mjs';
 
@@ -46,16 +46,9 @@ function chartOf(results) {
   return bars.length > 0 ? barChart(CHART_TITLE, bars) : undefined;
 }
 
-function everyFigure(results) {
-  const shown = ([key, value]) => `${key} ${typeof value === 'number' ? number(value) : value}`;
-  const rows = Object.entries(results).map(([name, { at, runs, failure }]) => [
-    `\`${name}\``,
-    at.slice(0, 16).replace('T', ' '),
-    runs?.length ?? 0,
-    runs ? Object.entries(medians(runs)).map(shown).join(', ') : `Failed: ${failure.replaceAll('|', '\\|')}`,
-  ]);
-  const machines = [...new Set(Object.values(results).map(({ machine }) => machine))];
-  return `Measured on ${machines.join('; ')}.\n\n${table(['Case', 'When (UTC)', 'Runs', 'Medians'], rows)}`;
+function machinesOf(results) {
+  const machines = new Set(Object.values(results).map(({ machine }) => machine));
+  return `Measured on ${[...machines].join('; ')}.`;
 }
 
 export function tablesOf(results) {
@@ -71,7 +64,7 @@ export function tablesOf(results) {
   return {
     comparison: orNothing(() => chart + comparison(results)),
     targets: table(['Benchmark', 'Target', 'Measured', 'Runs', 'Verdict'], verdicts),
-    figures: orNothing(() => everyFigure(results)),
+    machine: orNothing(() => machinesOf(results)),
   };
 }
 

@@ -32,8 +32,9 @@ test('every relative link and anchor in the manual resolves', () => {
   expect(probes.map((link) => resolves('README.md', link))).toEqual([true, false, false]);
 });
 
-test('the README links to every page under docs/', () => {
-  expect(linksOf('README.md')).toEqual(expect.arrayContaining(PAGES.filter((page) => page.startsWith('docs/'))));
+test("the manual's index links to every page under docs/", () => {
+  const linked = ['docs/README.md', ...linksOf('docs/README.md').map((link) => join('docs', link))];
+  expect(PAGES.filter((page) => page.startsWith('docs/') && !linked.includes(page))).toEqual([]);
 });
 
 test('every file and folder that the architecture page names exists', () => {
