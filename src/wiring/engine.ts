@@ -98,7 +98,7 @@ export function wireEngine(platform: Platform): EnginePart {
   const { pollInterval, maxTasks } = settings.engine;
   const { metadata, routes: metadataRoutes } = wireMetadata(platform);
   const snapshots = new Snapshots();
-  const store = sqlRunStore(database, snapshots);
+  const store = sqlRunStore(database, snapshots, async () => {});
   const reader = sqlWorkflowReader(database, snapshots);
   const queueStore = sqlQueueStore(database);
 

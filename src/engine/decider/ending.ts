@@ -123,7 +123,7 @@ function startFailureWorkflow({ run, effects }: Decider, template: string): void
 export function endWorkflow(decider: Decider, ending: Ending): void {
   const { run, now } = decider;
   const { workflow } = run;
-  run.touch();
+  run.touch().endedOrRevived = true;
   // As in Conductor, the output of a workflow that completes is resolved while it still runs.
   if (ending.status !== 'COMPLETED') workflow.status = ending.status;
   workflow.reason = ending.reason;

@@ -22,6 +22,7 @@ export function retriableTasks(run: Run): TaskState[] {
 
 function setRunning({ run, now }: Decider): void {
   run.touch().retimed = true;
+  run.touch().endedOrRevived = true;
   Object.assign(run.workflow, {
     status: 'RUNNING',
     revivedTime: now,

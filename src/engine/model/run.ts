@@ -14,6 +14,8 @@ export class Changes {
   rewritten = false;
   /** The timers of tasks that did not change may have moved too. */
   retimed = false;
+  /** The workflow ended, or was revived by a retry, restart or rerun. */
+  endedOrRevived = false;
   readonly added = new Set<TaskState>();
   readonly changed = new Set<TaskState>();
   readonly withNewInput = new Set<TaskState>();

@@ -1,6 +1,7 @@
 /** Deals with workflows that cannot be read, by their plain columns alone. */
 
 import type { Sql } from '../database.js';
+import type { StatusListener } from './status-changes.js';
 
 /** Answers with how many tasks were in a queue. A new revision makes every node drop its copy of them. */
 async function withdrawTasks(tx: Sql, ids: readonly string[]): Promise<number> {
@@ -28,7 +29,7 @@ export async function setAside(tx: Sql, id: string, until: number): Promise<bool
   return (await withdrawTasks(tx, [id])) > 0;
 }
 
-export async function abandonFamily(tx: Sql, id: string, now: number): Promise<void> {
+export async function abandonFamily(tx: Sql, id: string, now: number, onStatusChanges: StatusListener): Promise<void> {
   const unfinished = tx.query.selectFrom('workflow').select('root_id').where('end_time', 'is', null);
   const member = await unfinished.where('id', '=', id).executeTakeFirst();
   if (!member) return;
@@ -45,8 +46,14 @@ export async function abandonFamily(tx: Sql, id: string, now: number): Promise<v
     }))
     .where((row) => row.or([row('id', '=', rootId), row('root_id', '=', rootId)]))
     .where('end_time', 'is', null)
-    .returning('id')
+    .returning(['id', 'start_time'])
     .execute();
   const ids = ended.map((row) => row.id);
   if (ids.length > 0) await withdrawTasks(tx, ids);
+  const root = ended.find((row) => row.id === rootId);
+  if (!root) return;
+  const reason = 'The workflow was damaged in the database';
+  await onStatusChanges(tx, [
+    { workflowId: rootId, status: 'TERMINATED', isNew: false, startTime: root.start_time, endTime: now, reason },
+  ]);
 }

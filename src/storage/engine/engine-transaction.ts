@@ -11,6 +11,7 @@ import type { Sql } from '../database.js';
 import { absorbTasks, readBareRuns } from './read-workflows.js';
 import { saveRuns } from './save-runs.js';
 import type { Snapshots } from './snapshots.js';
+import { type StatusListener, statusChangesOf } from './status-changes.js';
 import { TASK_BYTES, WORKFLOW_BYTES } from './workflow-sizes.js';
 
 export const MAX_LOG_LINES = 1000;
@@ -26,6 +27,7 @@ export class SqlEngineTransaction implements EngineTransaction {
     private readonly tx: Sql,
     private readonly snapshots: Snapshots,
     private readonly cache: LRUCache<string, Run>,
+    private readonly onStatusChanges: StatusListener,
   ) {}
 
   async head(queue: string, count: number): Promise<TaskKey[]> {
@@ -134,8 +136,10 @@ export class SqlEngineTransaction implements EngineTransaction {
     await query.deleteFrom('task_log').where('id', 'in', surplus).execute();
   }
 
-  save(runs: readonly Run[]): Promise<void> {
-    return saveRuns(this.tx, runs, this.snapshots);
+  async save(runs: readonly Run[]): Promise<void> {
+    const changes = statusChangesOf(runs);
+    await saveRuns(this.tx, runs, this.snapshots);
+    if (changes.length > 0) await this.onStatusChanges(this.tx, changes);
   }
 
   /** Roots come first and in one order, so transactions that go on to other members of a family cannot deadlock. */

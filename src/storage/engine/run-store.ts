@@ -9,6 +9,7 @@ import type { Database } from '../database.js';
 import { abandonFamily, setAside } from './damaged-workflows.js';
 import { SqlEngineTransaction } from './engine-transaction.js';
 import type { Snapshots } from './snapshots.js';
+import type { StatusListener } from './status-changes.js';
 import { WORKFLOW_BYTES } from './workflow-sizes.js';
 
 const UNIQUE_VIOLATION = '23505';
@@ -19,7 +20,7 @@ const CACHED_RUNS = 2000;
 /** What a task costs in memory beyond its text, in the same measure. */
 const TASK_OVERHEAD = 400;
 
-export function sqlRunStore(database: Database, snapshots: Snapshots): RunStore {
+export function sqlRunStore(database: Database, snapshots: Snapshots, onStatusChanges: StatusListener): RunStore {
   // Unfinished runs as last committed here, so that a step of a long workflow need not read all its tasks again.
   const cache = new LRUCache<string, Run>({
     max: CACHED_RUNS,
@@ -32,7 +33,7 @@ export function sqlRunStore(database: Database, snapshots: Snapshots): RunStore 
       for (let attempt = 1; ; attempt++) {
         try {
           const { result, locked } = await database.transaction(async (sql) => {
-            const tx = new SqlEngineTransaction(sql, snapshots, cache);
+            const tx = new SqlEngineTransaction(sql, snapshots, cache, onStatusChanges);
             return { result: await work(tx), locked: tx.locked };
           });
           for (const run of locked) if (run.workflow.endTime === undefined) cache.set(run.workflow.id, run);
@@ -56,7 +57,7 @@ export function sqlRunStore(database: Database, snapshots: Snapshots): RunStore 
     },
 
     setAside: (id, until) => database.transaction((tx) => setAside(tx, id, until)),
-    abandonFamily: (id, now) => database.transaction((tx) => abandonFamily(tx, id, now)),
+    abandonFamily: (id, now) => database.transaction((tx) => abandonFamily(tx, id, now, onStatusChanges)),
 
     async postponeWake(id, until) {
       await database.query
