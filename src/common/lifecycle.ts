@@ -1,8 +1,8 @@
 /** One way to start and stop. Stopping waits for work in hand, and is harmless when repeated or premature. */
 
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { type Clock, MINUTE, SECOND } from './clock.js';
 import { messageOf } from './errors.js';
+import { giveWay } from './give-way.js';
 import type { HealthCheck, HealthReport } from './health.js';
 import type { Log } from './log.js';
 
@@ -20,16 +20,6 @@ export function backoff(failures: number, first: number, longest: number): numbe
 export function waitAtMost<Result>(clock: Clock, ms: number, work: Promise<Result>): Promise<Result | undefined> {
   const over = new AbortController();
   return Promise.race([work, clock.sleep(ms, over.signal).then(() => undefined)]).finally(() => over.abort());
-}
-
-export const MOST_YIELDS = 32;
-
-/**
- * SQLite answers without I/O, so a busy loop would starve requests. Node accepts one connection in each round of its
- * event loop, so the longer the work took, the more rounds it is given.
- */
-async function letRequestsIn(busyFor: number): Promise<void> {
-  for (let round = 0; round <= Math.min(busyFor / 2, MOST_YIELDS - 1); round++) await yieldToEventLoop();
 }
 
 export interface LoopOptions {
@@ -97,7 +87,7 @@ export class Loop implements Service, HealthCheck {
       const pause = await this.takeTurn(stopping);
       if (stopping.aborted) return;
       if (pause <= 0 || (this.woken && this.failures === 0)) {
-        await letRequestsIn(performance.now() - began);
+        await giveWay(performance.now() - began);
       } else {
         this.sleeping = new AbortController();
         await this.options.clock.sleep(pause, this.sleeping.signal);

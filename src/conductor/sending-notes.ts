@@ -1,6 +1,6 @@
 /** Notes starts as being sent. Those that become ready together share one commit. */
 
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { giveWay } from '../common/give-way.js';
 import type { StartLedger } from '../scheduler/workflow-starter.js';
 
 interface Group {
@@ -22,7 +22,7 @@ export class SendingNotes {
 
   private openGroup(): Group {
     const executionIds: string[] = [];
-    const held = nextTurn().then(() => {
+    const held = giveWay().then(() => {
       this.open = undefined;
       return this.ledger.noteSending(executionIds);
     });

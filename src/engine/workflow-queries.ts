@@ -1,7 +1,8 @@
 /** Finds and shows workflows. It changes nothing and takes no lock. */
 
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { batchesOf } from '../common/batches.js';
 import { Refusal } from '../common/errors.js';
+import { giveWay } from '../common/give-way.js';
 import type { JsonObject } from '../common/json.js';
 import type { Page } from '../wire/replies.js';
 import type { WorkflowStatus } from '../wire/start-request.js';
@@ -9,7 +10,6 @@ import type { Workflow, WorkflowSummary } from '../wire/workflow.js';
 import { javaText } from './expressions/index.js';
 import type { Run } from './model/run.js';
 import { workflowView } from './model/views.js';
-import { portionsOf } from './portions.js';
 import { noSuchWorkflow } from './running/unit-of-work.js';
 import { type SearchRequest, searchFrom } from './search-request.js';
 import { DamagedWorkflow, type Filter, type WorkflowReader } from './store.js';
@@ -68,7 +68,7 @@ export class WorkflowQueries {
   /** The ids in groups whose workflows fit in memory together. */
   async portions(ids: readonly string[], withTasks: boolean, most?: number): Promise<string[][]> {
     const sizes = await this.reader.sizes(ids, withTasks);
-    return portionsOf(ids, (id) => sizes.get(id) ?? 0, most);
+    return [...batchesOf(ids, { rows: most, bytesOf: (id) => sizes.get(id) ?? 0 })];
   }
 
   async search(request: SearchRequest): Promise<Page<WorkflowSummary>> {
@@ -127,7 +127,7 @@ export class WorkflowQueries {
   private async show<View>(ids: readonly string[], withTasks: boolean, view: (run: Run) => View): Promise<View[]> {
     const views: View[] = [];
     for (const portion of await this.portions(ids, withTasks, READ_AT_ONCE)) {
-      if (views.length > 0) await yieldToEventLoop();
+      if (views.length > 0) await giveWay();
       views.push(...(await this.readSound(portion, withTasks)).map(view));
     }
     return views;

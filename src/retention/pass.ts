@@ -1,7 +1,7 @@
 /** One turn of the cleaner: walks the buckets in batches, and removes the families that have expired. */
 
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { Clock } from '../common/clock.js';
+import { giveWay } from '../common/give-way.js';
 import { type Bucket, bucketsBefore, positionWithin } from './buckets.js';
 import type { ExecutionDAOFacade, IndexDAO, Outcome, Position, Removal } from './history.js';
 import { Judge, type Verdict } from './judge.js';
@@ -47,7 +47,7 @@ export class Pass {
     report.expected = await index.countFinished({ from: buckets.at(-1)?.from ?? 0, before: buckets[0]?.before ?? 0 });
     const positions = await stores.passes.readPositions();
     for (const bucket of buckets) {
-      await yieldToEventLoop();
+      await giveWay();
       if (signal.aborted) return;
       const position = await this.walk(bucket, positionWithin(bucket, positions.get(bucket.key)));
       if (position) positions.set(bucket.key, position);
@@ -68,7 +68,7 @@ export class Pass {
       if (next && batch === settings.maxIterationsPerDay) this.tally.report.capped = true;
       if (!next || batch === settings.maxIterationsPerDay) return next;
       position = next;
-      await (settings.batchPause > 0 ? clock.sleep(settings.batchPause, signal) : yieldToEventLoop());
+      await (settings.batchPause > 0 ? clock.sleep(settings.batchPause, signal) : giveWay());
       if (signal.aborted) return position;
     }
   }

@@ -1,12 +1,12 @@
 /** The one way by which workflows go, for the cleaner and for requests: archive, then remove, then announce. */
 
+import { pacedBatchesOf } from '../common/batches.js';
 import { Unavailable } from '../common/errors.js';
 import type { Events } from '../common/events.js';
 import type { JsonObject } from '../common/json.js';
 import type { Archive } from './archive.js';
 import type { Attribution, ExecutionDAOFacade, Outcome, Removal } from './history.js';
 import { changedObstacle, failedObstacle, type Obstacle } from './obstacles.js';
-import { slicesOf } from './slices.js';
 
 const READS_AT_ONCE = 4;
 
@@ -50,7 +50,7 @@ export class Remover {
       return undefined;
     };
     const wanted = removals.flatMap((removal) => removal.members.map(({ workflowId }) => ({ removal, workflowId })));
-    for await (const slice of slicesOf(wanted, () => READS_AT_ONCE)) {
+    for await (const slice of pacedBatchesOf(wanted, { rows: READS_AT_ONCE })) {
       if (signal?.aborted) return;
       const copies = await Promise.all(slice.map(({ removal, workflowId }) => copy(removal, workflowId)));
       yield* copies.filter((workflow) => workflow !== undefined);

@@ -3,6 +3,7 @@
  * its own delete, and the notes then become audit entries. Notes that a fault leaves behind are taken up later.
  */
 
+import { pacedBatchesOf } from '../common/batches.js';
 import { type Clock, MINUTE } from '../common/clock.js';
 import { Unavailable } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
@@ -18,7 +19,6 @@ import type {
 } from './history.js';
 import { changedObstacle, failedObstacle, heldObstacle, type Obstacle } from './obstacles.js';
 import { REQUESTS_AT_ONCE, readMember, readRemoteFamilies } from './remote-families.js';
-import { slicesOf } from './slices.js';
 import type { Note, NoteStore } from './stores.js';
 
 /** For this long after its last sign of life, a removal keeps holds off its members. */
@@ -57,7 +57,7 @@ export class StepwiseExecutions implements ExecutionDAOFacade {
     attribution: Attribution,
     signal?: AbortSignal,
   ): AsyncIterable<Outcome> {
-    for await (const slice of slicesOf(removals, () => REQUESTS_AT_ONCE)) {
+    for await (const slice of pacedBatchesOf(removals, { rows: REQUESTS_AT_ONCE })) {
       if (signal?.aborted) return;
       yield* outcomesOf(await Promise.all(slice.map((removal) => this.attempt(removal, attribution))));
     }

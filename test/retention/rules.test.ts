@@ -5,7 +5,6 @@ import { bucketsBefore } from '../../src/retention/buckets.js';
 import { covers, matches, parseGlob } from '../../src/retention/glob.js';
 import { RecentIds } from '../../src/retention/recent-ids.js';
 import { checkRules, Rules, ruleWarnings } from '../../src/retention/rules.js';
-import { SliceSize } from '../../src/retention/slices.js';
 
 describe('a glob', () => {
   it.each([
@@ -106,13 +105,4 @@ describe('buckets', () => {
 it('the cache of recent ids forgets the oldest, so that it stays bounded', () => {
   const recent = new RecentIds(2);
   expect([...'abacdaeba'].map((id) => Number(recent.addIfNew(id))).join('')).toBe('110110111');
-});
-
-it('transactions grow while full ones are quick, and shrink while they are slow, within bounds', () => {
-  const size = new SliceSize();
-  const after = (times, weight, ms) => {
-    for (let count = 0; count < times; count++) size.learn(weight, ms);
-    return size.current();
-  };
-  expect([after(9, 1, 1), after(9, 1000, 1), after(1, 1000, 900), after(9, 1000, 900)]).toEqual([125, 1000, 500, 25]);
 });

@@ -4,7 +4,7 @@ import { setImmediate as tick } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { onTestFinished } from 'vitest';
 import { Events } from '../../src/common/events.js';
-import { MOST_YIELDS } from '../../src/common/lifecycle.js';
+import { MOST_YIELDS } from '../../src/common/give-way.js';
 import { settingsFrom } from '../../src/config/settings.js';
 import { Scheduler } from '../../src/scheduler/scheduler.js';
 import { schedulerStores } from '../../src/storage/scheduler/stores.js';

@@ -3,9 +3,10 @@
  * workers pay for one sync. Nobody is answered before the commit.
  */
 
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { isolateFailures } from '../../common/batches.js';
 import { type Clock, MINUTE } from '../../common/clock.js';
 import { Conflict, NotFound, Unavailable } from '../../common/errors.js';
+import { giveWay } from '../../common/give-way.js';
 import type { Log } from '../../common/log.js';
 import type { World } from '../decider/decider.js';
 import type { Catalog } from '../metadata/catalog.js';
@@ -91,38 +92,37 @@ export class Commits {
 
   private async drain(): Promise<void> {
     do {
-      await yieldToEventLoop();
+      await giveWay();
       await this.commit(this.waiting.splice(0, MAX_OPERATIONS));
     } while (this.waiting.length > 0);
     this.draining = undefined;
   }
 
+  /** After an outage the commit may have happened. Any other fault is one operation's, and must not fail the rest. */
   private async commit(operations: readonly Waiting[]): Promise<void> {
+    const maySplit = (error: unknown): boolean => !(error instanceof Unavailable);
+    for await (const attempt of isolateFailures(operations, (some) => this.commitTogether(some), maySplit)) {
+      if (attempt.failed) for (const { reject } of attempt.items) reject(attempt.error);
+      else for (const answer of attempt.result) answer();
+    }
+  }
+
+  /** A damaged workflow at the head of a queue is set aside, so that polls get past it. */
+  private async commitTogether(operations: readonly Waiting[]): Promise<(() => void)[]> {
+    const demands = operations.flatMap(({ demand }) => demand ?? []);
     try {
-      const answers = await this.alone(async (work) => {
-        const claims = await Claims.prepare(
-          work,
-          operations.flatMap(({ demand }) => demand ?? []),
-        );
+      return await this.alone(async (work) => {
+        const claims = await Claims.prepare(work, demands);
         await work.load([...operations.flatMap(({ workflowId }) => workflowId ?? []), ...claims.workflowIds()]);
         const prepared: (() => void)[] = [];
         for (const operation of operations) prepared.push(await operation.apply(work, claims));
         await claims.record();
         return prepared;
       });
-      for (const answer of answers) answer();
     } catch (error) {
-      await this.recover(operations, error);
+      const blocksPolls = error instanceof DamagedWorkflow && demands.length > 0;
+      if (blocksPolls && (await this.setAside(error).catch(() => false))) return this.commitTogether(operations);
+      throw error;
     }
-  }
-
-  /** After an outage the commit may have happened. Any other fault is one operation's, and must not fail the rest. */
-  private async recover(operations: readonly Waiting[], error: unknown): Promise<void> {
-    const hasDemands = operations.some(({ demand }) => demand);
-    if (error instanceof DamagedWorkflow && hasDemands && (await this.setAside(error).catch(() => false))) {
-      await this.commit(operations);
-    } else if (operations.length === 1 || error instanceof Unavailable) {
-      for (const { reject } of operations) reject(error);
-    } else for (const operation of operations) await this.commit([operation]);
   }
 }

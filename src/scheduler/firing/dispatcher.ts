@@ -7,10 +7,10 @@
  */
 
 import { randomUUID } from 'node:crypto';
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { type Clock, SECOND } from '../../common/clock.js';
 import { messageOf } from '../../common/errors.js';
 import type { Events } from '../../common/events.js';
+import { giveWay } from '../../common/give-way.js';
 import type { Log } from '../../common/log.js';
 import type { Claim, Lease } from '../model.js';
 import type { Leases, Settlement } from '../record-store.js';
@@ -173,7 +173,7 @@ export class Dispatcher {
       const batch = settlements.slice(from, from + SETTLED_AT_ONCE);
       await this.parts.leases.settle(batch);
       this.parts.onSettled(batch);
-      await yieldToEventLoop();
+      await giveWay();
     }
   }
 }

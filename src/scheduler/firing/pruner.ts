@@ -1,7 +1,7 @@
 /** Keeps history short, by count and by age, in small steps that give way to punctual slots. */
 
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { type Clock, MINUTE, SECOND } from '../../common/clock.js';
+import { giveWay } from '../../common/give-way.js';
 import { keyOf, type ScheduleKey } from '../model.js';
 import { take } from '../plan/upcoming.js';
 import type { History } from '../record-store.js';
@@ -63,7 +63,7 @@ export class Pruner {
     } finally {
       if (more) for (const name of names) this.grown.add(name);
     }
-    await yieldToEventLoop();
+    await giveWay();
   }
 
   /** Says whether there is more. */

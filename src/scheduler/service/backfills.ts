@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import { MINUTE } from '../../common/clock.js';
 import { Conflict, InvalidInput, NotFound } from '../../common/errors.js';
+import { giveWay, shouldGiveWay } from '../../common/give-way.js';
 import type { Backfill, BackfillRequest } from '../../wire/schedule-history.js';
 import type { BackfillJob, Entry, Span } from '../model.js';
 import { completeIfDone } from '../plan/backfill.js';
@@ -11,7 +12,6 @@ import { SchedulePlan } from '../plan/schedule-plan.js';
 import { Timetable } from '../plan/timetable.js';
 import { calendarsFor } from '../planner.js';
 import { type Context, entryIn, keyFor, readEntry } from './context.js';
-import { TimeSlice } from './time-slice.js';
 
 export const MAX_BACKFILL_SLOTS = 100_000;
 const MOST_AT_ONCE = 10;
@@ -81,11 +81,10 @@ async function jobFor(
     throw InvalidInput.at('to', `takes in a slot that has not come yet (${new Date(firstToCome).toISOString()})`);
   }
   const [from, to] = [asked.from, Math.min(asked.to, Math.max(now, asked.from - 1))];
-  const slice = new TimeSlice();
   let slots = 0;
   for (const slot of openSlots(timetable, calendars.of(orgId, schedule), from - 1)) {
     if (slot > to) break;
-    if (slice.isOver) await slice.giveWay();
+    if (shouldGiveWay()) await giveWay();
     if (++slots > MAX_BACKFILL_SLOTS) {
       throw InvalidInput.at('to', `the range has more than ${MAX_BACKFILL_SLOTS} slots, the limit of one backfill`);
     }

@@ -1,8 +1,8 @@
 /** Starts per minute over all schedules, so that a herd can be seen before it comes. */
 
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { DAY, MINUTE } from '../../common/clock.js';
 import { InvalidInput } from '../../common/errors.js';
+import { giveWay, shouldGiveWay } from '../../common/give-way.js';
 import type { UpcomingLoad } from '../../wire/schedule-history.js';
 import type { Entry } from '../model.js';
 import type { Calendars } from '../plan/excluded-days.js';
@@ -11,7 +11,6 @@ import { runsLeft } from '../plan/policy.js';
 import { upcomingSlots } from '../plan/upcoming.js';
 import { calendarsFor } from '../planner.js';
 import type { Context } from './context.js';
-import { TimeSlice } from './time-slice.js';
 
 const LONGEST_SPAN = 7 * DAY;
 const PAGE_SIZE = 1000;
@@ -49,7 +48,7 @@ export class Load {
   private async groups(orgId: string): Promise<Group[]> {
     const { catalog, queue } = this.context;
     const groups = new Map<string, Group>();
-    for (let after: string | undefined = ''; after !== undefined; await yieldToEventLoop()) {
+    for (let after: string | undefined = ''; after !== undefined; await giveWay()) {
       const { entries, last } = await catalog.entriesAfter(orgId, after, PAGE_SIZE);
       const calendars = await calendarsFor(
         queue,
@@ -96,12 +95,11 @@ async function countStarts(groups: readonly Group[], from: number, to: number): 
     }
   };
 
-  const slice = new TimeSlice();
   for (const { entry, calendars, size, names, offsets } of groups) {
     const slots: number[] = [];
     let next = Number.POSITIVE_INFINITY;
     for (const slot of upcomingSlots(entry, calendars, from)) {
-      if (slice.isOver) await slice.giveWay();
+      if (shouldGiveWay()) await giveWay();
       if (slot > to) {
         next = slot;
         break;
@@ -111,7 +109,7 @@ async function countStarts(groups: readonly Group[], from: number, to: number): 
     const isSparse = slots.length <= MOST_SLOTS_JITTERED;
     const unmoved = isSparse ? names : [...names, ...offsets.slice(0, NAMES_SHOWN).map(({ name }) => name)];
     for (const [index, slot] of slots.entries()) {
-      if (slice.isOver) await slice.giveWay();
+      if (shouldGiveWay()) await giveWay();
       add(slot, isSparse ? size : size + offsets.length, unmoved);
       const gap = (slots[index + 1] ?? next) - slot;
       if (isSparse) for (const { name, offset } of offsets) add(slot + (offset % gap), 1, [name]);

@@ -1,11 +1,11 @@
 /** One transaction of the engine, in SQL. */
 
 import type { LRUCache } from 'lru-cache';
+import { firstBatchOf } from '../../common/batches.js';
 import { stringifyJson } from '../../common/json.js';
 import type { Limits } from '../../engine/decider/limits.js';
 import type { TaskKey } from '../../engine/model/ids.js';
 import type { Run } from '../../engine/model/run.js';
-import { portionsOf } from '../../engine/portions.js';
 import type { EngineTransaction, LogLine } from '../../engine/store.js';
 import type { Sql } from '../database.js';
 import { absorbTasks, readBareRuns } from './read-workflows.js';
@@ -43,10 +43,12 @@ export class SqlEngineTransaction implements EngineTransaction {
       .orderBy('queue_rank')
       .limit(count);
     const counted = new Set<string>();
-    const [portion = []] = portionsOf(await this.tx.locking(first, 'skip').execute(), (row) => {
-      const shared = counted.has(row.workflowId) ? 0 : (row.shared ?? 0);
-      counted.add(row.workflowId);
-      return row.bytes + shared;
+    const portion = firstBatchOf(await this.tx.locking(first, 'skip').execute(), {
+      bytesOf: (row) => {
+        const shared = counted.has(row.workflowId) ? 0 : (row.shared ?? 0);
+        counted.add(row.workflowId);
+        return row.bytes + shared;
+      },
     });
     return portion.map(({ workflowId, seq }) => ({ workflowId, seq }));
   }

@@ -1,9 +1,9 @@
 /** The engine's transactions. */
 
 import { LRUCache } from 'lru-cache';
+import { firstBatchOf } from '../../common/batches.js';
 import { codeOf } from '../../common/errors.js';
 import type { Run } from '../../engine/model/run.js';
-import { portionsOf } from '../../engine/portions.js';
 import type { RunStore } from '../../engine/store.js';
 import type { Database } from '../database.js';
 import { abandonFamily, setAside } from './damaged-workflows.js';
@@ -52,7 +52,7 @@ export function sqlRunStore(database: Database, snapshots: Snapshots, onStatusCh
         .orderBy('wake_at')
         .limit(count)
         .execute();
-      const [portion = []] = portionsOf(rows, ({ bytes }) => bytes);
+      const portion = firstBatchOf(rows, { bytesOf: ({ bytes }) => bytes });
       return portion.map(({ id, wake_at }) => ({ id, wakeAt: wake_at ?? 0 }));
     },
 

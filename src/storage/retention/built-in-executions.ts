@@ -1,7 +1,9 @@
 /** Removes the built-in engine's workflows. One transaction checks every member and hold, deletes and audits. */
 
 import { type SelectQueryBuilder, sql } from 'kysely';
+import { AdaptiveLimits, isolateFailures, pacedBatchesOf } from '../../common/batches.js';
 import { messageOf, Unavailable } from '../../common/errors.js';
+import { giveWay } from '../../common/give-way.js';
 import type { JsonObject } from '../../common/json.js';
 import { familiesOf, idsOf, isUnchanged } from '../../retention/families.js';
 import type {
@@ -19,7 +21,6 @@ import {
   type Obstacle,
   unsettledObstacle,
 } from '../../retention/obstacles.js';
-import { SliceSize, slicesOf } from '../../retention/slices.js';
 import type { Database, Row, Sql } from '../database.js';
 import { deleteWorkflows } from '../engine/delete-workflows.js';
 import { readWorkflows } from '../engine/read-workflows.js';
@@ -54,7 +55,7 @@ const sizeOf = ({ members }: Removal): number => members.length;
 export class BuiltInExecutions implements ExecutionDAOFacade {
   private readonly snapshots = new Snapshots();
   /** SQLite blocks the event loop for as long as a transaction takes. A family is never split. */
-  private readonly transactionSize = new SliceSize();
+  private readonly transactionSize = new AdaptiveLimits(sizeOf);
 
   constructor(private readonly database: Database) {}
 
@@ -83,36 +84,25 @@ export class BuiltInExecutions implements ExecutionDAOFacade {
     attribution: Attribution,
     signal?: AbortSignal,
   ): AsyncIterable<Outcome> {
-    for await (const slice of slicesOf(removals, this.transactionSize.current, sizeOf)) {
+    const commit = (some: readonly Removal[]): Promise<Outcome[]> => this.commit(some, attribution);
+    for await (const batch of pacedBatchesOf(removals, this.transactionSize)) {
       if (signal?.aborted) return;
-      let outcomes: Iterable<Outcome> | AsyncIterable<Outcome>;
-      try {
-        outcomes = await this.commit(slice, attribution);
-      } catch (error) {
-        outcomes = this.isolateFault(error, slice, attribution, signal);
+      for await (const attempt of isolateFailures(batch, commit, (error) => this.throwIfOutage(error))) {
+        yield* attempt.failed
+          ? attempt.items.map(({ members }) => ({ members, deleted: [], obstacle: failedObstacle(attempt.error) }))
+          : attempt.result;
+        if (signal?.aborted) return;
+        await giveWay();
       }
-      yield* outcomes;
     }
   }
 
   async *finishInterrupted(): AsyncIterable<Outcome> {}
 
-  /** Tries each half by itself, until the families that will not go stand alone. */
-  private async *isolateFault(
-    error: unknown,
-    removals: readonly Removal[],
-    attribution: Attribution,
-    signal: AbortSignal | undefined,
-  ): AsyncIterable<Outcome> {
+  private async throwIfOutage(error: unknown): Promise<true> {
     if (error instanceof Unavailable) throw error;
     if (!(await this.database.health()).healthy) throw new Unavailable(`The database failed: ${messageOf(error)}`);
-    if (removals.length === 1) {
-      yield* removals.map(({ members }) => ({ members, deleted: [], obstacle: failedObstacle(error) }));
-      return;
-    }
-    const middle = Math.ceil(removals.length / 2);
-    yield* this.removeWorkflow(removals.slice(0, middle), attribution, signal);
-    yield* this.removeWorkflow(removals.slice(middle), attribution, signal);
+    return true;
   }
 
   /** A transaction that timed out counts as slow too, or each pass would fail on the same one. */

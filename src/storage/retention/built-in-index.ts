@@ -1,7 +1,7 @@
 /** The built-in engine's finished workflows, by their end. */
 
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { type SelectQueryBuilder, sql } from 'kysely';
+import { giveWay } from '../../common/give-way.js';
 import type { CandidatePage, IndexDAO, Position, TimeWindow } from '../../retention/history.js';
 import type { FinishedStatus } from '../../wire/retention.js';
 import type { Sql } from '../database.js';
@@ -36,7 +36,7 @@ export class BuiltInIndex implements IndexDAO {
         const few = rest.clearSelect().clearOrderBy().select(sql<number>`count(*)`.as('count'));
         return counted + (await few.executeTakeFirstOrThrow()).count;
       }
-      await yieldToEventLoop();
+      await giveWay();
     }
   }
 

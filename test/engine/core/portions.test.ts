@@ -1,15 +1,8 @@
 import { expect, test } from 'vitest';
-import { portionsOf } from '../../../src/engine/portions.js';
 import { testProcess } from '../../support/servers.js';
 import { emptyDatabase, onEachStore } from '../../support/stores.js';
 
 const megabytes = (size) => size * 2 ** 20;
-
-test('portions keep the order, and hold 16 MB or one item', () => {
-  expect(portionsOf([8, 8, 1, 40, 0, 1], megabytes)).toEqual([[8, 8], [1], [40], [0, 1]]);
-  expect(portionsOf([1, 1, 1], megabytes, 2)).toEqual([[1, 1], [1]]);
-  expect(portionsOf([], megabytes)).toEqual([]);
-});
 
 onEachStore('workflows that together outweigh the heap', (store) => {
   test('are searched, polled and ended in bulk, and too many to list are refused', { timeout: 180_000 }, async () => {
