@@ -56,6 +56,13 @@ export class Unavailable extends Refusal {
   }
 }
 
+/** The caller has gone, so nobody reads the reply. The status is the one that nginx logs for this. */
+export class Cancelled extends Refusal {
+  constructor() {
+    super(499, 'The request was cancelled');
+  }
+}
+
 /** Stops start-up with a one-line explanation and no stack trace. */
 export class StartupError extends Error {}
 

@@ -52,7 +52,12 @@ export interface Database extends Sql, HealthCheck {
    * wait for anything slow, and is run again after a deadlock.
    */
   transaction<Result>(work: (tx: Sql) => Promise<Result>): Promise<Result>;
-  /** Answers with a function that stops listening. */
+  /**
+   * For lists, searches and any other read that a request asks for, so that they cannot delay a slot. It sees every
+   * commit, cannot write, and has no transactions. Once `signal` aborts, its statements throw `Cancelled`.
+   */
+  reader(signal?: AbortSignal): Sql;
+  /** Returns a function that stops listening. */
   listen(topic: string, listener: (payload: string) => void): () => void;
   /** Gives a few free pages back to the file system, and says whether more are left. PostgreSQL vacuums itself. */
   reclaimSpace(): Promise<boolean>;

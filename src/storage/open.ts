@@ -6,7 +6,6 @@ import { codeOf, StartupError } from '../common/errors.js';
 import type { Log } from '../common/log.js';
 import type { Database, DatabaseOptions } from './database.js';
 import { DatabaseFault } from './faults.js';
-import { migrate } from './migrations/migrate.js';
 
 const DUPLICATE_TABLE = '42P07';
 const INSUFFICIENT_PRIVILEGE = '42501';
@@ -30,15 +29,11 @@ function explained(error: unknown): unknown {
 
 /** `clock` stands in for the database's own. */
 export async function openDatabase(options: DatabaseOptions, log: Log, clock?: Clock): Promise<Database> {
-  let database: Database | undefined;
   try {
-    database = isPostgresUrl(options.url)
+    return isPostgresUrl(options.url)
       ? await (await import('./postgres/database.js')).openPostgres(options, log, clock)
-      : (await import('./sqlite/database.js')).openSqlite(options.url, log, clock);
-    await migrate(database);
-    return database;
+      : await (await import('./sqlite/database.js')).openSqlite(options.url, log, clock);
   } catch (error) {
-    await database?.close();
     throw explained(error);
   }
 }

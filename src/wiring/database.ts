@@ -6,7 +6,7 @@ import { StartupError } from '../common/errors.js';
 import type { Log } from '../common/log.js';
 import type { Settings } from '../config/settings.js';
 import type { Database } from '../storage/database.js';
-import { settleFact } from '../storage/facts.js';
+import { initMetadata } from '../storage/metadata.js';
 import { openDatabase } from '../storage/open.js';
 import type { Teardown } from './teardown.js';
 
@@ -16,7 +16,7 @@ export function engineOf(settings: Settings): 'built-in' | 'attached' {
 
 /** Records name workflows that only one engine knows, and the other would start their pending slots again. */
 async function refuseOtherEngine(database: Database, settings: Settings): Promise<void> {
-  const remembered = await settleFact(database, 'engine', engineOf(settings));
+  const remembered = await initMetadata(database, 'engine', engineOf(settings));
   if (remembered === engineOf(settings)) return;
   const [use, advice] =
     remembered === 'attached'

@@ -9,7 +9,7 @@ import { schedulerRoutes } from '../http/routes/scheduler/index.js';
 import type { OrgProvider } from '../scheduler/org.js';
 import { Scheduler } from '../scheduler/scheduler.js';
 import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
-import { settleFact } from '../storage/facts.js';
+import { initMetadata } from '../storage/metadata.js';
 import { schedulerStores } from '../storage/scheduler/stores.js';
 import type { Part, Platform } from './part.js';
 
@@ -24,7 +24,7 @@ export async function createScheduler(
   const seconds = settings.scheduler.cacheSeconds;
   if (url && seconds > 0) {
     const { SchedulerRedisCacheDAO } = await import('../storage/redis/scheduler-redis-cache-dao.js');
-    const installation = await settleFact(database, 'installation', randomUUID().slice(0, 8));
+    const installation = await initMetadata(database, 'installation', randomUUID().slice(0, 8));
     const cache = new SchedulerRedisCacheDAO(stores.dao, { url, installation, seconds, clock, log });
     stores.dao = cache;
     stores.invalidate = (keys) => cache.invalidate(keys);

@@ -2,12 +2,11 @@
 
 import { expect, test } from 'vitest';
 import { HOUR } from '../../src/common/clock.js';
-import { FORMAT_VERSION } from '../../src/storage/migrations/migrate.js';
 import { retentionStores } from '../../src/storage/retention/stores.js';
 import { testApp } from '../support/app.js';
 import { ManualClock } from '../support/manual-clock.js';
 import { emptyDatabase, onEachStore, testDatabase } from '../support/stores.js';
-import { copyOfSaved, emptyTablesOf, schemaOf } from './saved-database.js';
+import { copyOfSaved, emptyTablesOf, savedFormats, schemaOf } from './saved-database.js';
 import { eventually, recordsOf, SCHEDULES, SETTINGS, statusOf, T0 } from './story.js';
 
 async function open(format, store, settings = {}) {
@@ -17,7 +16,7 @@ async function open(format, store, settings = {}) {
   return { ...saved, app, clock };
 }
 
-for (let format = 1; format <= FORMAT_VERSION; format++) {
+for (const format of savedFormats()) {
   onEachStore(`a database of format ${format}`, (store) => {
     test('has rows in every table, and migrates to the schema of a new database', async () => {
       const [{ url }, fresh] = [await copyOfSaved(format, store), await emptyDatabase(store)];

@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
-import { FORMAT_VERSION } from '../../src/storage/migrations/migrate.js';
+import { FORMAT_VERSION } from '../../src/storage/migrations/formats.js';
 import { testApp } from '../support/app.js';
 import { ManualClock } from '../support/manual-clock.js';
 import { until } from '../support/servers/program.mjs';

@@ -1,6 +1,6 @@
 /** Saves a database of either store under test/released/, and makes a working copy of a saved one. */
 
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { parseJson, stringifyJson } from '../../src/common/json.js';
 import { postgresProgram, queryOnce } from '../support/servers/postgres.mjs';
 import { Program } from '../support/servers/program.mjs';
@@ -10,6 +10,9 @@ import { emptyDatabase } from '../support/stores.js';
 const folderOf = (format) => `test/released/format-${format}`;
 const databaseFile = (format, store) => `${folderOf(format)}/${store}.${store === 'sqlite' ? 'sqlite3' : 'sql'}`;
 const expectedFile = (format, store) => `${folderOf(format)}/${store}.expected.json`;
+
+export const savedFormats = () =>
+  readdirSync('test/released').flatMap((name) => /^format-(\d+)$/.exec(name)?.slice(1).map(Number) ?? []);
 
 /** Plain statements that name no role or schema, and need no psql. */
 async function dumpOf(url) {

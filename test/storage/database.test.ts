@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readFact, settleFact, writeFact } from '../../src/storage/facts.js';
+import { initMetadata, readMetadata, writeMetadata } from '../../src/storage/metadata.js';
 import { emptyDatabase, onEachStore, testDatabase } from '../support/stores.js';
 
 onEachStore('the database', (store) => {
@@ -43,25 +43,25 @@ onEachStore('the database', (store) => {
     const heard = [];
     database.listen('topic', (payload) => heard.push(payload));
     const failing = database.transaction(async (tx) => {
-      await writeFact(tx, 'a', '1');
+      await writeMetadata(tx, 'a', '1');
       await tx.notify('topic', 'lost');
       throw new Error('no');
     });
     await expect(failing).rejects.toThrow('no');
     await database.transaction((tx) => tx.notify('topic', 'kept'));
     await expect.poll(() => heard).toEqual(['kept']);
-    expect(await readFact(database, 'a')).toBeUndefined();
+    expect(await readMetadata(database, 'a')).toBeUndefined();
   });
 
   test('the first value offered for a fact stays', async () => {
     const database = await testDatabase(store);
-    expect([await settleFact(database, 'a', '1'), await settleFact(database, 'a', '2')]).toEqual(['1', '1']);
+    expect([await initMetadata(database, 'a', '1'), await initMetadata(database, 'a', '2')]).toEqual(['1', '1']);
   });
 
   test('a database from a newer version is refused', async () => {
     const url = await emptyDatabase(store);
     const database = await testDatabase(store, { url });
-    await writeFact(database, 'format-version', '99');
+    await writeMetadata(database, 'format-version', '99');
     await database.close();
     await expect(testDatabase(store, { url })).rejects.toThrow('written by a newer Downbeat (format 99');
   });

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { sql } from 'kysely';
 import { describe, expect, test } from 'vitest';
-import { readFact, writeFact } from '../../src/storage/facts.js';
+import { readMetadata, writeMetadata } from '../../src/storage/metadata.js';
 import { hasPgBouncer, testPgBouncer } from '../support/servers.js';
 import { emptyDatabase, postgresUrl, testDatabase } from '../support/stores.js';
 
@@ -50,23 +50,23 @@ describe.skipIf(!postgresUrl).concurrent('a frozen node loses its row locks', ()
         const other = await testDatabase('postgres', { url, atEnd });
         const link = await freezableLink(url, atEnd);
         const node = await testDatabase('postgres', { url: link.url, atEnd });
-        await writeFact(other, 'row', 'before');
+        await writeMetadata(other, 'row', 'before');
 
         let frozen = Promise.resolve();
         await new Promise((locked) => {
           frozen = node
             .transaction(async (tx) => {
-              await writeFact(tx, 'row', 'frozen');
+              await writeMetadata(tx, 'row', 'frozen');
               link.freeze(bytes);
               locked();
               await statement.execute(tx.query);
             })
             .catch((error) => error);
         });
-        await writeFact(other, 'row', 'after');
+        await writeMetadata(other, 'row', 'after');
         link.end();
         expect(await frozen).toMatchObject({ status: 503 });
-        expect(await readFact(other, 'row')).toBe('after');
+        expect(await readMetadata(other, 'row')).toBe('after');
       });
     }
   }

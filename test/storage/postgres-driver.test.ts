@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { StartupError } from '../../src/common/errors.js';
 import { settingsFrom } from '../../src/config/settings.js';
-import { readFact, writeFact } from '../../src/storage/facts.js';
+import { readMetadata, writeMetadata } from '../../src/storage/metadata.js';
 import { openDatabase } from '../../src/storage/open.js';
 import { Outbox } from '../../src/storage/postgres/outbox.js';
 import { ServerClock } from '../../src/storage/postgres/server-clock.js';
@@ -35,7 +35,7 @@ describe.skipIf(!postgresUrl)('PostgreSQL', () => {
   test('nodes that boot at once on an empty database all come up', async () => {
     const url = await emptyDatabase('postgres');
     const nodes = await Promise.all([1, 2, 3, 4].map(() => open(url)));
-    expect(await Promise.all(nodes.map((node) => readFact(node, 'format-version')))).toEqual(['1', '1', '1', '1']);
+    expect(await Promise.all(nodes.map((node) => readMetadata(node, 'format-version')))).toEqual(['1', '1', '1', '1']);
   });
 
   test('a notice reaches its own node at once, others once, and another schema never', async () => {
@@ -56,15 +56,15 @@ describe.skipIf(!postgresUrl)('PostgreSQL', () => {
     const [node, other] = [await open(proxy.url), await open(url)];
     const heard = heardOn(node);
     const cut = node.transaction(async (tx) => {
-      await writeFact(tx, 'half', 'done');
+      await writeMetadata(tx, 'half', 'done');
       proxy.refuse();
-      await writeFact(tx, 'rest', 'done');
+      await writeMetadata(tx, 'rest', 'done');
     });
     await expect(cut).rejects.toMatchObject({ status: 503 });
     await expect.poll(() => node.health()).toEqual({ healthy: false, message: expect.stringContaining('unavailable') });
     proxy.restore();
     await expect.poll(() => node.health()).toEqual({ healthy: true });
-    expect(await readFact(node, 'half')).toBeUndefined();
+    expect(await readMetadata(node, 'half')).toBeUndefined();
     await other.notify('topic', 'back');
     await expect.poll(() => heard).toEqual(['back']);
   });
@@ -73,7 +73,7 @@ describe.skipIf(!postgresUrl)('PostgreSQL', () => {
     const proxy = await servers.testProxy(await emptyDatabase('postgres'));
     const node = await open(proxy.url, { 'connect-timeout': '1500ms', 'query-timeout': '1h' });
     proxy.blackHole();
-    await expect(readFact(node, 'a')).rejects.toThrow('no reply within 1500 ms');
+    await expect(readMetadata(node, 'a')).rejects.toThrow('no reply within 1500 ms');
     expect(node.health().healthy).toBe(false);
     await node.close();
   });

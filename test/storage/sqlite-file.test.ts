@@ -4,7 +4,7 @@ import BetterSqlite from 'better-sqlite3';
 import { sql } from 'kysely';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { StartupError } from '../../src/common/errors.js';
-import { readFact, writeFact } from '../../src/storage/facts.js';
+import { readMetadata, writeMetadata } from '../../src/storage/metadata.js';
 import { backUp } from '../../src/storage/sqlite/backup.js';
 import { claimFile } from '../../src/storage/sqlite/claim.js';
 import { emptyDatabase, scratchFolder, testDatabase } from '../support/stores.js';
@@ -69,23 +69,23 @@ test('a file has one claim at a time, under whatever name', async () => {
 
 test('a full disk is a 507 that loses nothing, and work goes on when there is room', async () => {
   const database = await testDatabase();
-  await writeFact(database, 'before', 'kept');
+  await writeMetadata(database, 'before', 'kept');
   await sql`PRAGMA max_page_count = 1`.execute(database.query);
   const filling = database.transaction(async (tx) => {
-    await writeFact(tx, 'first', 'half');
-    await writeFact(tx, 'large', 'x'.repeat(1_000_000));
+    await writeMetadata(tx, 'first', 'half');
+    await writeMetadata(tx, 'large', 'x'.repeat(1_000_000));
   });
   await expect(filling).rejects.toMatchObject({ status: 507, message: expect.stringContaining('disk is full') });
-  expect([await readFact(database, 'before'), await readFact(database, 'first')]).toEqual(['kept', undefined]);
+  expect([await readMetadata(database, 'before'), await readMetadata(database, 'first')]).toEqual(['kept', undefined]);
   await sql`PRAGMA max_page_count = 100000`.execute(database.query);
-  await writeFact(database, 'large', 'x'.repeat(1_000_000));
+  await writeMetadata(database, 'large', 'x'.repeat(1_000_000));
   expect(await database.health()).toEqual({ healthy: true });
 });
 
 test('a file that turns read-only is a 503, and unhealthy until it takes a write again', async () => {
   const database = await testDatabase();
   await sql`PRAGMA query_only = ON`.execute(database.query);
-  await expect(writeFact(database, 'a', '1')).rejects.toMatchObject({ status: 503 });
+  await expect(writeMetadata(database, 'a', '1')).rejects.toMatchObject({ status: 503 });
   expect(await database.health()).toEqual({ healthy: false, message: expect.stringContaining('read-only') });
   await sql`PRAGMA query_only = OFF`.execute(database.query);
   expect(await database.health()).toEqual({ healthy: true });
@@ -107,20 +107,23 @@ test("another program's write lock is a 503, not a hang", async () => {
   const database = await open(url);
   const other = new BetterSqlite(url).exec('BEGIN IMMEDIATE');
   onTestFinished(() => void other.close());
-  await expect(writeFact(database, 'a', '1')).rejects.toThrow('locked by another program');
+  await expect(writeMetadata(database, 'a', '1')).rejects.toThrow('locked by another program');
 });
 
 describe('a backup', () => {
   test('holds what was committed and nothing of a transaction under way', async () => {
     const [url, copy] = [await emptyDatabase(), await emptyDatabase()];
     const database = await open(url);
-    await writeFact(database, 'committed', 'yes');
+    await writeMetadata(database, 'committed', 'yes');
     await database.transaction(async (tx) => {
-      await writeFact(tx, 'open', 'yes');
+      await writeMetadata(tx, 'open', 'yes');
       backUp(url, copy, false);
     });
     const restored = await open(copy);
-    expect([await readFact(restored, 'committed'), await readFact(restored, 'open')]).toEqual(['yes', undefined]);
+    expect([await readMetadata(restored, 'committed'), await readMetadata(restored, 'open')]).toEqual([
+      'yes',
+      undefined,
+    ]);
     expect((await sql`PRAGMA auto_vacuum`.execute(restored.query)).rows).toEqual([{ auto_vacuum: 2 }]);
   });
 

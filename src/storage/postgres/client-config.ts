@@ -31,7 +31,7 @@ export function clientConfigs(url: string, options: DatabaseOptions): [pg.Client
   const configWith = (tls: Record<string, string>): pg.ClientConfig => ({
     connectionString: withParameters(url, tls),
     connectionTimeoutMillis: options.connectTimeout,
-    fallback_application_name: 'downbeat',
+    fallback_application_name: 'downbeat-scheduler',
     keepAlive: true,
     keepAliveInitialDelayMillis: 30 * SECOND,
     types,

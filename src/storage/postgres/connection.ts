@@ -3,10 +3,12 @@
 import type { CompiledQuery, DatabaseConnection, QueryResult } from 'kysely';
 import type pg from 'pg';
 import { DatabaseFault } from '../faults.js';
+import { FORMAT_VERSION } from '../migrations/formats.js';
 import { endsConnection, explainPostgres, unreachable } from './faults.js';
 
-/** Begins each statement, so that pg_stat_activity tells Downbeat's sessions from anyone else's. */
-export const MARK = '/* downbeat */ ';
+/** Each statement begins with a comment, so that pg_stat_activity shows whose it is and which format it expects. */
+export const MARK_PREFIX = '/* downbeat ';
+const MARK = `${MARK_PREFIX}format ${FORMAT_VERSION} */ `;
 
 export class Silence extends DatabaseFault {
   constructor(ms: number) {
@@ -19,7 +21,7 @@ export class PostgresConnection<Client extends pg.Client = pg.Client> implements
 
   constructor(
     readonly client: Client,
-    private readonly timeout: number,
+    private readonly timeout: number | undefined,
   ) {
     client.on('error', (error) => {
       this.lost ??= unreachable(error);
@@ -39,10 +41,12 @@ export class PostgresConnection<Client extends pg.Client = pg.Client> implements
     if (this.lost) throw this.lost;
     let answered = false;
     // When this process was the slow one, the reply is waiting in the socket: read it before giving up.
-    const giveUp = (): void => void setImmediate(() => answered || this.sever(new Silence(this.timeout)));
-    const timer = setTimeout(giveUp, this.timeout);
+    const giveUp = (ms: number): void => void setImmediate(() => answered || this.sever(new Silence(ms)));
+    const timer = this.timeout === undefined ? undefined : setTimeout(giveUp, this.timeout, this.timeout);
     try {
-      return await this.client.query<Row>(MARK + text, [...values]);
+      const result = await this.client.query<Row>(MARK + text, [...values]);
+      // Several statements give several results.
+      return [result].flat().at(-1) ?? result;
     } catch (error) {
       if (endsConnection(error)) this.sever(unreachable(error));
       throw this.lost ?? explainPostgres(error);

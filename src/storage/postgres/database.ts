@@ -4,23 +4,27 @@ import { Kysely } from 'kysely';
 import type { Clock } from '../../common/clock.js';
 import { codeOf } from '../../common/errors.js';
 import type { Log } from '../../common/log.js';
+import { cancellable } from '../cancellation.js';
 import type { Database, DatabaseOptions } from '../database.js';
+import { migrate } from '../migrations/migrate.js';
 import type { Tables } from '../tables/index.js';
 import { Topics } from '../topics.js';
 import { PostgresDriver } from './driver.js';
-import { DEADLOCK } from './faults.js';
+import { DEADLOCK, unreachable } from './faults.js';
+import { postgresMigrationTarget } from './migration-target.js';
 import { reach } from './session.js';
 import { postgresSql } from './sql.js';
 import { Watch } from './watch.js';
 
 const ATTEMPTS = 5;
 
-async function againAfterDeadlock<Result>(transaction: () => Promise<Result>): Promise<Result> {
+async function againAfterDeadlock<Result>(log: Log, transaction: () => Promise<Result>): Promise<Result> {
   for (let attempt = 1; ; attempt++) {
     try {
       return await transaction();
     } catch (error) {
       if (codeOf(error) !== DEADLOCK || attempt === ATTEMPTS) throw error;
+      log.warn({ attempt }, 'A transaction met a deadlock and will be retried');
     }
   }
 }
@@ -49,18 +53,24 @@ export async function openPostgres(options: DatabaseOptions, log: Log, clock?: C
     await driver.destroy();
     await watch.stop();
   };
-  await watch.start(own).catch(async (error: unknown) => {
+  try {
+    const target = postgresMigrationTarget(own, options, log);
+    await migrate(target, log).finally(target.close);
+    await watch.start(own);
+  } catch (error) {
+    own.connection.sever(unreachable(error));
     await close();
     throw error;
-  });
+  }
 
   const columnTypes = new Map();
   return {
     ...postgresSql(query, { columnTypes, notify: topics.notify }),
+    reader: (signal) => postgresSql(cancellable(query, signal), { columnTypes, notify: topics.notify }),
     name: 'database',
     clock: clock ?? watch.clock,
     transaction: (work) =>
-      againAfterDeadlock(() =>
+      againAfterDeadlock(log, () =>
         topics.afterCommit((notify) =>
           query.transaction().execute((tx) => work(postgresSql(tx, { columnTypes, notify }))),
         ),

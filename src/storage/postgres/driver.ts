@@ -8,6 +8,7 @@ import type { DatabaseFault } from '../faults.js';
 import { PostgresConnection } from './connection.js';
 import { unreachable } from './faults.js';
 import { FROZEN_AFTER } from './frozen-nodes.js';
+import { READ_FORMAT, refuseNewerFormat } from './newer-format.js';
 
 type Pooled = PostgresConnection<pg.PoolClient>;
 
@@ -15,15 +16,19 @@ export class PostgresDriver implements Driver {
   private readonly pool: pg.Pool;
   private readonly connections = new Map<pg.PoolClient, Pooled>();
   private readonly begin: string;
+  private readonly timeout: number | undefined;
   private ended: Promise<void> | undefined;
 
   constructor(
     config: pg.ClientConfig,
-    private readonly options: DatabaseOptions,
+    options: Pick<DatabaseOptions, 'poolSize' | 'queryTimeout'>,
+    purpose: 'service' | 'migration' = 'service',
   ) {
+    this.timeout = purpose === 'service' ? options.queryTimeout : undefined;
     this.begin = `BEGIN ISOLATION LEVEL READ COMMITTED;
-      SET LOCAL idle_in_transaction_session_timeout = ${FROZEN_AFTER};
-      SET LOCAL statement_timeout = ${options.queryTimeout}`;
+      SET LOCAL idle_in_transaction_session_timeout = ${purpose === 'service' ? FROZEN_AFTER : 0};
+      SET LOCAL statement_timeout = ${this.timeout ?? 0};
+      ${purpose === 'service' ? READ_FORMAT : 'SET LOCAL lock_timeout = 0'}`;
     this.pool = new pg.Pool({
       max: options.poolSize,
       idleTimeoutMillis: 5 * MINUTE,
@@ -57,7 +62,7 @@ export class PostgresDriver implements Driver {
 
   async acquireConnection(): Promise<Pooled> {
     const client = await this.pool.connect().catch((error: unknown) => Promise.reject(unreachable(error)));
-    const connection = this.connections.get(client) ?? new PostgresConnection(client, this.options.queryTimeout);
+    const connection = this.connections.get(client) ?? new PostgresConnection(client, this.timeout);
     this.connections.set(client, connection);
     return connection;
   }
@@ -66,9 +71,9 @@ export class PostgresDriver implements Driver {
     connection.client.release(connection.lost);
   }
 
-  async beginTransaction(connection: Pooled): Promise<void> {
+  async beginTransaction(connection: PostgresConnection): Promise<void> {
     try {
-      await connection.run(this.begin);
+      refuseNewerFormat(await connection.run(this.begin));
     } catch (error) {
       // BEGIN may have taken effect, and nothing would roll it back.
       connection.sever(unreachable(error));
@@ -82,7 +87,7 @@ export class PostgresDriver implements Driver {
   }
 
   /** Never throws, so that the caller sees the fault that ended the transaction. */
-  async rollbackTransaction(connection: Pooled): Promise<void> {
+  async rollbackTransaction(connection: PostgresConnection): Promise<void> {
     await connection.run('ROLLBACK').catch((error: unknown) => connection.sever(unreachable(error)));
   }
 

@@ -5,7 +5,7 @@
  */
 
 import { SECOND } from '../../common/clock.js';
-import { MARK, type PostgresConnection } from './connection.js';
+import { MARK_PREFIX, type PostgresConnection } from './connection.js';
 
 export const FROZEN_AFTER = 5 * SECOND;
 
@@ -16,7 +16,7 @@ export async function endFrozenSessions(connection: PostgresConnection): Promise
     WHERE usename = session_user AND datname = current_database() AND starts_with(query, $1)
       AND state = 'active' AND wait_event IN ('ClientRead', 'ClientWrite')
       AND query_start < clock_timestamp() - interval '${FROZEN_AFTER} milliseconds'`,
-    [MARK],
+    [MARK_PREFIX],
   );
   return rows.length;
 }

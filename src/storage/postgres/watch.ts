@@ -15,6 +15,7 @@ import type { Notice } from '../topics.js';
 import { type PostgresConnection, Silence } from './connection.js';
 import { unreachable } from './faults.js';
 import { endFrozenSessions } from './frozen-nodes.js';
+import { READ_FORMAT, refuseNewerFormat } from './newer-format.js';
 import { Outbox } from './outbox.js';
 import { ServerClock } from './server-clock.js';
 import { openSession, type Session } from './session.js';
@@ -117,6 +118,7 @@ export class Watch {
       if (rows[0]?.mode !== 'off') throw new DatabaseFault('PostgreSQL is read-only. Is it a standby?');
       return rows[0].time;
     });
+    refuseNewerFormat(await connection.run(READ_FORMAT));
     const sessions = await endFrozenSessions(connection);
     if (sessions > 0) this.options.log.warn({ sessions }, 'Ended the database sessions of a frozen node');
     this.nextBeat = performance.now() + HEARTBEAT;

@@ -5,7 +5,7 @@ import type { Position } from '../../retention/history.js';
 import type { PassStore } from '../../retention/stores.js';
 import type { PassReport } from '../../wire/retention.js';
 import type { Database } from '../database.js';
-import { readFact, writeFact } from '../facts.js';
+import { readMetadata, writeMetadata } from '../metadata.js';
 import { storedJson } from './stored-json.js';
 
 const LAST_GOOD_PASS = 'retention-last-good-pass';
@@ -23,7 +23,7 @@ export class SqlPassStore implements PassStore {
     const row = { id, state, saved_at: this.database.clock.now(), report: JSON.stringify(report) };
     return this.database.transaction(async (tx) => {
       await tx.insertMany('retention_pass', [row], { updateOn: ['id'] });
-      if (state === 'COMPLETED' && !dryRun) await writeFact(tx, LAST_GOOD_PASS, String(endTime));
+      if (state === 'COMPLETED' && !dryRun) await writeMetadata(tx, LAST_GOOD_PASS, String(endTime));
     });
   }
 
@@ -70,25 +70,25 @@ export class SqlPassStore implements PassStore {
   }
 
   async lastGoodPassTime(): Promise<number | undefined> {
-    const time = await readFact(this.database, LAST_GOOD_PASS);
+    const time = await readMetadata(this.database, LAST_GOOD_PASS);
     return time === undefined ? undefined : Number(time);
   }
 
   claimSlot(slot: number): Promise<boolean> {
     return this.database.transaction(async (tx) => {
       await tx.serializeOn(LAST_SLOT);
-      const last = Number((await readFact(tx, LAST_SLOT)) ?? 0);
+      const last = Number((await readMetadata(tx, LAST_SLOT)) ?? 0);
       if (slot <= last && last - slot < CLOCK_STEP) return false;
-      await writeFact(tx, LAST_SLOT, String(slot));
+      await writeMetadata(tx, LAST_SLOT, String(slot));
       return true;
     });
   }
 
   async readPositions(): Promise<Map<string, Position>> {
-    return new Map(storedJson<[string, Position][]>((await readFact(this.database, POSITIONS)) ?? '[]'));
+    return new Map(storedJson<[string, Position][]>((await readMetadata(this.database, POSITIONS)) ?? '[]'));
   }
 
   savePositions(positions: ReadonlyMap<string, Position>): Promise<void> {
-    return writeFact(this.database, POSITIONS, JSON.stringify([...positions]));
+    return writeMetadata(this.database, POSITIONS, JSON.stringify([...positions]));
   }
 }

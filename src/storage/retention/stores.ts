@@ -2,7 +2,7 @@
 
 import type { RetentionStores } from '../../retention/stores.js';
 import type { Database } from '../database.js';
-import { readFact, writeFact } from '../facts.js';
+import { readMetadata, writeMetadata } from '../metadata.js';
 import { SqlAuditStore } from './audit-store.js';
 import { SqlHoldStore } from './hold-store.js';
 import { SqlNoteStore } from './note-store.js';
@@ -14,8 +14,8 @@ const RULES = 'retention-rules';
 export function retentionStores(database: Database): RetentionStores {
   return {
     rules: {
-      read: async () => storedJson((await readFact(database, RULES)) ?? '[]'),
-      save: (rules) => writeFact(database, RULES, JSON.stringify(rules)),
+      read: async () => storedJson((await readMetadata(database, RULES)) ?? '[]'),
+      save: (rules) => writeMetadata(database, RULES, JSON.stringify(rules)),
     },
     holds: new SqlHoldStore(database),
     audit: new SqlAuditStore(database),

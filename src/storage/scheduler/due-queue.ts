@@ -3,7 +3,7 @@
 import { sql } from 'kysely';
 import type { DueQueue, Lane, Overdue, Rows, ScheduleTransaction } from '../../scheduler/due-queue.js';
 import type { Database } from '../database.js';
-import { writeFact } from '../facts.js';
+import { writeMetadata } from '../metadata.js';
 import { FIRING_PAUSED, SqlScheduleReader, TIME_COLUMNS } from './reader.js';
 import { readRows } from './schedule-rows.js';
 import { SqlScheduleTransaction } from './transaction.js';
@@ -30,7 +30,7 @@ export class SqlDueQueue extends SqlScheduleReader implements DueQueue {
   }
 
   setFiringPaused(paused: boolean): Promise<void> {
-    return writeFact(this.sql, FIRING_PAUSED, String(paused));
+    return writeMetadata(this.sql, FIRING_PAUSED, String(paused));
   }
 
   async overdue(now: number): Promise<Overdue> {

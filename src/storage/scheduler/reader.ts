@@ -7,7 +7,7 @@ import type { SchedulerDAO } from '../../scheduler/scheduler-dao.js';
 import { MAX_BULK_SIZE } from '../../wire/replies.js';
 import type { Calendar } from '../../wire/schedule-policy.js';
 import type { Row, Sql } from '../database.js';
-import { readFact } from '../facts.js';
+import { readMetadata } from '../metadata.js';
 import type { Tables } from '../tables/index.js';
 import { ofSchedules } from './conditions.js';
 import { SqlSchedulerDAO } from './dao.js';
@@ -81,7 +81,7 @@ export class SqlScheduleReader implements ScheduleReader {
   }
 
   async isFiringPaused(): Promise<boolean> {
-    return (await readFact(this.sql, FIRING_PAUSED)) === 'true';
+    return (await readMetadata(this.sql, FIRING_PAUSED)) === 'true';
   }
 
   /** In one order, so that those who lock them cannot deadlock. */

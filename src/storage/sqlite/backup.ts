@@ -1,8 +1,8 @@
 /** Copies a SQLite file as of one instant, while a server goes on writing to it. */
 
 import { randomUUID } from 'node:crypto';
-import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { closeSync, existsSync, fsyncSync, openSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import BetterSqlite from 'better-sqlite3';
 import { messageOf, StartupError } from '../../common/errors.js';
 import { damaged, explainSqlite } from './faults.js';
@@ -32,6 +32,14 @@ function refuseTarget(source: string, target: string, overwrite: boolean): void 
   // SQLite would apply a leftover log to the copy.
   if (existsSync(`${target}-wal`)) throw new StartupError(`${target} is in use, or has a -wal file left beside it.`);
   if (to && !overwrite) throw new StartupError(`${target} exists already. Pass --force to replace it.`);
+}
+
+/** Removes what a process left behind when it was killed while writing `target`. */
+export function removeUnfinishedBackups(target: string): void {
+  for (const name of readdirSync(dirname(target))) {
+    if (name.startsWith(`${basename(target)}.`) && /\.partial(-journal)?$/.test(name))
+      rmSync(join(dirname(target), name));
+  }
 }
 
 /** The copy appears whole, checked and synced, or not at all. Answers with its size in bytes. */

@@ -5,13 +5,16 @@ import { type Clock, MINUTE, systemClock } from '../../common/clock.js';
 import { messageOf } from '../../common/errors.js';
 import type { HealthReport } from '../../common/health.js';
 import type { Log } from '../../common/log.js';
+import { cancellable } from '../cancellation.js';
 import type { Database } from '../database.js';
-import { writeFact } from '../facts.js';
+import { writeMetadata } from '../metadata.js';
+import { migrate } from '../migrations/migrate.js';
 import type { Tables } from '../tables/index.js';
 import { Topics } from '../topics.js';
 import { SqliteConnection } from './driver.js';
 import { primaryCodeOf } from './faults.js';
 import { openFile, watchPath } from './file.js';
+import { sqliteMigrationTarget } from './migration-target.js';
 import { sqliteSql } from './sql.js';
 
 const PAGES_RECLAIMED_AT_ONCE = 1000;
@@ -20,7 +23,7 @@ const DAMAGE_REPORTED_FOR = MINUTE;
 const GONE =
   'The database file was deleted, moved or replaced while in use. A restart will not find what is stored now.';
 
-export function openSqlite(path: string, log: Log, clock: Clock = systemClock): Database {
+export async function openSqlite(path: string, log: Log, clock: Clock = systemClock): Promise<Database> {
   const file = openFile(path);
   const connection = new SqliteConnection(file);
   const query = new Kysely<Tables>({ dialect: connection.dialect() });
@@ -36,7 +39,7 @@ export function openSqlite(path: string, log: Log, clock: Clock = systemClock): 
     try {
       const isDamage = primaryCodeOf(lastFault.error) === 'CORRUPT';
       if (isDamage && performance.now() - lastFault.at < DAMAGE_REPORTED_FOR) throw lastFault.error;
-      await writeFact(pool, 'last-write-check', String(clock.now()));
+      await writeMetadata(pool, 'last-write-check', String(clock.now()));
       connection.lastFault = undefined;
       return { healthy: true };
     } catch (error) {
@@ -44,8 +47,9 @@ export function openSqlite(path: string, log: Log, clock: Clock = systemClock): 
     }
   };
 
-  return {
+  const database: Database = {
     ...pool,
+    reader: (signal) => sqliteSql(cancellable(query, signal), connection, topics.notify),
     name: 'database',
     clock,
     health,
@@ -66,4 +70,9 @@ export function openSqlite(path: string, log: Log, clock: Clock = systemClock): 
       ),
     close: () => connection.destroy(),
   };
+  await migrate(sqliteMigrationTarget(database, file.name, log), log).catch(async (error: unknown) => {
+    await database.close();
+    throw error;
+  });
+  return database;
 }

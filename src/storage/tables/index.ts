@@ -6,6 +6,6 @@ import type { RetentionTables } from './retention.js';
 import type { SchedulerTables } from './scheduler.js';
 
 export interface Tables extends SchedulerTables, EngineTables, MetadataTables, RetentionTables {
-  /** Small facts about the installation, such as its format version. */
+  /** Metadata about the installation, such as its format version. */
   downbeat_fact: { name: string; value: string };
 }

@@ -1,0 +1,7 @@
+/** Format 2, with one file for each feature. They run in this order. */
+
+import type { Migration } from '../steps.js';
+
+// biome-ignore format: one feature on each line
+export const format2: Migration[] = [
+];
