@@ -1,4 +1,4 @@
-/** Users' JSON, as text, with a button that copies all of it. */
+/** Users' JSON or text, with a button that copies all of it. */
 
 import { ActionIcon, CopyButton, Group, Stack, Text } from '@mantine/core';
 import { Check, Copy } from 'lucide-react';
@@ -12,6 +12,10 @@ const SHOWN_CHARACTERS = 100_000;
 
 export function JsonView({ label, value }: { label: string; value: unknown }): ReactNode {
   const text = useMemo(() => stringifyJson(value ?? {}, 2), [value]);
+  return <TextView label={label} text={text} />;
+}
+
+export function TextView({ label, text }: { label: string; text: string }): ReactNode {
   const hidden = text.length - SHOWN_CHARACTERS;
   return (
     <Stack gap={4}>

@@ -1,13 +1,14 @@
-/** Terminating a run that goes on, and retrying one that did not complete. */
+/** Terminating a live run, and retrying or restarting one that did not complete. */
 
-import { Button, Text, TextInput } from '@mantine/core';
+import { Button, Checkbox, Text, TextInput } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
-import { CircleStop, RotateCcw } from 'lucide-react';
+import { CircleStop, RefreshCw, RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { answer, api } from '../../api/client.js';
 import type { Workflow } from '../../api/types.js';
 import { ActionDialog } from '../../components/action-dialog.js';
 import { countOf } from '../../time/format.js';
+import { canRetry, isLive } from './failure.js';
 import { isOpen } from './task-span.js';
 
 interface DialogProps {
@@ -15,12 +16,9 @@ interface DialogProps {
   onClose(): void;
 }
 
-export function isLive({ status }: Workflow): boolean {
-  return status === 'RUNNING' || status === 'PAUSED';
-}
-
 export function RunActions({ workflow }: { workflow: Workflow }): ReactNode {
-  const [dialog, setDialog] = useState<'terminate' | 'retry'>();
+  const [dialog, setDialog] = useState<'terminate' | 'retry' | 'restart'>();
+  const isUnsuccessful = !isLive(workflow) && workflow.status !== 'COMPLETED';
   const close = (): void => setDialog(undefined);
   return (
     <>
@@ -29,11 +27,21 @@ export function RunActions({ workflow }: { workflow: Workflow }): ReactNode {
           Terminate
         </Button>
       )}
-      {!isLive(workflow) && workflow.status !== 'COMPLETED' && (
+      {isUnsuccessful && (
+        <Button
+          variant={canRetry(workflow) ? 'default' : 'filled'}
+          leftSection={<RefreshCw size={15} />}
+          onClick={() => setDialog('restart')}
+        >
+          Restart
+        </Button>
+      )}
+      {isUnsuccessful && canRetry(workflow) && (
         <Button leftSection={<RotateCcw size={15} />} onClick={() => setDialog('retry')}>
           Retry
         </Button>
       )}
+      {dialog === 'restart' && <RestartDialog workflow={workflow} onClose={close} />}
       {dialog === 'terminate' && <TerminateDialog workflow={workflow} onClose={close} />}
       {dialog === 'retry' && <RetryDialog workflow={workflow} onClose={close} />}
     </>
@@ -65,6 +73,25 @@ function RetryDialog({ workflow, onClose }: DialogProps): ReactNode {
         The tasks of <b>{workflow.workflowName}</b> that failed or were cancelled get one more attempt, and the run goes
         on from there. Completed tasks do not run again.
       </Text>
+    </ActionDialog>
+  );
+}
+
+function RestartDialog({ workflow, onClose }: DialogProps): ReactNode {
+  const [useLatestDefinitions, setUseLatestDefinitions] = useState(false);
+  const params = { path: { workflowId: workflow.workflowId }, query: { useLatestDefinitions } };
+  const restart = useMutation({ mutationFn: () => answer(api.POST('/api/workflow/{workflowId}/restart', { params })) });
+  return (
+    <ActionDialog title="Restart this run?" confirm="Restart" action={restart} onClose={onClose}>
+      <Text>
+        <b>{workflow.workflowName}</b> runs again from its first task, with the same input and id. Completed tasks run
+        again too, and the tasks shown here are discarded.
+      </Text>
+      <Checkbox
+        label="Use the latest version of the workflow definition"
+        checked={useLatestDefinitions}
+        onChange={(event) => setUseLatestDefinitions(event.target.checked)}
+      />
     </ActionDialog>
   );
 }

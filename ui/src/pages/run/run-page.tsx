@@ -14,13 +14,16 @@ import { Notice } from '../../components/notice.js';
 import { Columns, Page } from '../../components/page.js';
 import { Panel } from '../../components/panel.js';
 import { RunLink } from '../../components/run-link.js';
+import { ScheduleLink } from '../../components/schedule-link.js';
 import { Status, verdictOf } from '../../components/status.js';
 import { Time } from '../../components/times.js';
 import { NotFoundPage } from '../../shell/dead-ends.js';
 import { paths, useNameInPath } from '../../shell/paths.js';
 import { formatDuration } from '../../time/format.js';
 import { VIEWER_ZONE } from '../../time/zones.js';
-import { isLive, RunActions } from './run-actions.js';
+import { causeOf, isLive } from './failure.js';
+import { RunActions } from './run-actions.js';
+import { fullNameOf } from './task-name.js';
 import { Tasks } from './tasks.js';
 
 export function RunPage(): ReactNode {
@@ -62,24 +65,33 @@ function Run({ workflow }: { workflow: Workflow }): ReactNode {
       description={`Run ${workflow.workflowId}`}
       actions={<RunActions workflow={workflow} />}
     >
-      {workflow.reasonForIncompletion && !isLive(workflow) && (
-        <Notice tone={verdict.tone} title={verdict.label}>
-          {workflow.reasonForIncompletion}
-        </Notice>
-      )}
+      <WhyEnded workflow={workflow} />
       <Columns main={<Tasks workflow={workflow} />} side={<Summary workflow={workflow} />} />
     </Page>
+  );
+}
+
+function WhyEnded({ workflow }: { workflow: Workflow }): ReactNode {
+  const { label, tone } = verdictOf(workflow.status);
+  const task = causeOf(workflow);
+  const reason = task?.reasonForIncompletion || workflow.reasonForIncompletion;
+  if (isLive(workflow) || !(task || reason)) return null;
+  return (
+    <Notice tone={tone} title={task ? `${label} at task ${fullNameOf(task)}` : label}>
+      {reason}
+    </Notice>
   );
 }
 
 function Summary({ workflow }: { workflow: Workflow }): ReactNode {
   const { startTime, endTime, parentWorkflowId } = workflow;
   const hasEnded = !isLive(workflow) && endTime > 0;
-  const slot = workflow.input?._scheduledTime;
+  const { _scheduledTime: slot, _startedByScheduler: schedule } = workflow.input ?? {};
   return (
     <Panel title="Run" description={`Times are in ${VIEWER_ZONE}.`}>
       <Stack gap="sm">
         <Facts>
+          <Fact label="Schedule">{typeof schedule === 'string' && <ScheduleLink name={schedule} />}</Fact>
           <Fact label="Version">{workflow.workflowVersion}</Fact>
           <Fact label="Slot">{typeof slot === 'number' && Math.abs(slot) < 8e15 && <Time at={slot} />}</Fact>
           <Fact label="Started">

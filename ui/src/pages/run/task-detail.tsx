@@ -10,6 +10,8 @@ import { RunLink } from '../../components/run-link.js';
 import { verdictOf } from '../../components/status.js';
 import { Time } from '../../components/times.js';
 import { formatDuration } from '../../time/format.js';
+import { TaskLog } from './task-log.js';
+import { fullNameOf } from './task-name.js';
 import type { TaskSpan } from './task-span.js';
 import classes from './tasks.module.css';
 
@@ -23,9 +25,8 @@ export function TaskDetail({ task, span }: { task: Task; span: TaskSpan }): Reac
         </Notice>
       )}
       <Facts>
-        <Fact label="Task">
-          {task.referenceTaskName} ({task.taskId})
-        </Fact>
+        <Fact label="Task">{fullNameOf(task)}</Fact>
+        <Fact label="Task id">{task.taskId}</Fact>
         <Fact label="Scheduled">
           <Time at={span.queued} />
         </Fact>
@@ -38,6 +39,7 @@ export function TaskDetail({ task, span }: { task: Task; span: TaskSpan }): Reac
         <JsonView label="Task input" value={task.inputData} />
         <JsonView label="Task output" value={task.outputData} />
       </SimpleGrid>
+      <TaskLog task={task} />
     </Stack>
   );
 }

@@ -10,30 +10,30 @@ import { Status, verdictOf } from '../../components/status.js';
 import { useQueryString } from '../../components/use-query-string.js';
 import { formatDuration, formatNumber } from '../../time/format.js';
 import { useNow } from '../../time/use-now.js';
-import { isLive } from './run-actions.js';
+import { causeOf, isLive } from './failure.js';
+import { axisOf, type TaskAxis } from './task-axis.js';
 import { TaskDetail } from './task-detail.js';
+import { escaped, nameOf } from './task-name.js';
 import { spanOf, type TaskSpan } from './task-span.js';
 import classes from './tasks.module.css';
 
 const TASKS_AT_A_TIME = 200;
-const SHORTEST_AXIS = 10;
 const NONE = 'none';
-
-interface Axis {
-  start: number;
-  length: number;
-}
 
 export function Tasks({ workflow }: { workflow: Workflow }): ReactNode {
   const now = useNow();
   const query = useQueryString();
   const { tasks, startTime: start } = workflow;
-  const lastFailure = isLive(workflow) ? undefined : tasks.findLast((task) => verdictOf(task.status).tone === 'bad');
-  const openId = query.get('task') ?? (workflow.status === 'COMPLETED' ? NONE : lastFailure?.taskId);
+  const openId = query.get('task') ?? causeOf(workflow)?.taskId;
   const [shown, setShown] = useState(TASKS_AT_A_TIME);
   const end = isLive(workflow) ? now : workflow.endTime;
-  const latest = tasks.reduce((time, task) => Math.max(time, spanOf(task, start, end).ended), end);
-  const axis = { start, length: Math.max(SHORTEST_AXIS, latest - start) };
+  const axis = axisOf(
+    tasks.map((task) => spanOf(task, start, end)),
+    start,
+    end,
+  );
+  const gaps =
+    axis.hidden > 0 ? ` The axis leaves out ${formatDuration(axis.hidden)} in which no task was active.` : '';
 
   if (tasks.length === 0) {
     return (
@@ -43,7 +43,7 @@ export function Tasks({ workflow }: { workflow: Workflow }): ReactNode {
     );
   }
   return (
-    <Panel title="Tasks" description="Pale while a task is queued, solid while it works." flush>
+    <Panel title="Tasks" description={`Pale while a task is queued, solid while it works.${gaps}`} flush>
       <div className={classes.row} aria-hidden>
         <div className={classes.axis}>
           <span>0</span>
@@ -77,21 +77,21 @@ export function Tasks({ workflow }: { workflow: Workflow }): ReactNode {
   );
 }
 
-function TaskLine({ task, span, axis }: { task: Task; span: TaskSpan; axis: Axis }): ReactNode {
+function TaskLine({ task, span, axis }: { task: Task; span: TaskSpan; axis: TaskAxis }): ReactNode {
   const verdict = verdictOf(task.status);
   const share = (ms: number): string => `${(100 * Math.max(0, ms)) / axis.length}%`;
   const place = (from: number, to: number): { left: string; width: string } => ({
-    left: share(from - axis.start),
+    left: share(axis.positionOf(from)),
     width: share(to - from),
   });
   return (
     <>
       <span>
-        <Text span display="block" fw={500} truncate>
-          {task.referenceTaskName}
+        <Text span display="block" fw={500}>
+          {escaped(task.referenceTaskName)}
         </Text>
-        <Text span display="block" size="xs" c="dimmed" truncate>
-          {task.taskType}
+        <Text span display="block" size="xs" c="dimmed">
+          {nameOf(task) === task.referenceTaskName ? escaped(task.taskType) : nameOf(task)}
           {task.retryCount > 0 && ` · attempt ${task.retryCount + 1}`}
         </Text>
       </span>
