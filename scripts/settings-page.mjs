@@ -5,6 +5,7 @@ const MARKER = '<!-- `npm run docs:settings` writes the rest of this page from s
 const TITLES = {
   server: 'Server',
   auth: 'Credentials and access',
+  alertChannels: 'Alert channels',
   conductor: 'Attached Conductor',
   retention: 'Cleaner',
   engine: 'Built-in engine',

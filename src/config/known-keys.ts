@@ -3,6 +3,7 @@
 import { distance } from 'fastest-levenshtein';
 import { nearest } from '../common/suggest.js';
 import { relaxed } from './entry.js';
+import { namedSetting } from './named.js';
 import type { Setting } from './setting.js';
 import { allSettings } from './settings.js';
 
@@ -28,7 +29,7 @@ const bySpelling = new Map(
 );
 
 export function settingNamed(key: string): Setting<unknown> | undefined {
-  return bySpelling.get(relaxed(key));
+  return namedSetting(key, allSettings) ?? bySpelling.get(relaxed(key));
 }
 
 export function isConductorsFurtherKey(key: string): boolean {

@@ -1,7 +1,7 @@
 /** Settings from files, the environment and flags, each beating the one before. Every mistake is reported at once. */
 
 import { messageOf, StartupError } from '../common/errors.js';
-import { type Entry, printable } from './entry.js';
+import { type Entry, printable, relaxed } from './entry.js';
 import { readSettingsFile } from './file.js';
 import {
   isConductorsFurtherKey,
@@ -12,7 +12,7 @@ import {
   settingNamed,
 } from './known-keys.js';
 import type { Setting } from './setting.js';
-import { allSettings, type Settings, settingsFrom } from './settings.js';
+import { type Settings, settingsFrom } from './settings.js';
 
 export interface SettingsSources {
   files?: readonly string[];
@@ -34,30 +34,33 @@ const SERVICE_LINK = /^tcp:\/\//;
 
 /** A slip in the syntax can make a secret part of its key, so a key is cut where it stops looking like one. */
 function named({ key, origin }: Entry): string {
-  const secret = allSettings.find((setting) => setting.secret && key.startsWith(`${setting.key}.`));
+  const parts = key.split('.').slice(0, 8);
+  const stems = parts.slice(1).map((_, index) => parts.slice(0, index + 1).join('.'));
+  const secret = stems.map(settingNamed).find((setting) => setting?.secret);
   return `${printable(secret ? `${secret.key}.…` : key.replace(/(?<=\w[=:"' ]).+/s, '…'))} (${origin})`;
 }
 
 class Loader {
   readonly warnings: string[] = [];
   readonly mistakes: string[] = [];
-  private readonly chosen = new Map<Setting<unknown>, Entry & { source: Source }>();
+  private readonly chosen = new Map<string, [Setting<unknown>, Entry & { source: Source }]>();
 
   constructor(private readonly environment: NodeJS.ProcessEnv) {}
 
   /** Answers with how many of the entries are settings. */
   take(source: Source, entries: readonly Entry[]): number {
-    const seen = new Map<Setting<unknown>, Entry>();
+    const seen = new Map<string, Entry>();
     for (const entry of entries) {
       const setting = settingNamed(entry.key);
       if (!setting) {
         this.judgeUnknown(source, entry);
         continue;
       }
-      const earlier = seen.get(setting);
+      const id = relaxed(setting.key);
+      const earlier = seen.get(id);
       if (earlier && earlier.text !== entry.text) this.warnings.push(`${named(entry)} overrides ${named(earlier)}`);
-      seen.set(setting, entry);
-      this.chosen.set(setting, { ...entry, source });
+      seen.set(id, entry);
+      this.chosen.set(id, [setting, { ...entry, source }]);
     }
     return seen.size;
   }
@@ -65,7 +68,7 @@ class Loader {
   /** The checked text of each setting that was given, by its key. */
   texts(): Record<string, string> {
     const texts: Record<string, string> = {};
-    for (const [setting, entry] of this.chosen) {
+    for (const [setting, entry] of this.chosen.values()) {
       try {
         const text = this.textOf(setting, entry);
         setting.parse(text);

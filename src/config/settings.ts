@@ -1,6 +1,6 @@
 /** Every setting, in groups. A feature receives its group and never sees a key. */
 
-import { alertKeys } from './keys/alerts.js';
+import { alertChannelKeys, alertKeys, metricKeys } from './keys/alerts.js';
 import { authKeys } from './keys/auth.js';
 import { conductorKeys } from './keys/conductor.js';
 import { databaseKeys } from './keys/database.js';
@@ -10,6 +10,7 @@ import { retentionKeys } from './keys/retention.js';
 import { schedulerKeys } from './keys/scheduler.js';
 import { logKeys, serverKeys } from './keys/server.js';
 import { httpTaskKeys, sandboxKeys } from './keys/task-limits.js';
+import { type Named, namedValues } from './named.js';
 import type { Setting, ValuesOf } from './setting.js';
 
 export const settingGroups = {
@@ -17,6 +18,8 @@ export const settingGroups = {
   auth: authKeys,
   log: logKeys,
   alerts: alertKeys,
+  alertChannels: alertChannelKeys,
+  metrics: metricKeys,
   database: databaseKeys,
   redis: redisKeys,
   conductor: conductorKeys,
@@ -29,11 +32,23 @@ export const settingGroups = {
 
 export const allSettings: Setting<unknown>[] = Object.values(settingGroups).flatMap((group) => Object.values(group));
 
-export type Settings = { [Group in keyof typeof settingGroups]: ValuesOf<(typeof settingGroups)[Group]> };
+/** The groups whose keys hold `.NAME.`. Their value is a list, with one item for each name. */
+const NAMED_GROUPS = ['alertChannels'] as const;
+
+type Groups = typeof settingGroups;
+export type Settings = {
+  [Group in keyof Groups]: Group extends (typeof NAMED_GROUPS)[number]
+    ? Named<Groups[Group]>[]
+    : ValuesOf<Groups[Group]>;
+};
 
 /** The defaults, with `given` values by their keys. */
 export function settingsFrom(given: Record<string, string | number | boolean> = {}): Settings {
   const valuesOf = (group: Record<string, Setting<unknown>>): object =>
     Object.fromEntries(Object.entries(group).map(([name, { key, parse }]) => [name, parse(given[key]?.toString())]));
-  return Object.fromEntries(Object.entries(settingGroups).map(([name, group]) => [name, valuesOf(group)])) as Settings;
+  const groups = Object.entries(settingGroups).map(([name, group]) => [
+    name,
+    NAMED_GROUPS.some((named) => named === name) ? namedValues(group, given) : valuesOf(group),
+  ]);
+  return Object.fromEntries(groups) as Settings;
 }
