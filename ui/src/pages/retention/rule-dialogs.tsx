@@ -1,12 +1,13 @@
 /** Adding, changing and removing one rule. */
 
-import { Checkbox, Code, Group, NumberInput, Text, TextInput } from '@mantine/core';
+import { Checkbox, Code, Group, Text, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { problemAt } from '../../api/api-error.js';
 import type { RetentionRule } from '../../api/types.js';
 import { ActionDialog } from '../../components/action-dialog.js';
+import { DurationField, NumberField } from '../../components/number-field.js';
 import { numberIn } from '../../components/number-in.js';
 import { inWords } from '../../components/status.js';
 import { countOf } from '../../time/format.js';
@@ -41,7 +42,7 @@ export function RuleDialog({ rules, index, days, onClose }: RuleDialogProps): Re
     keepLatest: numberIn(form.values.keepLatest),
   };
   const save = useMutation({ mutationFn: () => saveRules(rules, rules.toSpliced(index, 1, changed)) });
-  const field = (name: string): object => ({
+  const field = (name: string) => ({
     ...form.getInputProps(name),
     error: problemAt(save.error, `${index}.${name}`),
   });
@@ -66,17 +67,19 @@ export function RuleDialog({ rules, index, days, onClose }: RuleDialogProps): Re
           ))}
         </Group>
       </Checkbox.Group>
-      <NumberInput
+      <DurationField
+        unit="day"
+        max={36_500}
         label="Days to keep"
         placeholder={String(days)}
-        description="Counted from the workflow's end."
-        hideControls
+        description="Counted from the workflow's end. You can also type 12 hours or 7 years."
         {...field('days')}
       />
-      <NumberInput
+      <NumberField
         label="Always keep the latest"
         description="This many of each workflow name stay at any age."
-        hideControls
+        max={5000}
+        meaning={(count) => `The latest ${countOf(count, 'run')} of each workflow name`}
         {...field('keepLatest')}
       />
     </ActionDialog>
