@@ -3,7 +3,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Clock } from './common/clock.js';
 import { watchClock } from './common/clock-watch.js';
-import { Events } from './common/events.js';
 import type { Log } from './common/log.js';
 import type { Settings } from './config/settings.js';
 import type { OrgOfRequest } from './http/request-org.js';
@@ -13,6 +12,7 @@ import { wireEngine } from './wiring/engine.js';
 import { checkExposure, wireHttp } from './wiring/http.js';
 import { createLog } from './wiring/log.js';
 import type { Part, Platform } from './wiring/part.js';
+import { platformOn } from './wiring/platform.js';
 import { wireRetention } from './wiring/retention.js';
 import { wireScheduler } from './wiring/scheduler.js';
 import { Teardown } from './wiring/teardown.js';
@@ -53,12 +53,11 @@ export async function startApp(settings: Settings, options: AppOptions = {}): Pr
 
   try {
     const database = await wireDatabase(settings, log, teardown, options.clock);
-    const { clock } = database;
-    const platform: Platform = { settings, database, clock, log, events: new Events(), stopping: stopping.signal };
+    const platform: Platform = { ...platformOn(database, settings, log), stopping: stopping.signal };
 
     // Alerts stop last, so that they hear of the other parts' last work.
     const parts = [await wireAlerts(platform), ...(await wireParts(platform, options))];
-    const services = [watchClock(clock, log), ...parts.flatMap((part) => part.services)];
+    const services = [...parts.flatMap((part) => part.services), watchClock(platform), platform.clockGuard.loop];
     for (const service of services) teardown.add(() => service.stop());
     const http = await wireHttp(platform, parts);
     teardown.add(() => http.drain());

@@ -1,6 +1,7 @@
-/** Says so in the log when the clock steps, since schedules then fall silent or fire in a rush for no visible reason. */
+/** Logs and announces each step of the clock, since schedules then fall silent or fire in a rush for no visible reason. */
 
 import { type Clock, SECOND, systemClock } from './clock.js';
+import type { Events } from './events.js';
 import { Loop, type Service } from './lifecycle.js';
 import type { Log } from './log.js';
 
@@ -9,7 +10,7 @@ const SMALLEST_REPORTED_STEP = 5 * SECOND;
 const BACK = 'The clock stepped back. No slot starts twice, so a schedule waits until the clock reaches its next slot';
 const FORWARD = 'The clock stepped forward, or the machine slept. The slots in between count as an outage';
 
-export function watchClock(clock: Clock, log: Log): Service {
+export function watchClock({ clock, log, events }: { clock: Clock; log: Log; events: Events }): Service {
   const readOffset = (): number => clock.now() - performance.now();
   let offset = readOffset();
   const turn = async (): Promise<number> => {
@@ -17,6 +18,7 @@ export function watchClock(clock: Clock, log: Log): Service {
     offset += step;
     if (Math.abs(step) >= SMALLEST_REPORTED_STEP) {
       log.warn({ seconds: Math.round(Math.abs(step) / SECOND) }, step < 0 ? BACK : FORWARD);
+      events.emit('clockStepped', { step: Math.round(step), acrossRestart: false });
     }
     return SECOND;
   };

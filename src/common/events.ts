@@ -15,6 +15,8 @@ export interface EventMap {
   /** `count` is absent when the slots were too many to count. */
   slotsSkipped: [OfSchedule & { reason: SkipReason; firstSlot: number; lastSlot: number; count?: number }];
   schedulePausedItself: [OfSchedule & { reason: string }];
+  /** `step` is in milliseconds, and negative for a step back. Forward across a restart, it may be a long outage. */
+  clockStepped: [{ step: number; acrossRestart: boolean }];
   workflowsDeleted: [{ count: number; by: 'cleaner' | 'request' }];
   passEnded: [{ id: string; state: string; succeeded: boolean; dryRun: boolean; error?: string }];
   /** `operation` comes from a small fixed set; `status` is absent when no reply came. */

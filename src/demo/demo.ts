@@ -40,7 +40,11 @@ function isolated(given: Settings, flags: readonly Entry[], folder: string): Set
 async function fill(databaseUrl: string, log: Log): Promise<void> {
   const now = systemClock.now();
   const clock = new PastClock(now - (HISTORY_DAYS + 1) * DAY);
-  const settings = settingsFrom({ 'downbeat.port': 0, 'downbeat.database.url': databaseUrl });
+  const settings = settingsFrom({
+    'downbeat.port': 0,
+    'downbeat.clock-jump-delay': 0,
+    'downbeat.database.url': databaseUrl,
+  });
   const silent = (): void => {};
   const errorsOnly: Log = { debug: silent, info: silent, warn: silent, error: (...entry) => log.error(...entry) };
   const app = await startApp(settings, { clock, log: errorsOnly });
@@ -49,6 +53,8 @@ async function fill(databaseUrl: string, log: Log): Promise<void> {
     await api.send('PUT', '/metadata/workflow', DEMO_WORKFLOWS);
     await new History(api, clock, now).liveThrough();
     clock.jumpTo(systemClock.now());
+    // Records the present, so that the server that follows sees no jump.
+    await app.platform.clockGuard.read();
     await saveHolidays(api, now);
     for (const schedule of PRESENT_SCHEDULES) await saveSchedule(api, schedule);
   } finally {

@@ -37,9 +37,9 @@ export class Housekeeping {
   }
 
   private async pruneAudit(): Promise<boolean> {
-    const { settings, stores, clock } = this.context;
+    const { settings, stores, clockGuard } = this.context;
     const days = settings.auditRetentionDays;
-    const pruned = days > 0 && (await stores.audit.prune(clock.now() - days * DAY));
+    const pruned = days > 0 && (await stores.audit.prune((await clockGuard.trustedNow()) - days * DAY));
     this.spaceWasFreed ||= pruned;
     return pruned;
   }

@@ -49,6 +49,8 @@ export class Overview {
     const given = await stores.rules.read();
     const rules = new Rules(given, settings.retentionDays);
     const warnings = [...settingWarnings(settings), ...ruleWarnings(given), ...reachWarnings(settings, given)];
+    const { warning: clockWarning } = await this.context.clockGuard.read();
+    if (clockWarning) warnings.unshift(clockWarning);
     const counted = await this.counter.read(rules.shortestDays).catch(messageOf);
     const backlog = typeof counted === 'object' ? counted : undefined;
     if (!backlog) warnings.push(`The backlog has not been counted: ${counted ?? 'counting is still under way'}`);

@@ -90,7 +90,7 @@ export class Pass {
   private async examine(candidates: readonly string[]): Promise<Removal[]> {
     const { tally } = this;
     const { families, unreadable } = await this.context.executions.readFamilies(candidates);
-    const verdicts = await this.judge.verdictsOn(families, tally.report.startTime);
+    const verdicts = await this.judge.verdictsOn(families, tally.report.asOf ?? tally.report.startTime);
     const unaccounted = new Set(candidates);
     for (const { workflowId, message } of unreadable) {
       if (unaccounted.delete(workflowId)) tally.failed({ workflowId }, message);

@@ -15,7 +15,12 @@ export class Tally {
   private readonly byName = new Map<string, NameCounts>();
   private readonly examplesSeen = new Map<Example['reason'], number>();
 
-  constructor(pass: Pick<PassReport, 'id' | 'dryRun' | 'trigger' | 'actor' | 'startTime' | 'cutOff' | 'outOfReach'>) {
+  constructor(
+    pass: Pick<
+      PassReport,
+      'id' | 'dryRun' | 'trigger' | 'actor' | 'startTime' | 'asOf' | 'cutOff' | 'outOfReach' | 'warnings'
+    >,
+  ) {
     this.report = {
       ...pass,
       state: 'RUNNING',

@@ -2,6 +2,7 @@
 
 import { randomUUID } from 'node:crypto';
 import { MINUTE, SECOND } from '../common/clock.js';
+import type { ClockGuard } from '../common/clock-guard.js';
 import { Conflict, messageOf, Unavailable } from '../common/errors.js';
 import type { Events } from '../common/events.js';
 import { Loop, type Service } from '../common/lifecycle.js';
@@ -11,11 +12,13 @@ import type { Lease, Lock } from '../locks/lock.js';
 import type { PassReport } from '../wire/retention.js';
 import { Pass, type PassContext } from './pass.js';
 import { Rules } from './rules.js';
+import { hasAutomaticPasses } from './settings.js';
 import { Tally } from './tally.js';
 import { Watch } from './watch.js';
 
 export interface CleanerContext extends PassContext {
   lock: Lock;
+  clockGuard: ClockGuard;
   log: Log;
   events: Events;
 }
@@ -47,7 +50,7 @@ export class WorkflowHistoryCleaner implements Service {
   async start(): Promise<void> {
     if (this.stopping.signal.aborted) this.stopping = new AbortController();
     this.seenUntil = this.context.clock.now();
-    if (this.context.settings.enabled) await this.loop.start();
+    if (hasAutomaticPasses(this.context.settings)) await this.loop.start();
   }
 
   /** A pass under way ends after the deletions in hand. */
@@ -63,7 +66,8 @@ export class WorkflowHistoryCleaner implements Service {
 
   nextRunTime(): number | undefined {
     const { settings, clock } = this.context;
-    return settings.enabled ? nextSlot(parseCron(settings.cron), parseZone(settings.zoneId), clock.now()) : undefined;
+    if (!hasAutomaticPasses(settings)) return undefined;
+    return nextSlot(parseCron(settings.cron), parseZone(settings.zoneId), clock.now());
   }
 
   async startPass(request: PassRequest): Promise<StartedPass> {
@@ -119,17 +123,17 @@ export class WorkflowHistoryCleaner implements Service {
   }
 
   private async begin(request: PassRequest): Promise<StartedPass> {
-    const { settings, lock, stores, index, clock } = this.context;
+    const { settings, lock, stores, index } = this.context;
     await this.releaseSpentLease();
     const lease = await lock.acquireLock(LOCK_NAME, settings.lockLeaseTime);
     if (!lease) throw lockIsHeld(settings.lockLeaseTime);
     try {
       await this.closeAbandonedPasses(Number.MAX_SAFE_INTEGER);
-      const startTime = clock.now();
-      const cutOff = new Rules(await stores.rules.read(), settings.retentionDays).cutOffAt(startTime);
+      const time = await this.timeFor(request);
+      const cutOff = new Rules(await stores.rules.read(), settings.retentionDays).cutOffAt(time.asOf ?? time.startTime);
       const unswept = `Workflows more than ${settings.catchUpDays} days past the cut-off, since sweep-older is off`;
       const outOfReach = [...index.outOfReach, ...(settings.sweepOlder ? [] : [unswept])];
-      const tally = new Tally({ id: randomUUID(), ...request, startTime, cutOff, outOfReach });
+      const tally = new Tally({ id: randomUUID(), ...request, ...time, cutOff, outOfReach });
       await stores.passes.save(tally.report);
       this.lastReport = tally.report;
       return { report: tally.report, ended: this.carryOut(tally, lease) };
@@ -137,6 +141,15 @@ export class WorkflowHistoryCleaner implements Service {
       await this.release(lease);
       throw error;
     }
+  }
+
+  /** Only a pass that somebody asked for goes by a clock that has just jumped. */
+  private async timeFor({ trigger }: PassRequest): Promise<Pick<PassReport, 'startTime' | 'asOf' | 'warnings'>> {
+    const { now, trustedNow, warning } = await this.context.clockGuard.read();
+    if (warning === undefined) return { startTime: now };
+    if (trigger === 'cron') return { startTime: now, asOf: trustedNow, warnings: [warning] };
+    const manual = `This pass was started by hand, so it does count that time: it takes now to be ${new Date(now).toISOString()}.`;
+    return { startTime: now, warnings: [`${warning} ${manual}`] };
   }
 
   private async carryOut(tally: Tally, lease: Lease): Promise<void> {

@@ -87,6 +87,7 @@ export const passReport = z
     actor: z.string(),
     startTime: z.int(),
     endTime: z.int().optional(),
+    asOf: z.int().optional().describe('The time at which ages are measured, if it is not `startTime`'),
     cutOff: z.int().describe('Only workflows that ended by this time are looked at'),
     examined: z.int().describe('Candidates looked at so far'),
     expected: z.int().optional().describe('An estimate of how many candidates there are, for showing progress'),
@@ -106,6 +107,7 @@ export const passReport = z
       .describe('The first 20 workflows of each reason for not going'),
     capped: z.boolean().describe('A bucket reached `max-iterations-per-day`; the next pass goes on from there'),
     outOfReach: z.array(z.string()).describe('What this pass could not see, in sentences'),
+    warnings: z.array(z.string()).optional(),
     error: z.string().optional().describe('Why it ended early'),
   })
   .meta({ id: 'PassReport' });
@@ -182,7 +184,7 @@ export const retentionStatus = z
     }),
     cutOff: z.int(),
     cutOffDays: z.number().describe('The shortest retention of any rule'),
-    nextRunTime: z.int().optional().describe('Absent while the cleaner is off'),
+    nextRunTime: z.int().optional().describe('Absent while the cleaner is off, or its cron is `-`'),
     lastRun: passReport.optional().describe('The latest pass, dry or real, which may still be running'),
     backlog: backlog.optional().describe('Absent while it cannot be counted; a warning says why'),
     warnings: z.array(z.string()),

@@ -58,7 +58,7 @@ export async function wireHttp(platform: Platform, parts: readonly Part[]): Prom
     engine: engineOf(settings),
     authentication: settings.auth.keyId !== undefined,
   };
-  const readHealth = healthReader([database, ...parts.flatMap((part) => part.checks)]);
+  const readHealth = healthReader([database, platform.clockGuard, ...parts.flatMap((part) => part.checks)]);
   const metrics = createMetrics(events, [...nodeGauges(readHealth), ...parts.flatMap((part) => part.gauges ?? [])]);
   const ownRoutes = [
     healthRoutes(readHealth),

@@ -1,11 +1,11 @@
 /** The scheduler alone, for a host that has its own engine, its own routes and perhaps many tenants. */
 
-import { Events } from '../common/events.js';
 import type { OrgProvider } from '../scheduler/org.js';
 import type { Scheduler } from '../scheduler/scheduler.js';
 import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
 import { wireDatabase } from './database.js';
 import { type HostOptions, prepareHosting } from './embed.js';
+import { platformOn } from './platform.js';
 import { createScheduler } from './scheduler.js';
 import { Teardown } from './teardown.js';
 
@@ -29,9 +29,9 @@ export async function openScheduler(options: OpenSchedulerOptions): Promise<Open
   const teardown = new Teardown(log);
   try {
     const database = await wireDatabase(settings, log, teardown, options.clock);
-    const platform = { settings, database, clock: database.clock, log, events: new Events() };
+    const platform = platformOn(database, settings, log);
     const { scheduler, services } = await createScheduler(platform, options.starter, options.org);
-    for (const service of services) {
+    for (const service of [...services, platform.clockGuard.loop]) {
       teardown.add(() => service.stop());
       await service.start();
     }

@@ -1,6 +1,7 @@
 /** What each feature's wiring is given, and what it hands back to app.ts. */
 
 import type { Clock } from '../common/clock.js';
+import type { ClockGuard } from '../common/clock-guard.js';
 import type { Events } from '../common/events.js';
 import type { HealthCheck } from '../common/health.js';
 import type { Service } from '../common/lifecycle.js';
@@ -16,6 +17,8 @@ export interface Platform {
   settings: Settings;
   database: Database;
   clock: Clock;
+  /** The time for whatever deletes or prunes by age. */
+  clockGuard: ClockGuard;
   log: Log;
   events: Events;
   /** Aborts when the server begins to stop, before requests drain: long polls end on it. */

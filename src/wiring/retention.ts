@@ -18,6 +18,7 @@ import { Housekeeping } from '../retention/housekeeping.js';
 import { ManualDelete } from '../retention/manual-delete.js';
 import { Overview, settingWarnings } from '../retention/overview.js';
 import { Remover } from '../retention/remover.js';
+import { hasAutomaticPasses } from '../retention/settings.js';
 import { StepwiseExecutions } from '../retention/stepwise-executions.js';
 import { type CleanerContext, WorkflowHistoryCleaner } from '../retention/workflow-history-cleaner.js';
 import { SqlLeaseStore } from '../storage/retention/lease-store.js';
@@ -47,7 +48,7 @@ async function chooseLock({ settings, database, clock }: Platform): Promise<Lock
 }
 
 async function contextOf(platform: Platform, history: History): Promise<CleanerContext> {
-  const { database, clock, log, events } = platform;
+  const { database, clock, clockGuard, log, events } = platform;
   const { zooKeeperServers: _, zooKeeperSessionTimeout: __, ...settings } = platform.settings.retention;
   const stores = retentionStores(database);
   const executions =
@@ -55,7 +56,7 @@ async function contextOf(platform: Platform, history: History): Promise<CleanerC
   const archive = settings.archiveDirectory ? new Archive(settings.archiveDirectory, clock) : undefined;
   const remover = new Remover(executions, archive, events);
   const lock = await chooseLock(platform);
-  return { settings, index: history.index, executions, remover, stores, lock, clock, log, events };
+  return { settings, index: history.index, executions, remover, stores, lock, clock, clockGuard, log, events };
 }
 
 function gaugesOf({ settings, stores, clock }: CleanerContext, overview: Overview): Gauge[] {
@@ -63,9 +64,11 @@ function gaugesOf({ settings, stores, clock }: CleanerContext, overview: Overvie
   return [
     {
       name: 'downbeat_cleanup_seconds_since_good_pass',
-      help: 'Since a real pass last completed, or since this node started if none has. Absent while the cleaner is off.',
+      help: 'Since a real pass last completed, or since this node started if none has. Absent without automatic passes.',
       read: async () =>
-        settings.enabled ? (clock.now() - ((await stores.passes.lastGoodPassTime()) ?? startedAt)) / SECOND : undefined,
+        hasAutomaticPasses(settings)
+          ? (clock.now() - ((await stores.passes.lastGoodPassTime()) ?? startedAt)) / SECOND
+          : undefined,
     },
     {
       name: 'downbeat_cleanup_backlog_workflows',

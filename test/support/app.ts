@@ -14,7 +14,9 @@ export const clientOf = (url, defaultHeaders = {}) =>
 /** Stops when the test ends. `settings` go by their keys; the other options are those of `startApp`. */
 export async function testApp({ store = 'sqlite', settings = {}, atEnd = onTestFinished, ...options } = {}) {
   const databaseUrl = settings['downbeat.database.url'] ?? (await emptyDatabase(store, atEnd));
-  const all = settingsFrom({ 'downbeat.port': 0, ...settings, 'downbeat.database.url': databaseUrl });
+  // A test that moves its clock means that time to have passed.
+  const defaults = { 'downbeat.port': 0, ...(options.clock && { 'downbeat.clock-jump-delay': 0 }) };
+  const all = settingsFrom({ ...defaults, ...settings, 'downbeat.database.url': databaseUrl });
   const app = await startApp(all, { log: testLog, ...options });
   let stopped: Promise<void> | undefined;
   const stop = () => {

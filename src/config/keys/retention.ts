@@ -1,4 +1,5 @@
 import { nextSlot, parseCron, parseZone } from '../../cron/index.js';
+import { MANUAL_ONLY } from '../../retention/settings.js';
 import { MAX_RETENTION_DAYS } from '../../wire/retention.js';
 import { boolean, choice, decimal, duration, integer, optionalText, text } from '../setting.js';
 
@@ -6,7 +7,13 @@ const key = (name: string): string => `conductor.workflow-history-cleanup.${name
 const days = { max: MAX_RETENTION_DAYS };
 
 function checkCron(cron: string): void {
+  if (cron === MANUAL_ONLY) return;
   if (nextSlot(parseCron(cron), parseZone('UTC'), 0) === undefined) throw new Error('never fires');
+}
+
+/** A Windows drive letter is no URL scheme. */
+function checkFolder(path: string): void {
+  if (/^\s*[a-z][a-z\d+.-]+:[/\\]/i.test(path)) throw new Error('must be a folder on this machine, not a URL');
 }
 
 function checkServers(servers: string): void {
@@ -20,7 +27,7 @@ function checkServers(servers: string): void {
 
 export const retentionKeys = {
   enabled: boolean(key('enabled'), false, 'Lets the cleaner delete. Dry runs and manual deletes work without it.'),
-  cron: text(key('cron'), '0 0 * * * *', 'When a pass starts.', checkCron),
+  cron: text(key('cron'), '0 0 * * * *', 'When a pass starts. `-` allows manual passes only.', checkCron),
   zoneId: text(key('zone'), 'UTC', "The time zone of the cleaner's cron.", parseZone),
   retentionDays: decimal(key('retention-days'), 30, 'Days to keep a finished workflow that no rule matches.', days),
   catchUpDays: integer(key('catch-up-days'), 7, 'One-day buckets that a pass walks back from the cut-off.', {
@@ -32,7 +39,11 @@ export const retentionKeys = {
   maxIterationsPerDay: integer(key('max-iterations-per-day'), 100, 'The most batches of one bucket in one pass.', {
     min: 1,
   }),
-  archiveDirectory: optionalText(key('archive-directory'), 'Workflows are written here before they are deleted.'),
+  archiveDirectory: optionalText(
+    key('archive-directory'),
+    'Workflows are written here before they are deleted.',
+    checkFolder,
+  ),
   auditRetentionDays: decimal(key('audit-retention-days'), 365, 'Days to keep audit entries; 0 is for ever.', days),
   lockType: choice(
     key('lock-type'),

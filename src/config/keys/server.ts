@@ -26,6 +26,11 @@ export const serverKeys = {
   drainTimeout: duration('downbeat.http.drain-timeout', '10s', 'How long requests in hand may take when stopping.', {
     max: 86_400_000,
   }),
+  clockJumpDelay: duration(
+    'downbeat.clock-jump-delay',
+    '24h',
+    'After the clock jumps an hour or more ahead, or an outage that long, how long Downbeat must run before automatic cleaning and pruning count that time. 0 counts it at once.',
+  ),
 };
 
 export const logKeys = {

@@ -727,6 +727,8 @@ export interface components {
             actor: string;
             startTime: number;
             endTime?: number;
+            /** @description The time at which ages are measured, if it is not `startTime` */
+            asOf?: number;
             /** @description Only workflows that ended by this time are looked at */
             cutOff: number;
             /** @description Candidates looked at so far */
@@ -762,6 +764,7 @@ export interface components {
             capped: boolean;
             /** @description What this pass could not see, in sentences */
             outOfReach: string[];
+            warnings?: string[];
             /** @description Why it ended early */
             error?: string;
         };
@@ -837,7 +840,7 @@ export interface components {
             cutOff: number;
             /** @description The shortest retention of any rule */
             cutOffDays: number;
-            /** @description Absent while the cleaner is off */
+            /** @description Absent while the cleaner is off, or its cron is `-` */
             nextRunTime?: number;
             /** @description The latest pass, dry or real, which may still be running */
             lastRun?: components["schemas"]["PassReport"];

@@ -33,7 +33,7 @@ export function showPass(terminal: Terminal, pass: PassReport): void {
   for (const { reason, workflowId, message } of pass.examples) {
     if (reason === 'failed') terminal.warn(`${workflowId}: ${message}`);
   }
-  for (const sentence of pass.outOfReach) terminal.warn(sentence);
+  for (const sentence of [...(pass.warnings ?? []), ...pass.outOfReach]) terminal.warn(sentence);
   if (pass.capped) terminal.warn('the pass reached max-iterations-per-day; the next one goes on from there');
 }
 
@@ -41,7 +41,7 @@ export function showStatus(terminal: Terminal, status: RetentionStatus): void {
   const { settings, lastRun, backlog } = status;
   terminal.facts({
     Cleaner: settings.enabled ? 'on' : 'off',
-    Cron: `${settings.cron} (${settings.zoneId})`,
+    Cron: settings.cron === '-' ? 'none: manual passes only' : `${settings.cron} (${settings.zoneId})`,
     Retention: counted(settings.retentionDays, 'day'),
     'Cut-off': timeIfSet(status.cutOff),
     Archive: settings.archiveDirectory ?? 'none',

@@ -69,7 +69,7 @@ function Settings({ settings }: Pick<RetentionStatus, 'settings'>): ReactNode {
       <Facts>
         <Fact label="Retention">{countOf(settings.retentionDays, 'day')}, where no rule matches</Fact>
         <Fact label="Cron">
-          <Code>{settings.cron}</Code> {settings.zoneId}
+          <Code>{settings.cron}</Code> {settings.cron === '-' ? 'Manual passes only' : settings.zoneId}
         </Fact>
         <Fact label="Looks back">
           {countOf(settings.catchUpDays, 'day')} from the cut-off{settings.sweepOlder && ', then at everything older'}

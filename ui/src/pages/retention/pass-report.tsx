@@ -81,7 +81,7 @@ export function PassOutcome({ pass }: { pass: PassReport }): ReactNode {
         <Progress animated aria-label="Progress" value={pass.expected ? (100 * pass.examined) / pass.expected : 100} />
       )}
       {pass.error && <Notice tone="bad">{pass.error}</Notice>}
-      {[...cautions, ...pass.outOfReach].map((caution) => (
+      {[...(pass.warnings ?? []), ...cautions, ...pass.outOfReach].map((caution) => (
         <Notice key={caution} tone="warn">
           {caution}
         </Notice>
