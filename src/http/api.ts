@@ -9,6 +9,7 @@ import type {
 } from 'fastify';
 import type { ZodType } from 'zod';
 import { z } from 'zod';
+import type { Caller } from '../common/caller.js';
 
 interface SchemaTypes {
   readonly schema: unknown;
@@ -31,6 +32,8 @@ declare module 'fastify' {
   interface FastifyRequest {
     /** The key id of the caller; empty when credentials are off. */
     actor: string;
+    /** The actor and the client's address, for the change log. */
+    readonly caller: Caller;
   }
   interface FastifyContextConfig {
     /** The body reaches the route as text, whatever its content type says. */

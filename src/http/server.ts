@@ -89,6 +89,11 @@ export class HttpServer {
     }).withTypeProvider();
     this.api.server.maxConnections = maxRequests + SPARE_CONNECTIONS;
     this.api.decorateRequest('actor', '');
+    this.api.decorateRequest('caller', {
+      getter() {
+        return { actor: this.actor, address: this.ip };
+      },
+    });
 
     refuseForeignRequests(this.api, options);
     this.admission = new Admission(this.api, maxRequests);

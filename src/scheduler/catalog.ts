@@ -1,12 +1,13 @@
-/** Storage for looking schedules up: searches, tags, calendars and backfills. */
+/** Storage for looking schedules up: searches, tags, calendars and backfills. Nothing here can delay firing. */
 
 import type { Page } from '../wire/replies.js';
 import type { Tag } from '../wire/schedule.js';
 import type { ScheduleState } from '../wire/schedule-history.js';
 import type { Calendar } from '../wire/schedule-policy.js';
+import type { Rows } from './due-queue.js';
 import type { BackfillJob, Entry, ScheduleKey, WorkflowSchedule } from './model.js';
 
-export interface ScheduleSearch {
+export interface ScheduleFilter {
   /** Each is part of the name, in any letter case. */
   nameParts: string[];
   workflowName?: string;
@@ -14,20 +15,54 @@ export interface ScheduleSearch {
   state?: ScheduleState;
   /** Without a value, any value of the key. */
   tag?: { key: string; value?: string };
+  /** Only the schedules whose `dependsOn` names this one. */
+  dependsOn?: string;
+}
+
+export interface ScheduleSearch extends ScheduleFilter {
   order: { field: 'name' | 'workflowName' | 'nextRunTime'; descending: boolean };
   start: number;
   size: number;
 }
 
+/** A summary is a schedule whose start request has no `input`, `taskToDomain` or `workflowDef`. */
+export type Detail = 'whole' | 'summary';
+
+/** Schedules that have the same slots. `entry` has their timing and cursor, and nothing else of theirs. */
+export interface TimingGroup {
+  entry: Entry;
+  names: string[];
+}
+
+export interface TimingPage {
+  groups: TimingGroup[];
+  /** Rows that another program wrote, which have to be read one by one. */
+  ungrouped: string[];
+  /** The name to continue after; undefined on the last page. */
+  last: string | undefined;
+}
+
 export interface Catalog {
-  search(orgId: string, search: ScheduleSearch): Promise<Page<WorkflowSchedule>>;
-  /** Readable schedules in order of name, and the name to go on after while there may be more. */
-  entriesAfter(orgId: string, name: string, limit: number): Promise<{ entries: Entry[]; last: string | undefined }>;
+  /** The names on one page. */
+  search(orgId: string, search: ScheduleSearch, signal?: AbortSignal): Promise<Page<string>>;
+  /** The next names, in order. */
+  namesAfter(orgId: string, filter: ScheduleFilter, after: string, limit: number): Promise<string[]>;
+  /** How many bytes reading each would take. */
+  sizes(orgId: string, names: readonly string[], detail: Detail): Promise<Map<string, number>>;
+  /** In the order of `names`, without those that do not exist. */
+  schedules(orgId: string, names: readonly string[], detail: Detail): Promise<WorkflowSchedule[]>;
+  /** Summaries with their cursors and state. */
+  summaries(orgId: string, names: readonly string[]): Promise<Rows>;
+  /** Of the next schedules by name, those that have a slot up to `until`. */
+  timingsAfter(orgId: string, after: string, until: number, signal?: AbortSignal): Promise<TimingPage>;
   tagsOf(orgId: string, names: readonly string[]): Promise<Map<string, Tag[]>>;
   /** False when there is no such schedule. */
   changeTags(key: ScheduleKey, change: (tags: Tag[]) => Tag[]): Promise<boolean>;
   distinctTags(orgId: string, limit: number): Promise<Tag[]>;
-  allCalendars(orgId: string): Promise<Calendar[]>;
+  /** The size in bytes of every calendar, in order of name. */
+  calendarSizes(orgId: string): Promise<Map<string, number>>;
+  /** In order of name. */
+  calendars(orgId: string, names: readonly string[]): Promise<Calendar[]>;
   /** Newest first. */
   backfills(key: ScheduleKey, id?: string): Promise<BackfillJob[]>;
 }

@@ -41,7 +41,7 @@ export interface Committed<Result> {
 
 /** Loads the calendars that the schedules name. */
 export async function calendarsFor(
-  reader: ScheduleReader,
+  reader: Pick<ScheduleReader, 'calendars'>,
   schedules: readonly (Pick<Timing, 'policy'> & { orgId: string })[],
 ): Promise<Calendars> {
   const namesByOrg = new Map<string, Set<string>>();

@@ -1,6 +1,7 @@
 /** Storage of records in batches: leases, settling, searching and pruning. */
 
 import type { Page } from '../wire/replies.js';
+import type { StartWorkflowRequest } from '../wire/start-request.js';
 import type { Claim, Lease, ScheduleKey, Skip, WorkflowScheduleExecution } from './model.js';
 
 export type Settlement = { claim: Claim; holder: string } & (
@@ -46,7 +47,11 @@ export interface RecordSearch {
 }
 
 export interface History {
-  search(orgId: string, search: RecordSearch): Promise<Page<WorkflowScheduleExecution>>;
+  /** The records come without their start requests. */
+  search(orgId: string, search: RecordSearch, signal?: AbortSignal): Promise<Page<WorkflowScheduleExecution>>;
+  /** The size in bytes of each record's start request, by id. */
+  requestSizes(orgId: string, executionIds: readonly string[]): Promise<Map<string, number>>;
+  requests(orgId: string, executionIds: readonly string[]): Promise<Map<string, StartWorkflowRequest | undefined>>;
   /** For each schedule, the `limit` records and the `limit` skips with the latest slots. */
   latest(
     orgId: string,

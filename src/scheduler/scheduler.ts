@@ -21,6 +21,7 @@ import { CalendarService } from './service/calendars.js';
 import { Forecast } from './service/forecast.js';
 import { Load } from './service/load.js';
 import { ManualRuns } from './service/manual-runs.js';
+import { ScheduleLists } from './service/schedule-lists.js';
 import { SchedulerService } from './service/scheduler-service.js';
 import { TagService } from './service/tags.js';
 import { Timeline } from './service/timeline.js';
@@ -54,6 +55,7 @@ export interface SchedulerParts extends SchedulerStores {
 export class Scheduler implements Service {
   readonly dao: SchedulerDAO;
   readonly schedules: SchedulerService;
+  readonly lists: ScheduleLists;
   readonly forecast: Forecast;
   readonly load: Load;
   readonly timeline: Timeline;
@@ -86,6 +88,7 @@ export class Scheduler implements Service {
     this.forecast = new Forecast(context);
     this.load = new Load(context, options.jitterMaxMs);
     this.timeline = new Timeline(context, parts.starter);
+    this.lists = new ScheduleLists(context);
     this.manualRuns = new ManualRuns(context, this.firing.gate, dispatcher, this.timeline);
     this.backfills = new Backfills(context);
     this.calendars = new CalendarService(context);

@@ -87,3 +87,12 @@ export const upcomingLoad = z
   })
   .meta({ id: 'UpcomingLoad' });
 export type UpcomingLoad = z.output<typeof upcomingLoad>;
+
+export const scheduleLoad = z
+  .object({
+    name: z.string(),
+    starts: z.int().describe('How often it starts in that minute.'),
+    jitterMaxMs: z.int().describe("Its own jitter, or else the server's."),
+  })
+  .meta({ id: 'ScheduleLoad' });
+export type ScheduleLoad = z.output<typeof scheduleLoad>;

@@ -1,6 +1,7 @@
 /** Shared calendars of excluded dates. A change holds for every slot that is claimed after it. */
 
 import { Conflict, NotFound } from '../../common/errors.js';
+import { type Batches, batchesToRead, collect, mapBatches } from '../../common/lists.js';
 import type { Calendar, CalendarInput } from '../../wire/schedule-policy.js';
 import { type Context, listed } from './context.js';
 
@@ -8,7 +9,12 @@ export class CalendarService {
   constructor(private readonly context: Context) {}
 
   list(): Promise<Calendar[]> {
-    return this.context.catalog.allCalendars(this.context.org.getOrgId());
+    return collect(this.stream());
+  }
+
+  /** In order of name. */
+  stream(): Batches<Calendar> {
+    return this.read(this.context.org.getOrgId());
   }
 
   async get(name: string): Promise<Calendar> {
@@ -32,5 +38,12 @@ export class CalendarService {
       if (users.length > 0) throw new Conflict(`Calendar '${name}' cannot be deleted: it is used by ${listed(users)}`);
       await tx.deleteCalendar(orgId, name);
     });
+  }
+
+  private async *read(orgId: string): Batches<Calendar> {
+    const { catalog } = this.context;
+    const sizes = await catalog.calendarSizes(orgId);
+    const names = batchesToRead([...sizes.keys()], String, async () => sizes);
+    yield* mapBatches(names, (batch) => catalog.calendars(orgId, batch));
   }
 }

@@ -39,8 +39,9 @@ export function entryIn({ entries, unreadable }: Rows, name: string): Entry {
   throw new Conflict(`Schedule '${name}' cannot be read (${damaged.problem}). Save over it or delete it.`);
 }
 
-export async function readEntry(context: Context, name: string): Promise<Entry> {
-  return entryIn(await context.queue.entries([keyFor(context, name)]), name);
+/** As a summary: without the workflow's input, which may be large. */
+export async function readEntry({ catalog, org }: Context, name: string): Promise<Entry> {
+  return entryIn(await catalog.summaries(org.getOrgId(), [name]), name);
 }
 
 export function listed(names: readonly string[]): string {

@@ -1,120 +1,100 @@
 /** Starts per minute over all schedules, so that a herd can be seen before it comes. */
 
+import pLimit from 'p-limit';
 import { DAY, MINUTE } from '../../common/clock.js';
-import { InvalidInput } from '../../common/errors.js';
+import { Cancelled, InvalidInput } from '../../common/errors.js';
 import { giveWay, shouldGiveWay } from '../../common/give-way.js';
-import type { UpcomingLoad } from '../../wire/schedule-history.js';
-import type { Entry } from '../model.js';
-import type { Calendars } from '../plan/excluded-days.js';
-import { jitterOffset } from '../plan/jitter.js';
-import { runsLeft } from '../plan/policy.js';
-import { upcomingSlots } from '../plan/upcoming.js';
+import { batchesToRead } from '../../common/lists.js';
+import type { Page } from '../../wire/replies.js';
+import type { ScheduleLoad, UpcomingLoad } from '../../wire/schedule-history.js';
+import type { TimingGroup } from '../catalog.js';
+import type { Span } from '../model.js';
 import { calendarsFor } from '../planner.js';
 import type { Context } from './context.js';
+import { type Starts, startsOf } from './group-starts.js';
 
 const LONGEST_SPAN = 7 * DAY;
-const PAGE_SIZE = 1000;
 const NAMES_SHOWN = 5;
-/** A schedule with more slots than this is counted without its jitter, which then moves little. */
-const MOST_SLOTS_JITTERED = 200;
 
-/** Schedules that start in the same minutes. */
-interface Group {
-  entry: Entry;
-  calendars: Calendars;
-  size: number;
-  names: string[];
-  /** Their jitter, where it is a minute or more. */
-  offsets: { name: string; offset: number }[];
-}
+type Minute = UpcomingLoad['minutes'][number];
 
 export class Load {
-  private lastInLine: Promise<unknown> = Promise.resolve();
+  /** Requests run one at a time, since each reads every schedule. */
+  private readonly inTurn = pLimit(1);
 
   constructor(
     private readonly context: Context,
     private readonly jitterMaxMs: number,
   ) {}
 
-  /** Requests take turns, since each reads every schedule. */
-  async upcoming(from = this.context.clock.now(), to = from + DAY): Promise<UpcomingLoad> {
-    if (to < from || to - from > LONGEST_SPAN) throw InvalidInput.at('to', 'must lie within 7 days after "from"');
-    const orgId = this.context.org.getOrgId();
-    const load = this.lastInLine.then(async () => countStarts(await this.groups(orgId), from, to));
-    this.lastInLine = load.catch(() => {});
-    return load;
-  }
-
-  private async groups(orgId: string): Promise<Group[]> {
-    const { catalog, queue } = this.context;
-    const groups = new Map<string, Group>();
-    for (let after: string | undefined = ''; after !== undefined; await giveWay()) {
-      const { entries, last } = await catalog.entriesAfter(orgId, after, PAGE_SIZE);
-      const calendars = await calendarsFor(
-        queue,
-        entries.map(({ schedule }) => schedule),
-      );
-      for (const entry of entries) {
-        const { scheduleName: name, schedule } = entry;
-        const group = groups.get(slotsKey(entry)) ?? { entry, calendars, size: 0, names: [], offsets: [] };
-        groups.set(slotsKey(entry), group);
-        const offset = jitterOffset(name, schedule.policy?.jitterMaxMs ?? this.jitterMaxMs);
-        if (offset >= MINUTE) group.offsets.push({ name, offset });
-        else if (++group.size <= NAMES_SHOWN) group.names.push(name);
+  /** Counts the starts after `from`, up to and including `to`. */
+  async upcoming(from = this.context.clock.now(), to = from + DAY, signal?: AbortSignal): Promise<UpcomingLoad> {
+    if (to < from || to - from > LONGEST_SPAN) throw InvalidInput.at('to', 'must be within 7 days after "from"');
+    const minutes = new Map<number, Minute>();
+    await this.forEachStart({ from: from + 1, to }, signal, ({ minute: time, names }) => {
+      const minute = minutes.get(time) ?? { time, starts: 0, schedules: [] };
+      minutes.set(time, minute);
+      minute.starts += names.length;
+      for (const name of names) {
+        if (minute.schedules.length === NAMES_SHOWN) break;
+        if (!minute.schedules.includes(name)) minute.schedules.push(name);
       }
-      after = last;
-    }
-    return [...groups.values()];
+    });
+    const inOrder = [...minutes.values()].sort((a, b) => a.time - b.time);
+    return { from, to, total: inOrder.reduce((sum, { starts }) => sum + starts, 0), minutes: inOrder };
   }
-}
 
-function slotsKey(entry: Entry): string {
-  const { cronExpression, zoneId, cronSchedules, scheduleStartTime, scheduleEndTime, paused, pausedUntil, policy } =
-    entry.schedule;
-  const limits = [scheduleStartTime, scheduleEndTime, paused, pausedUntil, entry.cursor === undefined, runsLeft(entry)];
-  return JSON.stringify([
-    cronExpression,
-    zoneId,
-    cronSchedules,
-    policy?.daylightSaving,
-    policy?.excludeCalendars,
-    limits,
-  ]);
-}
+  /** The schedules that start in the minute that contains `time`, in order of name. */
+  async schedulesAt(time: number, start: number, size: number, signal?: AbortSignal): Promise<Page<ScheduleLoad>> {
+    const from = time - (time % MINUTE);
+    const found = new Map<string, ScheduleLoad>();
+    await this.forEachStart({ from, to: from + MINUTE - 1 }, signal, ({ names }, jitterMaxMs) => {
+      for (const name of names) found.set(name, { name, starts: (found.get(name)?.starts ?? 0) + 1, jitterMaxMs });
+    });
+    const names = [...found.keys()].sort().slice(start, start + size);
+    return { totalHits: found.size, results: names.flatMap((name) => found.get(name) ?? []) };
+  }
 
-async function countStarts(groups: readonly Group[], from: number, to: number): Promise<UpcomingLoad> {
-  const minutes = new Map<number, UpcomingLoad['minutes'][number]>();
-  const add = (at: number, starts: number, names: readonly string[]): void => {
-    if (starts === 0 || at > to) return;
-    const time = at - (at % MINUTE);
-    const minute = minutes.get(time) ?? { time, starts: 0, schedules: [] };
-    minutes.set(time, minute);
-    minute.starts += starts;
-    for (const name of names) {
-      if (minute.schedules.length < NAMES_SHOWN && !minute.schedules.includes(name)) minute.schedules.push(name);
-    }
-  };
-
-  for (const { entry, calendars, size, names, offsets } of groups) {
-    const slots: number[] = [];
-    let next = Number.POSITIVE_INFINITY;
-    for (const slot of upcomingSlots(entry, calendars, from)) {
-      if (shouldGiveWay()) await giveWay();
-      if (slot > to) {
-        next = slot;
-        break;
+  private forEachStart(
+    span: Span,
+    signal: AbortSignal | undefined,
+    count: (starts: Starts, jitterMaxMs: number) => void,
+  ): Promise<void> {
+    const { org, catalog } = this.context;
+    const orgId = org.getOrgId();
+    return this.inTurn(async () => {
+      for await (const groups of this.groups(orgId, span.to, signal)) {
+        const schedules = groups.map(({ entry }) => entry.schedule);
+        const calendars = await calendarsFor(catalog, schedules);
+        for (const group of groups) {
+          const jitterMaxMs = group.entry.schedule.policy?.jitterMaxMs ?? this.jitterMaxMs;
+          for (const starts of startsOf(group, calendars, jitterMaxMs, span)) {
+            count(starts, jitterMaxMs);
+            if (!shouldGiveWay()) continue;
+            await giveWay();
+            if (signal?.aborted) throw new Cancelled();
+          }
+          if (shouldGiveWay()) await giveWay();
+        }
       }
-      slots.push(slot);
-    }
-    const isSparse = slots.length <= MOST_SLOTS_JITTERED;
-    const unmoved = isSparse ? names : [...names, ...offsets.slice(0, NAMES_SHOWN).map(({ name }) => name)];
-    for (const [index, slot] of slots.entries()) {
-      if (shouldGiveWay()) await giveWay();
-      add(slot, isSparse ? size : size + offsets.length, unmoved);
-      const gap = (slots[index + 1] ?? next) - slot;
-      if (isSparse) for (const { name, offset } of offsets) add(slot + (offset % gap), 1, [name]);
+    });
+  }
+
+  /** The next page is read while the caller counts this one. */
+  private async *groups(orgId: string, until: number, signal?: AbortSignal): AsyncIterable<TimingGroup[]> {
+    const { catalog } = this.context;
+    for (let reading = catalog.timingsAfter(orgId, '', until, signal); ; ) {
+      const { groups, ungrouped, last } = await reading;
+      if (last !== undefined) reading = catalog.timingsAfter(orgId, last, until, signal);
+      // A caller that stops early never awaits it.
+      reading.catch(() => {});
+      yield groups;
+      for await (const names of batchesToRead(ungrouped, String, (some) => catalog.sizes(orgId, some, 'summary'))) {
+        if (signal?.aborted) throw new Cancelled();
+        const { entries } = await catalog.summaries(orgId, names);
+        yield entries.map((entry) => ({ entry, names: [entry.scheduleName] }));
+      }
+      if (last === undefined) return;
     }
   }
-  const inOrder = [...minutes.values()].sort((a, b) => a.time - b.time);
-  return { from, to, total: inOrder.reduce((sum, { starts }) => sum + starts, 0), minutes: inOrder };
 }

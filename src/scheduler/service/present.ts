@@ -7,8 +7,8 @@ import { calendarsFor } from '../planner.js';
 import type { Context } from './context.js';
 
 /** The stored `nextRunTime` is the cursor, which may stand on an excluded day or inside a pause. */
-export async function present({ queue }: Context, schedules: readonly WorkflowSchedule[]): Promise<Schedule[]> {
-  const calendars = await calendarsFor(queue, schedules);
+export async function present({ catalog }: Context, schedules: readonly WorkflowSchedule[]): Promise<Schedule[]> {
+  const calendars = await calendarsFor(catalog, schedules);
   return schedules.map((stored) => {
     const { orgId, ...schedule } = stored;
     if (!schedule.paused && !schedule.policy?.excludeCalendars?.length) return schedule;

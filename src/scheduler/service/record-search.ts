@@ -1,10 +1,12 @@
 /** Conductor's history query, as conditions on records. */
 
 import { InvalidInput } from '../../common/errors.js';
+import { type Batches, batchesToRead, mapBatches, type StreamedPage } from '../../common/lists.js';
 import { instant, parseInput } from '../../wire/fields.js';
-import { RECORD_STATES } from '../../wire/schedule-history.js';
+import { type ExecutionRecord, RECORD_STATES, type SlotRecord } from '../../wire/schedule-history.js';
 import { type Clause, parseSearchQuery, parseSort } from '../../wire/search-query.js';
 import type { RecordCondition, RecordField, RecordSearch } from '../record-store.js';
+import type { Context } from './context.js';
 
 export interface RecordQuery {
   query?: string;
@@ -31,6 +33,33 @@ const ALIASES = new Map<string, RecordField>([
   ['workflowtype', 'workflowName'],
   ['starttime', 'scheduledTime'],
 ]);
+
+/** Only the three states that Conductor's clients know. */
+export async function searchRecords(
+  context: Context,
+  query: RecordQuery,
+  signal?: AbortSignal,
+): Promise<StreamedPage<ExecutionRecord>> {
+  const { totalHits, results } = await context.history.search(context.org.getOrgId(), recordSearchOf(query), signal);
+  const records = results.map(({ orgId: _, origin: __, ...record }) => record);
+  return { totalHits, results: withRequests(context, records) };
+}
+
+/** Adds the start request, which may be large, to each record that still has one. */
+export function withRequests<Shown extends ExecutionRecord | SlotRecord>(
+  { history, org }: Context,
+  records: readonly Shown[],
+): Batches<Shown> {
+  const orgId = org.getOrgId();
+  const idOf = ({ executionId }: Shown): string => executionId;
+  return mapBatches(
+    batchesToRead(records, idOf, (ids) => history.requestSizes(orgId, ids)),
+    async (batch) => {
+      const requests = await history.requests(orgId, batch.map(idOf));
+      return batch.map((record) => ({ ...record, startWorkflowRequest: requests.get(record.executionId) }));
+    },
+  );
+}
 
 export function recordSearchOf({ query, freeText = '', sort, start, size }: RecordQuery): RecordSearch {
   const order = parseSort(sort).map(({ field = 'scheduledTime', descending }) => ({

@@ -2,6 +2,7 @@
 
 import { InvalidInput, Refusal } from '../../common/errors.js';
 import { isJsonObject } from '../../common/json.js';
+import { collectPage } from '../../common/lists.js';
 import { parseInput } from '../../wire/fields.js';
 import type { BulkReply, Page } from '../../wire/replies.js';
 import { type Schedule, type ScheduleInput, scheduleInput } from '../../wire/schedule.js';
@@ -10,6 +11,7 @@ import type { Pause } from '../plan/edits.js';
 import { type Context, keyFor, noSuchSchedule } from './context.js';
 import { EditBatch, type Refusals } from './edit-batch.js';
 import { present } from './present.js';
+import { ScheduleLists } from './schedule-lists.js';
 
 export class SchedulerService {
   constructor(private readonly context: Context) {}
@@ -32,9 +34,7 @@ export class SchedulerService {
   }
 
   async search(search: ScheduleSearch): Promise<Page<Schedule>> {
-    const { catalog, org } = this.context;
-    const { totalHits, results } = await catalog.search(org.getOrgId(), search);
-    return { totalHits, results: await present(this.context, results) };
+    return collectPage(await new ScheduleLists(this.context).page(search));
   }
 
   /** `request` is checked as the REST route checks its body. `actor` fills `createdBy` and `updatedBy`. */

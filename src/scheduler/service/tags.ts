@@ -11,8 +11,8 @@ export class TagService {
   constructor(private readonly context: Context) {}
 
   async of(name: string): Promise<Tag[]> {
-    const { dao, catalog, org } = this.context;
-    if (!(await dao.findScheduleByName(org.getOrgId(), name))) throw noSuchSchedule(name);
+    const { catalog, org } = this.context;
+    if (!(await catalog.sizes(org.getOrgId(), [name], 'whole')).has(name)) throw noSuchSchedule(name);
     return (await catalog.tagsOf(org.getOrgId(), [name])).get(name) ?? [];
   }
 

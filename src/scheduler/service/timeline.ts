@@ -1,21 +1,18 @@
 /** What became of slots, and so why a schedule did or did not run. */
 
+import { collectPage, type StreamedPage } from '../../common/lists.js';
 import type { Page } from '../../wire/replies.js';
-import type { Schedule } from '../../wire/schedule.js';
-import type { ExecutionRecord, ScheduleOverview, ScheduleState, SlotRecord } from '../../wire/schedule-history.js';
-import type { ScheduleSearch } from '../catalog.js';
+import type { ExecutionRecord, ScheduleOverview, SlotRecord } from '../../wire/schedule-history.js';
+import type { Detail, ScheduleSearch } from '../catalog.js';
 import type { Entry, Skip } from '../model.js';
 import { recordPausedSlots } from '../plan/due-slots.js';
 import { Calendars } from '../plan/excluded-days.js';
 import { SchedulePlan } from '../plan/schedule-plan.js';
 import type { WorkflowStarter } from '../workflow-starter.js';
 import { type Context, keyFor, noSuchSchedule } from './context.js';
-import { describeTiming } from './forecast.js';
-import { present } from './present.js';
-import { type RecordQuery, recordSearchOf } from './record-search.js';
+import { overviewOf } from './overview.js';
+import { type RecordQuery, searchRecords } from './record-search.js';
 import { newestFirst, showRecord, showSkip, showWaiting } from './slot-records.js';
-
-const OUTCOMES_IN_OVERVIEW = 10;
 
 export class Timeline {
   constructor(
@@ -25,9 +22,11 @@ export class Timeline {
 
   /** Only the three states that Conductor's clients know. */
   async searchExecutions(query: RecordQuery): Promise<Page<ExecutionRecord>> {
-    const { history, org } = this.context;
-    const { totalHits, results } = await history.search(org.getOrgId(), recordSearchOf(query));
-    return { totalHits, results: results.map(({ orgId: _, origin: __, ...record }) => record) };
+    return collectPage(await this.streamSearch(query));
+  }
+
+  streamSearch(query: RecordQuery, signal?: AbortSignal): Promise<StreamedPage<ExecutionRecord>> {
+    return searchRecords(this.context, query, signal);
   }
 
   /** History outlives its schedule, so only a name with neither is not found. */
@@ -39,22 +38,15 @@ export class Timeline {
   }
 
   async overview(search: ScheduleSearch): Promise<Page<ScheduleOverview>> {
-    const { catalog, org } = this.context;
-    const { totalHits, results } = await catalog.search(org.getOrgId(), search);
-    const names = results.map(({ name }) => name);
-    const tags = await catalog.tagsOf(org.getOrgId(), names);
-    const outcomes = await this.latest(names, OUTCOMES_IN_OVERVIEW);
-    const schedules = await present(this.context, results);
-    return {
-      totalHits,
-      results: schedules.map((schedule) => ({
-        schedule,
-        cronInWords: schedule.unreadable === undefined ? describeTiming(schedule) : '',
-        state: stateOf(schedule),
-        tags: tags.get(schedule.name) ?? [],
-        lastOutcomes: (outcomes.get(schedule.name) ?? []).map(({ startWorkflowRequest: _, ...record }) => record),
-      })),
-    };
+    return collectPage(await this.streamOverview(search, 'whole'));
+  }
+
+  streamOverview(
+    search: ScheduleSearch,
+    detail: Detail,
+    signal?: AbortSignal,
+  ): Promise<StreamedPage<ScheduleOverview>> {
+    return overviewOf(this.context, this, search, detail, signal);
   }
 
   /** History can be read while the engine is away; it then goes without statuses. */
@@ -65,7 +57,7 @@ export class Timeline {
       record.workflowStatus = record.workflowId ? statuses?.get(record.workflowId) : undefined;
   }
 
-  private async latest(names: readonly string[], limit: number): Promise<Map<string, SlotRecord[]>> {
+  async latest(names: readonly string[], limit: number): Promise<Map<string, SlotRecord[]>> {
     const { queue, history, org } = this.context;
     const { entries } = await queue.entries(names.map((name) => keyFor(this.context, name)));
     const waiting = await queue.waitingSlots(entries.filter(({ notes }) => notes.waiting));
@@ -94,10 +86,4 @@ export class Timeline {
     }
     return [...plan.skips.values()];
   }
-}
-
-function stateOf({ unreadable, paused, nextRunTime }: Schedule): ScheduleState {
-  if (unreadable !== undefined) return 'unreadable';
-  if (paused) return 'paused';
-  return nextRunTime === undefined ? 'ended' : 'active';
 }

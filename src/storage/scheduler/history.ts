@@ -1,12 +1,14 @@
 /** Searching and pruning records and skips, in SQL. */
 
-import { type Expression, type RawBuilder, type SqlBool, sql } from 'kysely';
+import { type Expression, type RawBuilder, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
 import type { ScheduleKey, Skip, WorkflowScheduleExecution } from '../../scheduler/model.js';
 import type { History, RecordCondition, RecordField, RecordSearch } from '../../scheduler/record-store.js';
 import type { Page } from '../../wire/replies.js';
+import type { StartWorkflowRequest } from '../../wire/start-request.js';
 import type { Database, Row } from '../database.js';
+import type { Tables } from '../tables/index.js';
 import { inOrg, ofSchedules } from './conditions.js';
-import { type RecordRow, readRecord, readSkip } from './record-rows.js';
+import { type RecordRow, readRecord, readRequest, readSkip } from './record-rows.js';
 
 const RECORDS = 'workflow_schedule_execution';
 const DELETED_AT_ONCE = 3000;
@@ -28,10 +30,10 @@ const gateHasRead = sql`NOT EXISTS (SELECT 1 FROM schedule_run run WHERE run.org
 export class SqlHistory implements History {
   constructor(private readonly database: Database) {}
 
-  async search(orgId: string, search: RecordSearch): Promise<Page<WorkflowScheduleExecution>> {
+  async search(orgId: string, search: RecordSearch, signal?: AbortSignal): Promise<Page<WorkflowScheduleExecution>> {
     const { conditions, freeText, order, start, size } = search;
     const byName = conditions.some(({ field, operator }) => field === 'scheduleName' && ['=', 'IN'].includes(operator));
-    let found = this.database.query.selectFrom(RECORDS);
+    let found = this.database.reader(signal).query.selectFrom(RECORDS);
     for (const condition of conditions) found = found.where(this.matches(condition));
     if (freeText !== undefined) {
       found = found.where(sql<SqlBool>`${freeText} IN (schedule_name, workflow_name, execution_id, workflow_id)`);
@@ -40,7 +42,8 @@ export class SqlHistory implements History {
       found.where(byOtherIndex ? inOrg(orgId) : sql<SqlBool>`org_id = ${orgId}`);
     const { total } = await ofOrg(byName).select(sql<number>`count(*)`.as('total')).executeTakeFirstOrThrow();
     let page = ofOrg(byName || order[0]?.field === 'executionTime')
-      .selectAll()
+      .select([...Object.values(COLUMNS), 'org_id', 'reason', 'zone_id', 'origin'])
+      .select(sql<null>`NULL`.as('request_json'))
       .limit(size)
       .offset(start);
     for (const { field, descending } of order) {
@@ -49,6 +52,29 @@ export class SqlHistory implements History {
       page = page.orderBy(column, (by) => (descending ? by.desc() : by.asc()));
     }
     return { totalHits: total, results: (await page.orderBy('execution_id').execute()).map(readRecord) };
+  }
+
+  async requestSizes(orgId: string, executionIds: readonly string[]): Promise<Map<string, number>> {
+    const bytes = sql<number | null>`octet_length(request_json)`.as('bytes');
+    const rows = await this.withIds(orgId, executionIds).select(bytes).execute();
+    return new Map(rows.map((row) => [row.execution_id, row.bytes ?? 0]));
+  }
+
+  async requests(
+    orgId: string,
+    executionIds: readonly string[],
+  ): Promise<Map<string, StartWorkflowRequest | undefined>> {
+    const rows = await this.withIds(orgId, executionIds).select('request_json').execute();
+    return new Map(rows.map((row) => [row.execution_id, readRequest(row)]));
+  }
+
+  private withIds(
+    orgId: string,
+    ids: readonly string[],
+  ): SelectQueryBuilder<Tables, typeof RECORDS, { execution_id: string }> {
+    const reader = this.database.reader();
+    const records = reader.query.selectFrom(RECORDS).select('execution_id').where('org_id', '=', orgId);
+    return records.where(reader.oneOf('execution_id', ids));
   }
 
   async latest(

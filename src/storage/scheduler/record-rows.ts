@@ -26,7 +26,9 @@ export function claimRow(claim: Claim, lease: Lease | undefined): NewRecordRow {
   };
 }
 
-export function readRecord(row: RecordRow): WorkflowScheduleExecution {
+export function readRecord(
+  row: Omit<RecordRow, 'cron' | 'lease_holder' | 'lease_until' | 'sent_time' | 'retry_since'>,
+): WorkflowScheduleExecution {
   return {
     orgId: row.org_id,
     executionId: row.execution_id,
@@ -44,7 +46,7 @@ export function readRecord(row: RecordRow): WorkflowScheduleExecution {
 }
 
 /** Undefined when the record has none, or it is damaged. */
-export function readRequest({ request_json }: RecordRow): StartWorkflowRequest | undefined {
+export function readRequest({ request_json }: Pick<RecordRow, 'request_json'>): StartWorkflowRequest | undefined {
   try {
     const request = parseJson(request_json ?? 'null');
     return isJsonObject(request) && typeof request.name === 'string' ? (request as StartWorkflowRequest) : undefined;

@@ -8,8 +8,9 @@ import { cronsOf } from '../../scheduler/plan/timetable.js';
 import { parseInput } from '../../wire/fields.js';
 import { policy } from '../../wire/schedule-policy.js';
 import type { Row } from '../database.js';
+import { type SummaryColumns, summaryColumns } from './summary-columns.js';
 
-export type ScheduleRow = Row<'workflow_schedule'>;
+export type ScheduleRow = Omit<Row<'workflow_schedule'>, keyof SummaryColumns>;
 type Definition = Pick<
   ScheduleRow,
   'org_id' | 'schedule_name' | 'workflow_name' | 'json_data' | 'paused' | 'folded_name'
@@ -22,12 +23,18 @@ export function isAscii(text: string): boolean {
   return /^\p{ASCII}*$/u.test(text);
 }
 
-export function definitionColumns({ orgId, nextRunTime: _, ...schedule }: WorkflowSchedule): Definition {
+export function definitionColumns({
+  orgId,
+  nextRunTime: _,
+  ...schedule
+}: WorkflowSchedule): Definition & SummaryColumns {
+  const json = stringifyJson(schedule);
   return {
     org_id: orgId,
     schedule_name: schedule.name,
     workflow_name: schedule.startWorkflowRequest.name,
-    json_data: stringifyJson(schedule),
+    json_data: json,
+    ...summaryColumns(schedule, json),
     paused: schedule.paused ? 1 : null,
     folded_name: isAscii(schedule.name) ? null : schedule.name.toLowerCase(),
   };

@@ -27,6 +27,10 @@ export interface SchedulerTables {
     /** The name in lower case, where it is not ASCII; neither database folds other scripts reliably. */
     folded_name: string | null;
     unreadable: string | null;
+    /** The fields that decide its slots. Null in a row that another program wrote. */
+    timing_json: string | null;
+    /** A large `json_data` without the workflow's input; null when `json_data` is small. */
+    summary_json: string | null;
   };
   workflow_schedule_execution: OfSchedule & {
     execution_id: string;

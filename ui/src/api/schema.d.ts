@@ -2382,6 +2382,10 @@ export interface operations {
                 workflowName?: string;
                 /** @description `key:value`, or a key alone */
                 tag?: string;
+                /** @description Only the schedules that depend on the schedule of this name */
+                dependsOn?: string;
+                /** @description Leaves each start request's `input`, `taskToDomain` and `workflowDef` empty, which keeps the reply small */
+                summary?: boolean;
                 /** @description name, workflowName, nextRunTime, with :ASC or :DESC */
                 sort?: string;
                 start?: number;
@@ -2484,6 +2488,8 @@ export interface operations {
         parameters: {
             query?: {
                 workflowName?: string;
+                /** @description Leaves each start request's `input`, `taskToDomain` and `workflowDef` empty, which keeps the reply small */
+                summary?: boolean;
             };
             header?: never;
             path?: never;
@@ -2572,6 +2578,10 @@ export interface operations {
                 workflowName?: string;
                 /** @description `key:value`, or a key alone */
                 tag?: string;
+                /** @description Only the schedules that depend on the schedule of this name */
+                dependsOn?: string;
+                /** @description Leaves each start request's `input`, `taskToDomain` and `workflowDef` empty, which keeps the reply small */
+                summary?: boolean;
                 /** @description name, workflowName, nextRunTime, with :ASC or :DESC */
                 sort?: string;
                 start?: number;

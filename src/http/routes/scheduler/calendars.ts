@@ -5,6 +5,7 @@ import type { Scheduler } from '../../../scheduler/scheduler.js';
 import { name } from '../../../wire/fields.js';
 import { calendar, calendarInput } from '../../../wire/schedule-policy.js';
 import { type Api, emptyReply } from '../../api.js';
+import { streamList } from '../../streamed-json.js';
 import { BASE, named } from './parameters.js';
 
 const tags = ['Calendars'];
@@ -14,7 +15,7 @@ export function calendarRoutes(api: Api, { calendars }: Scheduler): void {
   api.get(
     `${BASE}/calendars`,
     { schema: { operationId: 'getCalendars', summary: 'All calendars', tags, response: { 200: z.array(calendar) } } },
-    () => calendars.list(),
+    (_, reply) => streamList(reply, calendars.stream()),
   );
   api.get(
     CALENDAR,

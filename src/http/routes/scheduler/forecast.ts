@@ -3,10 +3,12 @@
 import { z } from 'zod';
 import type { Scheduler } from '../../../scheduler/scheduler.js';
 import { instant, parseInput } from '../../../wire/fields.js';
+import { pageOf } from '../../../wire/replies.js';
 import { cronExpression, preview, timingInput } from '../../../wire/schedule.js';
-import { upcomingLoad } from '../../../wire/schedule-history.js';
+import { scheduleLoad, upcomingLoad } from '../../../wire/schedule-history.js';
 import type { Api } from '../../api.js';
-import { BASE, howManyTimes, named, SCHEDULE } from './parameters.js';
+import { callerGone } from '../../caller-gone.js';
+import { BASE, howManyTimes, named, paging, SCHEDULE } from './parameters.js';
 
 const tags = ['Schedules'];
 const times = { 200: z.array(z.int()) };
@@ -69,6 +71,19 @@ export function forecastRoutes(api: Api, { forecast, load }: Scheduler): void {
         response: { 200: upcomingLoad },
       },
     },
-    ({ query }) => load.upcoming(query.from || undefined, query.to || undefined),
+    ({ query }, reply) => load.upcoming(query.from || undefined, query.to || undefined, callerGone(reply)),
+  );
+  api.get(
+    `${BASE}/load/schedules`,
+    {
+      schema: {
+        operationId: 'getSchedulesOfMinute',
+        summary: 'All schedules that start in one minute, by name',
+        tags,
+        querystring: z.object({ minute: instant.describe('Any time within the minute'), ...paging }),
+        response: { 200: pageOf(scheduleLoad) },
+      },
+    },
+    ({ query: { minute, start, size } }, reply) => load.schedulesAt(minute, start, size, callerGone(reply)),
   );
 }

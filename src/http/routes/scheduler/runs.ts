@@ -6,6 +6,8 @@ import { integer } from '../../../wire/fields.js';
 import { pageOf } from '../../../wire/replies.js';
 import { backfill, backfillRequest, executionRecord, slotRecord } from '../../../wire/schedule-history.js';
 import type { Api } from '../../api.js';
+import { callerGone } from '../../caller-gone.js';
+import { streamPage } from '../../streamed-json.js';
 import { BASE, MAX_PAGE_SIZE, named, paging, SCHEDULE, soughtName } from './parameters.js';
 
 const tags = ['Runs of schedules'];
@@ -27,7 +29,7 @@ export function runRoutes(api: Api, { timeline, manualRuns }: Scheduler): void {
         response: { 200: pageOf(executionRecord) },
       },
     },
-    ({ query }) => timeline.searchExecutions(query),
+    async ({ query }, reply) => streamPage(reply, await timeline.streamSearch(query, callerGone(reply))),
   );
   api.get(
     `${SCHEDULE}/executions`,

@@ -6,12 +6,13 @@ import { instant, plainText } from '../../../wire/fields.js';
 import { bulkOf, bulkReply } from '../../../wire/replies.js';
 import { MAX_NOTE_LENGTH, schedule, scheduleInput } from '../../../wire/schedule.js';
 import { type Api, emptyReply } from '../../api.js';
-import { BASE, named, SCHEDULE, soughtName } from './parameters.js';
+import { streamList } from '../../streamed-json.js';
+import { BASE, detailOf, named, SCHEDULE, soughtName, summary } from './parameters.js';
 
 const tags = ['Schedules'];
 const pauseQuery = z.object({ reason: plainText(MAX_NOTE_LENGTH).optional(), until: instant.optional() });
 
-export function scheduleRoutes(api: Api, { schedules }: Scheduler): void {
+export function scheduleRoutes(api: Api, { schedules, lists }: Scheduler): void {
   api.post(
     `${BASE}/schedules`,
     {
@@ -32,11 +33,11 @@ export function scheduleRoutes(api: Api, { schedules }: Scheduler): void {
         operationId: 'getAllSchedules',
         summary: 'All schedules, or those of one workflow',
         tags,
-        querystring: z.object({ workflowName: soughtName.optional() }),
+        querystring: z.object({ workflowName: soughtName.optional(), summary }),
         response: { 200: z.array(schedule) },
       },
     },
-    ({ query }) => schedules.getAllSchedules(query.workflowName),
+    ({ query }, reply) => streamList(reply, lists.all({ ...query, nameParts: [] }, detailOf(query))),
   );
   api.get(
     SCHEDULE,

@@ -10,7 +10,9 @@ import { schedule, tag, tags as tagList } from '../../../wire/schedule.js';
 import { SCHEDULE_STATES, scheduleOverview } from '../../../wire/schedule-history.js';
 import { parseSort } from '../../../wire/search-query.js';
 import { type Api, emptyReply } from '../../api.js';
-import { BASE, named, paging, SCHEDULE, soughtName } from './parameters.js';
+import { callerGone } from '../../caller-gone.js';
+import { streamList, streamPage } from '../../streamed-json.js';
+import { BASE, detailOf, named, paging, SCHEDULE, soughtName, summary } from './parameters.js';
 
 const tags = ['Schedules'];
 const SORT_FIELDS = ['name', 'workflowName', 'nextRunTime'] as const;
@@ -18,6 +20,8 @@ const tagFilter = soughtName.describe('`key:value`, or a key alone');
 const filters = {
   workflowName: soughtName.optional(),
   tag: tagFilter.optional(),
+  dependsOn: soughtName.optional().describe('Only the schedules that depend on the schedule of this name'),
+  summary,
   sort: soughtName.optional().describe(`${SORT_FIELDS.join(', ')}, with :ASC or :DESC`),
 };
 
@@ -39,7 +43,7 @@ function partsOf(...texts: (string | undefined)[]): string[] {
   return texts.flatMap((text) => (text === undefined || text === '*' ? [] : text));
 }
 
-export function searchRoutes(api: Api, { schedules, timeline }: Scheduler): void {
+export function searchRoutes(api: Api, { lists, timeline }: Scheduler): void {
   api.get(
     `${BASE}/schedules/search`,
     {
@@ -57,13 +61,11 @@ export function searchRoutes(api: Api, { schedules, timeline }: Scheduler): void
         response: { 200: pageOf(schedule) },
       },
     },
-    ({ query }) =>
-      schedules.search({
-        ...query,
-        nameParts: partsOf(query.scheduleName, query.freeText),
-        tag: tagOf(query.tag),
-        order: orderOf(query.sort),
-      }),
+    async ({ query }, reply) => {
+      const nameParts = partsOf(query.scheduleName, query.freeText);
+      const search = { ...query, nameParts, tag: tagOf(query.tag), order: orderOf(query.sort) };
+      return streamPage(reply, await lists.page(search, detailOf(query), callerGone(reply)));
+    },
   );
   api.get(
     `${BASE}/overview`,
@@ -82,13 +84,10 @@ export function searchRoutes(api: Api, { schedules, timeline }: Scheduler): void
         response: { 200: pageOf(scheduleOverview) },
       },
     },
-    ({ query }) =>
-      timeline.overview({
-        ...query,
-        nameParts: partsOf(query.search),
-        tag: tagOf(query.tag),
-        order: orderOf(query.sort),
-      }),
+    async ({ query }, reply) => {
+      const search = { ...query, nameParts: partsOf(query.search), tag: tagOf(query.tag), order: orderOf(query.sort) };
+      return streamPage(reply, await timeline.streamOverview(search, detailOf(query), callerGone(reply)));
+    },
   );
   api.get(
     `${BASE}/schedules/tags`,
@@ -97,14 +96,11 @@ export function searchRoutes(api: Api, { schedules, timeline }: Scheduler): void
         operationId: 'getSchedulesByTag',
         summary: 'The schedules that have a tag',
         tags,
-        querystring: z.object({ tag: tagFilter }),
+        querystring: z.object({ tag: tagFilter, summary }),
         response: { 200: z.array(schedule) },
       },
     },
-    async ({ query }) => {
-      const everything = { nameParts: [], order: orderOf(undefined), start: 0, size: Number.MAX_SAFE_INTEGER };
-      return (await schedules.search({ ...everything, tag: tagOf(query.tag) })).results;
-    },
+    ({ query }, reply) => streamList(reply, lists.all({ nameParts: [], tag: tagOf(query.tag) }, detailOf(query))),
   );
 }
 

@@ -1,7 +1,11 @@
 /** Format 2, with one file for each feature. They run in this order. */
 
 import type { Migration } from '../steps.js';
+import { changeLog } from './change-log.js';
+import { scheduleSummaries } from './schedule-summaries.js';
 
 // biome-ignore format: one feature on each line
 export const format2: Migration[] = [
+  changeLog,
+  scheduleSummaries,
 ];

@@ -26,5 +26,5 @@ export function useFilters(): Filters {
 }
 
 export function fetchOverview(filters: Filters, start: number, size: number): Promise<OverviewPage> {
-  return answer(api.GET('/api/scheduler/overview', { params: { query: { ...filters, start, size } } }));
+  return answer(api.GET('/api/scheduler/overview', { params: { query: { ...filters, start, size, summary: true } } }));
 }
