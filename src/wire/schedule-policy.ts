@@ -36,6 +36,7 @@ export function millisecondsOf(given: number | string): number {
 }
 
 export const OVERLAP_RULES = ['allow', 'skip', 'buffer-one', 'buffer-all', 'terminate-previous'] as const;
+export type OverlapRule = (typeof OVERLAP_RULES)[number];
 
 export const policy = closed({
   overlap: z.enum(OVERLAP_RULES).optional(),
