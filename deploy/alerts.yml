@@ -73,6 +73,13 @@ groups:
         annotations:
           summary: A schedule's row cannot be read, so it does not fire. Save it again, or delete it.
 
+      - alert: DownbeatZoneData
+        expr: max by (job, cause) (downbeat_zone_data_warning) > 0
+        for: 1h
+        labels: { severity: warning }
+        annotations:
+          summary: The time zone data is over a year old, or differs between nodes.
+
       # For the cleaner's default, hourly cron. Raise the threshold for a rarer one.
       - alert: DownbeatCleanerStalled
         expr: min by (job) (downbeat_cleanup_seconds_since_good_pass) > 6 * 3600

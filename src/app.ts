@@ -16,6 +16,7 @@ import { platformOn } from './wiring/platform.js';
 import { wireRetention } from './wiring/retention.js';
 import { wireScheduler } from './wiring/scheduler.js';
 import { Teardown } from './wiring/teardown.js';
+import { wireZoneData } from './wiring/zone-data.js';
 
 export interface AppOptions {
   log?: Log;
@@ -56,7 +57,7 @@ export async function startApp(settings: Settings, options: AppOptions = {}): Pr
     const platform: Platform = { ...platformOn(database, settings, log), stopping: stopping.signal };
 
     // Alerts stop last, so that they hear of the other parts' last work.
-    const parts = [await wireAlerts(platform), ...(await wireParts(platform, options))];
+    const parts = [await wireAlerts(platform), wireZoneData(platform), ...(await wireParts(platform, options))];
     const services = [...parts.flatMap((part) => part.services), watchClock(platform), platform.clockGuard.loop];
     for (const service of services) teardown.add(() => service.stop());
     const http = await wireHttp(platform, parts);

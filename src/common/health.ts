@@ -5,6 +5,8 @@ export interface HealthReport {
   /** Set when only a restart is likely to help. It fails liveness as well as readiness. */
   stuck?: boolean;
   message?: string;
+  /** Something that an operator should put right, although the part works. */
+  warning?: string;
   details?: Record<string, string | number | boolean | undefined>;
 }
 

@@ -6,8 +6,8 @@ import { DAYS, type Field, parseItem, parseValue, refuse, splitItems, WEEKDAYS }
 export type DayItem =
   | { readonly kind: 'days'; readonly days: readonly number[] }
   | { readonly kind: 'last-day'; readonly daysBefore: number }
-  | { readonly kind: 'last-working-day' }
-  | { readonly kind: 'nearest-working-day'; readonly day: number };
+  | { readonly kind: 'last-working-day'; readonly daysBefore?: number }
+  | { readonly kind: 'nearest-working-day'; readonly day: number; readonly staysInMonth?: boolean };
 
 /** Sunday is 0. */
 export type WeekdayItem =
@@ -26,7 +26,8 @@ const SATURDAY = 6;
 
 const itemsOf = (field: Field, text: string): string[] => [...new Set(splitItems(field, text === '?' ? '*' : text))];
 
-export const parseDays = (text: string): DayItem[] => itemsOf(DAYS, text).map(parseDayItem);
+export const parseDays = (text: string, isQuartz = false): DayItem[] =>
+  itemsOf(DAYS, text).map(isQuartz ? parseQuartzDayItem : parseDayItem);
 
 export const parseWeekdays = (text: string): WeekdayItem[] => itemsOf(WEEKDAYS, text).map(parseWeekdayItem);
 
@@ -41,6 +42,14 @@ function parseDayItem(item: string): DayItem {
   return { kind: 'days', days: parseItem(DAYS, item) };
 }
 
+/** Quartz also has `L-3W`, and its `31W` never leaves the month. */
+function parseQuartzDayItem(text: string): DayItem {
+  const [, daysBefore] = /^L-(\d+)W$/.exec(text) ?? [];
+  if (daysBefore !== undefined) return { kind: 'last-working-day', daysBefore: Number(daysBefore) };
+  const item = parseDayItem(text === 'L-0' ? 'L' : text);
+  return item.kind === 'nearest-working-day' ? { ...item, staysInMonth: true } : item;
+}
+
 function parseWeekdayItem(item: string): WeekdayItem {
   const [, last] = /^(\w+)L$/i.exec(item) ?? [];
   if (last !== undefined) return { kind: 'last-weekday', weekday: parseValue(WEEKDAYS, last) % 7 };
@@ -52,12 +61,18 @@ function parseWeekdayItem(item: string): WeekdayItem {
   return { kind: 'weekdays', weekdays: parseItem(WEEKDAYS, item).map((value) => value % 7) };
 }
 
-/** The days of such a month that both fields choose, ascending. */
-export function chosenDays(days: readonly DayItem[], weekdays: readonly WeekdayItem[], month: MonthShape): number[] {
+/** The days of such a month that both fields choose, or that either does, ascending. */
+export function chosenDays(
+  days: readonly DayItem[],
+  weekdays: readonly WeekdayItem[],
+  month: MonthShape,
+  either = false,
+): number[] {
   const chosen: number[] = [];
   for (let day = 1; day <= month.length; day++) {
     const chooses = (item: DayItem | WeekdayItem): boolean => choosesDay(item, day, month);
-    if (days.some(chooses) && weekdays.some(chooses)) chosen.push(day);
+    const [byDay, byWeekday] = [days.some(chooses), weekdays.some(chooses)];
+    if (either ? byDay || byWeekday : byDay && byWeekday) chosen.push(day);
   }
   return chosen;
 }
@@ -69,9 +84,9 @@ function choosesDay(item: DayItem | WeekdayItem, day: number, month: MonthShape)
     case 'last-day':
       return day === month.length - item.daysBefore;
     case 'last-working-day':
-      return day === lastWorkingDay(month);
+      return day === nearestWorkingDay(month.length - (item.daysBefore ?? 0), month, true);
     case 'nearest-working-day':
-      return item.day <= month.length && day === nearestWorkingDay(item.day, month);
+      return day === nearestWorkingDay(item.day, month, item.staysInMonth);
     case 'weekdays':
       return item.weekdays.includes(weekdayOf(day, month));
     case 'last-weekday':
@@ -83,17 +98,13 @@ function choosesDay(item: DayItem | WeekdayItem, day: number, month: MonthShape)
 
 const weekdayOf = (day: number, month: MonthShape): number => (month.firstWeekday + day - 1) % 7;
 
-function lastWorkingDay(month: MonthShape): number {
-  const weekday = weekdayOf(month.length, month);
-  if (weekday === SUNDAY) return month.length - 2;
-  return weekday === SATURDAY ? month.length - 1 : month.length;
-}
-
-/** A Sunday that ends the month moves out of it, and the month is then skipped, as in Spring. */
-function nearestWorkingDay(day: number, month: MonthShape): number {
+/** Unless it must stay, a Sunday that ends the month moves out of it, and the month is skipped, as in Spring. */
+function nearestWorkingDay(day: number, month: MonthShape, staysInMonth = false): number | undefined {
+  if (day < 1 || day > month.length) return undefined;
   const weekday = weekdayOf(day, month);
   if (weekday === SATURDAY) return day === 1 ? 3 : day - 1;
-  return weekday === SUNDAY ? day + 1 : day;
+  if (weekday !== SUNDAY) return day;
+  return staysInMonth && day === month.length ? day - 2 : day + 1;
 }
 
 /** Whether the plain items alone name every day, so that the field restricts nothing. */

@@ -6,28 +6,66 @@
 import cronstrue from 'cronstrue';
 import { choosesEveryDay, type DayItem, plainDays, plainWeekdays, type WeekdayItem } from './days.js';
 import type { Cron } from './expression.js';
-import { MONTH_NAMES, WEEKDAY_NAMES } from './time.js';
+import type { Expression } from './forms.js';
+import { type Interval, UNITS } from './intervals.js';
+import { DAY, HOUR, localText, MONTH_NAMES, WEEK, WEEKDAY_NAMES } from './time.js';
 
 const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth'];
 const LONGEST_LIST = 6;
+const EVERY_HOUR = Array.from({ length: 24 }, (_, hour) => hour);
 
-export function describeCron(cron: Cron): string {
+export function describeCron(cron: Expression): string {
+  if ('form' in cron) return cron.form === 'at' ? `Once, on ${describeLocal(cron.local)}` : describeInterval(cron);
+  const years = cron.variant?.years && `only in ${listed(inRuns(cron.variant.years, String))}`;
   const months = cron.months.length < 12 ? `only in ${listed(inRuns(cron.months, monthName))}` : undefined;
-  const date = [describeDayFields(cron), months].filter((part) => part !== undefined);
+  const date = [describeDayFields(cron), months, years].filter((part) => part !== undefined);
   const time = describeTime(cron);
   if (date.length === 0 && /^At \d\d:/.test(time)) return `${time}, every day`;
   return [time, ...date].join(', ');
 }
 
-function describeTime({ seconds, minutes, hours }: Cron): string {
+function describeInterval({ period, from }: Interval): string {
+  const every = describePeriod(period).replace('e', 'E');
+  if (from !== undefined) return `${every}, from ${describeLocal(from)}`;
+  if (period % WEEK === 0) return `${every}, on Thursday at 00:00 UTC`;
+  if (period % DAY === 0) return `${every}, at 00:00 UTC`;
+  return HOUR % period === 0
+    ? every
+    : `${every}, counted from 00:00 UTC${DAY % period === 0 ? '' : ' on 1 January 1970'}`;
+}
+
+/** In the largest unit that divides it: `every 90 minutes`, `every week`. */
+export function describePeriod(period: number): string {
+  const { name, size } = UNITS.find((unit) => period % unit.size === 0) ?? UNITS[4];
+  return period === size ? `every ${name}` : `every ${period / size} ${name}s`;
+}
+
+function describeLocal(local: number): string {
+  const date = new Date(local);
+  const day = `${weekdayName(date.getUTCDay())} ${date.getUTCDate()} ${monthName(date.getUTCMonth() + 1)}`;
+  return `${day} ${date.getUTCFullYear()} at ${localText(local).slice(11)}`;
+}
+
+function describeTime({ seconds, minutes, hours }: Pick<Cron, 'seconds' | 'minutes' | 'hours'>): string {
   if (hours.length * minutes.length * seconds.length <= LONGEST_LIST) {
     const times = hours.flatMap((hour) => minutes.flatMap((minute) => seconds.map((second) => [hour, minute, second])));
     const shown = seconds.at(-1) === 0 ? 2 : 3;
     return `At ${listed(times.map((time) => time.slice(0, shown).map(twoDigits).join(':')))}`;
   }
+  // cronstrue words a list of hours as "at 14:00 and 18:00", although the minutes run all through them.
+  if (minutes.length > 1 && hours.length < 24) {
+    return `${describeTime({ seconds, minutes, hours: EVERY_HOUR })}, ${describeHours(hours)}`;
+  }
   const time = [plainField(seconds, 60), plainField(minutes, 60), plainField(hours, 24)].join(' ');
   const words = cronstrue.toString(`${time} * * *`, { use24HourTimeFormat: true });
   return words.replace(/on the hour, between (\d\d:00) and \1/, 'during the minute from $1');
+}
+
+function describeHours(hours: readonly number[]): string {
+  const firsts = hours.filter((hour) => !hours.includes(hour - 1)).map(twoDigits);
+  const lasts = hours.filter((hour) => !hours.includes(hour + 1)).map(twoDigits);
+  if (firsts.length > 3) return `during hours ${listed(inRuns(hours, String))}`;
+  return listed(firsts.map((first, index) => `between ${first}:00 and ${lasts[index]}:59`));
 }
 
 const twoDigits = (value: number): string => String(value).padStart(2, '0');
@@ -45,7 +83,11 @@ function plainField(values: readonly number[], size: number): string {
   return runs.length === 1 || values.length > LONGEST_LIST ? runs.join(',') : values.join(',');
 }
 
-function describeDayFields({ days, weekdays }: Cron): string | undefined {
+function describeDayFields({ days, weekdays, variant }: Cron): string | undefined {
+  if (variant?.eitherDay) {
+    if (choosesEveryDay(days) || choosesEveryDay(weekdays)) return undefined;
+    return `on ${listed(dayPhrases(days))} of the month, and also on ${describeWeekdays(weekdays)}`;
+  }
   const onDays = choosesEveryDay(days) ? undefined : `on ${listed(dayPhrases(days))} of the month`;
   if (choosesEveryDay(weekdays)) return onDays;
   if (onDays) return `${onDays}, but only if that is ${listed(weekdayPhrases(weekdays), 'or')}`;
@@ -68,7 +110,8 @@ export function describeDayItem(item: DayItem): string {
       if (item.daysBefore === 0) return 'the last day';
       return `the day ${item.daysBefore === 1 ? '' : `${item.daysBefore} days `}before the last day`;
     case 'last-working-day':
-      return 'the last weekday';
+      if (!item.daysBefore) return 'the last weekday';
+      return `the weekday nearest ${describeDayItem({ kind: 'last-day', daysBefore: item.daysBefore })}`;
     case 'nearest-working-day':
       return `the weekday nearest day ${item.day}`;
   }

@@ -1,4 +1,4 @@
-/** Reads a whole expression, and explains the mistakes that people bring from other dialects. */
+/** Reads Spring's six fields, and explains the mistakes that people bring from other dialects. */
 
 import { LRUCache } from 'lru-cache';
 import { CronError, quoted } from './cron-error.js';
@@ -8,7 +8,7 @@ import { HOURS, MINUTES, MONTHS, parseValues, SECONDS } from './fields.js';
 const LONGEST_EXPRESSION = 1000;
 const LAYOUT = 'six fields (second minute hour day-of-month month weekday)';
 
-const MACROS = new Map([
+export const MACROS = new Map([
   ['@yearly', '0 0 0 1 1 *'],
   ['@annually', '0 0 0 1 1 *'],
   ['@monthly', '0 0 0 1 * *'],
@@ -17,6 +17,17 @@ const MACROS = new Map([
   ['@midnight', '0 0 0 * * *'],
   ['@hourly', '0 0 * * * *'],
 ]);
+
+/** What a crontab or Quartz line says beyond Spring's six fields. */
+export interface Variant {
+  readonly dialect: 'unix' | 'quartz';
+  /** The fields as they were written, with the seconds first even in a crontab line. */
+  readonly written: readonly string[];
+  /** A day that either day field chooses is enough. */
+  readonly eitherDay?: boolean;
+  /** Absent for every year. */
+  readonly years?: readonly number[];
+}
 
 /** A parsed expression. Its lists of numbers are ascending and never empty. */
 export class Cron {
@@ -30,12 +41,16 @@ export class Cron {
   readonly written: { readonly days: string; readonly weekdays: string };
   readonly #daysByShape = new Map<number, readonly number[]>();
 
-  constructor(fields: readonly string[]) {
+  /** `fields` are six, with Spring's meaning. */
+  constructor(
+    readonly fields: readonly string[],
+    readonly variant?: Variant,
+  ) {
     const [seconds = '', minutes = '', hours = '', days = '', months = '', weekdays = ''] = fields;
     this.seconds = parseValues(SECONDS, seconds);
     this.minutes = parseValues(MINUTES, minutes);
     this.hours = parseValues(HOURS, hours);
-    this.days = parseDays(days);
+    this.days = parseDays(days, variant?.dialect === 'quartz');
     this.months = parseValues(MONTHS, months);
     this.weekdays = parseWeekdays(weekdays);
     this.written = { days, weekdays };
@@ -48,15 +63,21 @@ export class Cron {
 
   daysIn(month: MonthShape): readonly number[] {
     const key = month.length * 7 + month.firstWeekday;
-    const days = this.#daysByShape.get(key) ?? chosenDays(this.days, this.weekdays, month);
+    const days = this.#daysByShape.get(key) ?? chosenDays(this.days, this.weekdays, month, this.variant?.eitherDay);
     this.#daysByShape.set(key, days);
     return days;
+  }
+
+  /** The line in its own dialect, with some fields replaced. The seconds are field 0. */
+  rewritten(replacements: Readonly<Record<number, string | undefined>>): string {
+    const fields = (this.variant?.written ?? this.fields).map((field, index) => replacements[index] ?? field);
+    return fields.slice(this.variant?.dialect === 'unix' ? 1 : 0).join(' ');
   }
 }
 
 const parsed = new LRUCache<string, Cron>({ maxSize: 500_000, sizeCalculation: (_, text) => text.length });
 
-/** Cached, so it can be called for every slot. Throws `CronError`. */
+/** Spring's dialect alone. Cached, so it can be called for every slot. Throws `CronError`. */
 export function parseCron(text: string): Cron {
   const known = parsed.get(text);
   if (known) return known;
@@ -65,10 +86,14 @@ export function parseCron(text: string): Cron {
   return cron;
 }
 
-function sixFields(text: string): string[] {
+export function checkLength(text: string): void {
   if (text.length > LONGEST_EXPRESSION) {
     throw new CronError(`a cron expression has at most ${LONGEST_EXPRESSION} characters`);
   }
+}
+
+function sixFields(text: string): string[] {
+  checkLength(text);
   const fields = text
     .split(' ')
     .map((field) => field.replace(/^[\t\r\n]+|[\t\r\n]+$/g, ''))
@@ -86,7 +111,7 @@ function expandMacro(text: string): string[] {
 
 function explainLayout(fields: readonly string[]): string {
   const counted = `a cron expression has ${LAYOUT}, but this has ${fields.length}`;
-  if (fields.some((field) => /\s/.test(field))) return `${counted}; only a plain space separates fields`;
+  if (fields.some((field) => /\s/.test(field))) return `${counted}; only a plain space separates six fields`;
   if (fields.some((field) => /^,|,$/.test(field))) return `${counted}; a list takes no spaces`;
   if (/^(CRON_)?TZ=/.test(fields[0] ?? '')) return `${counted}; the zone is given apart from the expression`;
   if (fields.length === 5) return `${counted}; ${explainUnixCron(fields)}`;

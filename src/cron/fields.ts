@@ -1,4 +1,4 @@
-/** The grammar that all six fields share: lists of values, ranges and steps. */
+/** The grammar that all fields share: lists of values, ranges and steps. */
 
 import { CronError, quoted } from './cron-error.js';
 import { MONTH_NAMES, WEEKDAY_NAMES } from './time.js';
@@ -15,9 +15,9 @@ export interface Field {
 
 const abbreviated = (name: string): string => name.slice(0, 3).toUpperCase();
 
-export const SECONDS: Field = { name: 'second', least: 0, most: 59, takes: '0-59' };
-export const MINUTES: Field = { name: 'minute', least: 0, most: 59, takes: '0-59' };
-export const HOURS: Field = { name: 'hour', least: 0, most: 23, takes: '0-23' };
+export const SECONDS: Field = { name: 'seconds', least: 0, most: 59, takes: '0-59' };
+export const MINUTES: Field = { name: 'minutes', least: 0, most: 59, takes: '0-59' };
+export const HOURS: Field = { name: 'hours', least: 0, most: 23, takes: '0-23' };
 export const DAYS: Field = { name: 'day-of-month', least: 1, most: 31, takes: '1-31, L, L-n, LW or nW' };
 export const MONTHS: Field = {
   name: 'month',
@@ -33,6 +33,7 @@ export const WEEKDAYS: Field = {
   names: [...WEEKDAY_NAMES.slice(1), 'Sunday'].map(abbreviated),
   takes: '0-7 or MON-SUN, alone or as in FRIL or FRI#2',
 };
+export const YEARS: Field = { name: 'year', least: 1970, most: 2199, takes: '1970-2199' };
 
 export function refuse(field: Field, cause: string): never {
   throw new CronError(`in the ${field.name} field, ${cause}`);

@@ -34,11 +34,19 @@ function seekTime(cron: Cron, time: number, direction: Direction): number | unde
 
 /** The midnight of the nearest matching date, at `from` or beyond. */
 function seekDate(cron: Cron, from: number, direction: Direction): number | undefined {
+  const years = cron.variant?.years;
   let midnight = from;
-  for (let searched = 0; searched < MONTHS_SEARCHED; searched++) {
+  for (let searched = 0; years || searched < MONTHS_SEARCHED; searched++) {
     const date = new Date(midnight);
     const [month, day] = [date.getUTCMonth() + 1, date.getUTCDate()];
     const length = monthLength(month, isLeapYear(date.getUTCFullYear()));
+    const year = date.getUTCFullYear();
+    if (years && !years.includes(year)) {
+      const other = seek(years, year, direction);
+      if (other === undefined) return undefined;
+      midnight = direction === 1 ? Date.UTC(other, 0, 1) : Date.UTC(other, 11, 31);
+      continue;
+    }
     if (cron.months.includes(month)) {
       const firstWeekday = (date.getUTCDay() - (day - 1) + 35) % 7;
       const found = seek(cron.daysIn({ length, firstWeekday }), day, direction);

@@ -1,6 +1,8 @@
 /** Turns the wall-clock times that a cron matches into instants, one span of a zone at a time. */
 
 import type { Cron } from './expression.js';
+import type { Expression } from './forms.js';
+import { seekCounted } from './intervals.js';
 import { seekLocal } from './local-search.js';
 import { LARGEST_SHIFT, type Span } from './spans.js';
 import { DAY, type Direction, EARLIEST, floorTo, LATEST, SECOND } from './time.js';
@@ -17,7 +19,7 @@ const HORIZON = 100 * 366 * DAY;
 
 /** The first slot strictly after `after`. Undefined when there is none, or none before the year 10000. */
 export function nextSlot(
-  cron: Cron,
+  cron: Expression,
   zone: Zone,
   after: number,
   rule: DaylightSaving = 'wall-clock',
@@ -27,7 +29,7 @@ export function nextSlot(
 
 /** The latest slot at or before `atOrBefore`. */
 export function previousSlot(
-  cron: Cron,
+  cron: Expression,
   zone: Zone,
   atOrBefore: number,
   rule: DaylightSaving = 'wall-clock',
@@ -35,16 +37,27 @@ export function previousSlot(
   return seekSlot(cron, zone, Math.min(LATEST, floorTo(atOrBefore, SECOND)), -1, rule);
 }
 
+/** False for an expression that no date matches. One whose slots are all before `now` has some. */
+export function hasSlots(cron: Expression, zone: Zone, now: number, rule?: DaylightSaving): boolean {
+  if ('form' in cron || nextSlot(cron, zone, now, rule) !== undefined) return true;
+  return cron.variant?.years !== undefined && previousSlot(cron, zone, now, rule) !== undefined;
+}
+
 function seekSlot(
-  cron: Cron,
+  cron: Expression,
   zone: Zone,
   from: number,
   direction: Direction,
   rule: DaylightSaving,
 ): number | undefined {
+  if ('form' in cron) {
+    const slot = isInRange(from) ? seekCounted(cron, zone, from, direction) : undefined;
+    return slot !== undefined && isInRange(slot) ? slot : undefined;
+  }
+  const horizon = cron.variant?.years ? Number.POSITIVE_INFINITY : HORIZON;
   const once = rule === 'once' && !cron.coversEveryHour;
   let at: number | undefined = from;
-  while (at !== undefined && isInRange(at) && Math.abs(at - from) < HORIZON) {
+  while (at !== undefined && isInRange(at) && Math.abs(at - from) < horizon) {
     const span = zone.spanAt(at);
     const slot = once ? onceInSpan(cron, span, at, direction) : matchInSpan(cron, span, at, direction);
     if (slot !== undefined) return isInRange(slot) ? slot : undefined;

@@ -1,6 +1,7 @@
-/** A zone's offsets, as spans of time in which the wall clock runs evenly. Learnt from `Intl` a few days at a time. */
+/** A zone's offsets, as spans of time in which the wall clock runs evenly. */
 
-import { DAY, floorTo, HOUR, MINUTE, SECOND } from './time.js';
+import { DAY } from './time.js';
+import type { ZoneRules } from './zone-data.js';
 
 /** The instants from `from` up to, but not including, `until`. Neighbouring spans may have the same offset. */
 export interface Span {
@@ -19,61 +20,45 @@ export type SpanAt = (instant: number) => Span;
 /** No offset, and no change of offset, has been larger. */
 export const LARGEST_SHIFT = DAY;
 
-/** A block and the day before it hold at most one change: since 1970 no zone has had two within six days. */
-const BLOCK = 4 * DAY;
-const MOST_BLOCKS = 512;
+/** The data lists yearly changes up to 2499. Dates and weekdays repeat every 400 years, and so do those changes. */
+const LISTED_UNTIL = Date.parse('2499-01-01T00:00:00Z');
+const CYCLE = 146_097 * DAY;
 
-const even = (from: number, until: number, offset: number): Span => ({ from, until, offset, gap: 0, repeats: false });
+export const fixedSpans = (offset: number): SpanAt => spansOf({ changes: [], offsets: [offset] });
 
-export function fixedSpans(offset: number): SpanAt {
-  const always = even(Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY, offset);
-  return () => always;
-}
-
-/** Throws a `RangeError` when `Intl` does not know the zone. */
-export function namedSpans(timeZone: string): SpanAt {
-  const offsetAt = offsetReader(timeZone);
-  const blocks = new Map<number, Span[]>();
+export function spansOf(rules: ZoneRules): SpanAt {
+  const spans = listSpans(rules);
+  const changesYearly = (rules.changes.at(-1) ?? 0) >= LISTED_UNTIL;
   return (instant) => {
-    const block = Math.floor(instant / BLOCK);
-    let spans = blocks.get(block);
-    if (!spans) {
-      if (blocks.size >= MOST_BLOCKS) blocks.clear();
-      spans = readBlock(offsetAt, block * BLOCK, (block + 1) * BLOCK);
-      blocks.set(block, spans);
-    }
-    return spans.reduce((found, span) => (span.from <= instant ? span : found));
+    if (!changesYearly || !(instant >= LISTED_UNTIL)) return findSpan(spans, instant);
+    const shift = (Math.floor((instant - LISTED_UNTIL) / CYCLE) + 1) * CYCLE;
+    const span = findSpan(spans, instant - shift);
+    return { ...span, from: span.from + shift, until: span.until + shift };
   };
 }
 
-type OffsetAt = (instant: number) => number;
-
-function offsetReader(timeZone: string): OffsetAt {
-  const { format } = new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset', second: 'numeric' });
-  return (instant) => {
-    const [, sign, hours = 0, minutes = 0, seconds = 0] = /GMT(.)(\d+):(\d+)(?::(\d+))?/.exec(format(instant)) ?? [];
-    const size = Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * SECOND;
-    return sign === '+' ? size : 0 - size;
-  };
+function listSpans({ changes, offsets }: ZoneRules): Span[] {
+  return offsets.flatMap((offset, index) => {
+    const from = changes[index - 1] ?? Number.NEGATIVE_INFINITY;
+    const until = changes[index] ?? Number.POSITIVE_INFINITY;
+    const jump = offset - (offsets[index - 1] ?? offset);
+    if (jump >= 0) return [{ from, until, offset, gap: jump, repeats: false }];
+    const repeatsUntil = Math.min(until, from - jump);
+    return [
+      { from, until: repeatsUntil, offset, gap: 0, repeats: true },
+      { from: repeatsUntil, until, offset, gap: 0, repeats: false },
+    ];
+  });
 }
 
-/** Looks back before the block too, because the repeated times of an earlier change can reach into it. */
-function readBlock(offsetAt: OffsetAt, from: number, until: number): Span[] {
-  const [first, last] = [from - LARGEST_SHIFT - SECOND, until - SECOND];
-  const [before, after] = [offsetAt(first), offsetAt(last)];
-  if (before === after) return [even(from, until, after)];
-  const change = bisect(first, last, (instant) => offsetAt(instant) !== before);
-  const repeatsUntil = change + Math.max(0, before - after);
-  return [
-    even(from, change, before),
-    { ...even(Math.max(from, change), Math.min(until, repeatsUntil), after), repeats: true },
-    { ...even(Math.max(from, repeatsUntil), until, after), gap: change >= from ? Math.max(0, after - before) : 0 },
-  ].filter((span) => span.from < span.until);
-}
-
-/** The first whole second after `low` at which `changed` holds, given that it holds at `high`. */
-function bisect(low: number, high: number, changed: (instant: number) => boolean): number {
-  if (high - low <= SECOND) return high;
-  const middle = floorTo((low + high) / 2, SECOND);
-  return changed(middle) ? bisect(low, middle, changed) : bisect(middle, high, changed);
+function findSpan(spans: readonly Span[], instant: number): Span {
+  let [low, high] = [0, spans.length - 1];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (instant < (spans[middle]?.until ?? 0)) high = middle;
+    else low = middle + 1;
+  }
+  const span = spans[low];
+  if (!span) throw new Error('A zone has at least one offset');
+  return span;
 }

@@ -7,6 +7,7 @@ export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
+export const WEEK = 7 * DAY;
 
 export const EARLIEST = Date.parse('0001-01-01T00:00:00Z');
 export const LATEST = Date.parse('9999-12-31T23:59:59Z');
@@ -29,3 +30,6 @@ export function monthLength(month: number, leapYear: boolean): number {
 export const isLeapYear = (year: number): boolean => year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
 
 export const floorTo = (time: number, unit: number): number => Math.floor(time / unit) * unit;
+
+/** `2027-01-05T09:00`, with the seconds only where there are some. */
+export const localText = (local: number): string => new Date(local).toISOString().replace(/(:00)?\.\d+Z$/, '');

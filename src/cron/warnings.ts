@@ -1,103 +1,137 @@
-/** What a valid cron will do that its author may not expect. */
+/** What a valid expression will do that its author may not expect, and how to correct it. */
 
+import { clockChanges } from './clock-changes.js';
+import { CronError } from './cron-error.js';
 import { choosesEveryDay, type DayItem } from './days.js';
 import { describeDayItem, describeWeekdays, listed, monthName } from './describe.js';
 import type { Cron } from './expression.js';
-import { type DaylightSaving, isInRange, leaveSpan, matchInGap, matchInSpan } from './slots.js';
-import type { Span } from './spans.js';
-import { floorTo, monthLength, SECOND } from './time.js';
+import type { Expression } from './forms.js';
+import { fromLocal, toLocal } from './local-days.js';
+import { quartzWeekdayNames } from './quartz.js';
+import type { DaylightSaving } from './slots.js';
+import { bursts, unevenSteps } from './step-warnings.js';
+import { localText, monthLength } from './time.js';
 import type { Zone } from './zone.js';
 
-/** Two years for a daily cron, and longer for a rarer one. */
-const SPANS_SEARCHED = 200;
+export interface CronWarning {
+  /** Whole sentences, which name the fix too. */
+  message: string;
+  /** A corrected line or setting that ends the warning. */
+  fix?: { cronExpression: string } | { daylightSaving: DaylightSaving };
+}
 
-/** Whole sentences. Clock changes are looked for after `after`. */
-export function cronWarnings(cron: Cron, zone: Zone, after: number, rule: DaylightSaving = 'wall-clock'): string[] {
+const DAY_FIELD = 3;
+const WEEKDAY_FIELD = 5;
+
+/** Clock changes are looked for after `after`. */
+export function checkCron(
+  cron: Expression,
+  zone: Zone,
+  after: number,
+  rule: DaylightSaving = 'wall-clock',
+): CronWarning[] {
+  if ('form' in cron) return missingStart(cron.form === 'at' ? cron.local : cron.from, zone, after);
   return [
-    ...clockChanges(cron, zone, after, rule),
-    ...cron.days.flatMap((item) => shortMonths(item, cron.months)),
+    ...(rule === 'once' ? [] : daylightSaving(cron, zone, after)),
+    ...unevenSteps(cron, zone, after),
+    ...bursts(cron),
+    ...cron.days.flatMap((item) => shortMonths(item, cron)),
     ...fifthWeekdays(cron),
     ...bothDayFields(cron),
     ...quartzWeekdays(cron),
   ];
 }
 
-function clockChanges(cron: Cron, zone: Zone, after: number, rule: DaylightSaving): string[] {
-  if (cron.coversEveryHour) return [];
-  let skipped: string | undefined;
-  let doubled: string | undefined;
-  let at: number | undefined = floorTo(after, SECOND) + SECOND;
-  for (let searched = 0; searched < SPANS_SEARCHED && !(skipped && doubled); searched++) {
-    if (at === undefined || !isInRange(at)) break;
-    const span = zone.spanAt(at);
-    if (span.from > after) skipped ??= skippedTime(cron, zone, span, rule);
-    if (span.repeats) doubled ??= doubledTime(cron, zone, span, at, rule);
-    at = leaveSpan(cron, span, 1);
-  }
-  return [skipped, doubled].filter((warning) => warning !== undefined);
+/** The messages of `checkCron`. */
+export function cronWarnings(
+  cron: Expression,
+  zone: Zone,
+  after: number,
+  rule: DaylightSaving = 'wall-clock',
+): string[] {
+  return checkCron(cron, zone, after, rule).map(({ message }) => message);
 }
 
-function skippedTime(cron: Cron, zone: Zone, span: Span, rule: DaylightSaving): string | undefined {
-  const local = matchInGap(cron, span);
-  if (local === undefined) return undefined;
-  const outcome =
-    rule === 'once'
-      ? `It runs once, just after the gap, at ${timeOf(span.from + span.offset)}.`
-      : "That run is skipped; the daylight-saving rule 'once' would run it just after the gap.";
-  return `${timeOf(local)} on ${dateOf(local)} does not exist in ${zone.id}, as the clocks go forward. ${outcome}`;
+function withLine(problem: string, purpose: string, line: string | undefined): CronWarning[] {
+  if (line === undefined) return [{ message: problem }];
+  return [{ message: `${problem} ${purpose}, use '${line}'.`, fix: { cronExpression: line } }];
 }
 
-function doubledTime(cron: Cron, zone: Zone, span: Span, at: number, rule: DaylightSaving): string | undefined {
-  const instant = matchInSpan(cron, span, at, 1);
-  if (instant === undefined) return undefined;
-  const local = instant + span.offset;
-  const outcome =
-    rule === 'once'
-      ? 'It runs once, at the first of the two.'
-      : "It runs twice; the daylight-saving rule 'once' would run only the first.";
-  return `${timeOf(local)} on ${dateOf(local)} occurs twice in ${zone.id}, as the clocks go back. ${outcome}`;
+const dayAndTime = (local: number): string => localText(local).split('T').reverse().join(' on ');
+
+function daylightSaving(cron: Cron, zone: Zone, after: number): CronWarning[] {
+  return clockChanges(cron, zone, after).map(({ kind, local }) => {
+    const [problem, outcome] =
+      kind === 'skipped'
+        ? [`does not exist in ${zone.id}, as the clocks go forward. That run is skipped`, 'just after the gap']
+        : [`occurs twice in ${zone.id}, as the clocks go back. It runs twice`, 'only the first time'];
+    const message = `${dayAndTime(local)} ${problem}. To run it ${outcome}, set policy.daylightSaving to 'once'.`;
+    return { message, fix: { daylightSaving: 'once' } };
+  });
 }
 
-const dateOf = (local: number): string => new Date(local).toISOString().slice(0, 10);
-const timeOf = (local: number): string => new Date(local).toISOString().slice(11, 19).replace(/:00$/, '');
+function missingStart(local: number | undefined, zone: Zone, after: number): CronWarning[] {
+  if (local === undefined) return [];
+  const slot = fromLocal(zone, local);
+  if (slot <= after || toLocal(zone, slot) === local) return [];
+  const real = dayAndTime(toLocal(zone, slot));
+  return [
+    { message: `${dayAndTime(local)} does not exist in ${zone.id}, as the clocks go forward. It runs at ${real}.` },
+  ];
+}
 
-function shortMonths(item: DayItem, months: readonly number[]): string[] {
+function shortMonths(item: DayItem, cron: Cron): CronWarning[] {
   const needed = lengthNeeded(item);
-  const missed = months
+  const missed = cron.months
     .filter((month) => monthLength(month, false) < needed)
     .map((month) => (monthLength(month, true) < needed ? monthName(month) : 'February (except in leap years)'));
   if (missed.length === 0) return [];
-  return [
-    `Short months lack ${describeDayItem(item)}: that run is skipped in ${listed(missed)}. L means the last day.`,
-  ];
+  const items = cron.fields[DAY_FIELD]?.split(',') ?? [];
+  const last = items.map((text) => text.replace(new RegExp(`^${needed}(?=W?$)`), 'L'));
+  const line = `${last}` === `${items}` ? undefined : cron.rewritten({ [DAY_FIELD]: [...new Set(last)].join(',') });
+  const problem = `Short months lack ${describeDayItem(item)}: that run is skipped in ${listed(missed)}.`;
+  return withLine(problem, 'To run at the end of every month', line);
 }
 
 /** The shortest month in which the item chooses a day. */
 function lengthNeeded(item: DayItem): number {
   if (item.kind === 'days') return Math.min(...item.days);
-  if (item.kind === 'last-day') return item.daysBefore + 1;
-  return item.kind === 'nearest-working-day' ? item.day : 1;
+  return item.kind === 'nearest-working-day' ? item.day : (item.daysBefore ?? 0) + 1;
 }
 
-function fifthWeekdays({ weekdays }: Cron): string[] {
-  const fifths = weekdays.filter((item) => item.kind === 'nth-weekday' && item.nth === 5);
+function fifthWeekdays(cron: Cron): CronWarning[] {
+  const fifths = cron.weekdays.filter((item) => item.kind === 'nth-weekday' && item.nth === 5);
   if (fifths.length === 0) return [];
-  return [`Most months lack ${describeWeekdays(fifths)}, and that run is skipped in them. FRIL means the last Friday.`];
+  const line = cron.rewritten({ [WEEKDAY_FIELD]: cron.fields[WEEKDAY_FIELD]?.replace(/#0*5\b/g, 'L') });
+  const problem = `Most months lack ${describeWeekdays(fifths)}, and that run is skipped in them.`;
+  return withLine(problem, 'To run on the last one of every month', line);
 }
 
-function bothDayFields({ days, weekdays }: Cron): string[] {
-  if (choosesEveryDay(days) || choosesEveryDay(weekdays)) return [];
-  return [
-    'Both day fields are set, so it runs only when day of month and weekday both match. Unix cron runs when either does.',
-  ];
+function bothDayFields({ days, weekdays, fields, variant }: Cron): CronWarning[] {
+  if (variant?.eitherDay || choosesEveryDay(days) || choosesEveryDay(weekdays)) return [];
+  const problem = 'Both day fields are set, so it runs only when the day of month and the weekday both match.';
+  if (variant) return [{ message: `${problem} Unix does this when one of them begins with '*'.` }];
+  const isCrontab = fields[0] === '0' && !/\*|SUN\//i.test(`${fields[DAY_FIELD]} ${fields[WEEKDAY_FIELD]}`);
+  return withLine(
+    problem,
+    'To run when either matches, as Unix does',
+    isCrontab ? fields.slice(1).join(' ') : undefined,
+  );
 }
 
-/** Only for what looks like Quartz, which needs a `?`, has `#` and `L`, and has no weekday 0. */
-function quartzWeekdays({ written, weekdays }: Cron): string[] {
+/** Only for six fields that look like Quartz, which needs a `?`, has `#` and `L`, and has no weekday 0. */
+function quartzWeekdays(cron: Cron): CronWarning[] {
+  const { written, weekdays, variant } = cron;
   const looksLikeQuartz = written.days === '?' || weekdays.some((item) => item.kind !== 'weekdays');
   const numbered = /(^|[,-])[1-7]|\*\//.test(written.weekdays) && !/(^|,)0/.test(written.weekdays);
-  if (!looksLikeQuartz || !numbered || choosesEveryDay(weekdays)) return [];
-  return [
-    `The weekday field '${written.weekdays}' means ${describeWeekdays(weekdays)}: 1 is Monday here, but Sunday in Quartz. Names such as MON mean the same in both.`,
-  ];
+  if (variant || !looksLikeQuartz || !numbered || choosesEveryDay(weekdays)) return [];
+  const problem = `The weekday field '${written.weekdays}' means ${describeWeekdays(weekdays)}: 1 is Monday here, but Sunday in Quartz. Names mean the same in both.`;
+  try {
+    const line = cron.rewritten({ [WEEKDAY_FIELD]: quartzWeekdayNames(written.weekdays) });
+    return withLine(problem, "For Quartz's meaning", line);
+  } catch (error) {
+    // Quartz would refuse this field, so the line did not come from there.
+    if (error instanceof CronError) return [];
+    throw error;
+  }
 }

@@ -3,9 +3,9 @@
 import { LRUCache } from 'lru-cache';
 import { nearest } from '../common/suggest.js';
 import { CronError, quoted } from './cron-error.js';
-import { fixedSpans, namedSpans, type SpanAt } from './spans.js';
+import { fixedSpans, type SpanAt, spansOf } from './spans.js';
 import { HOUR, MINUTE } from './time.js';
-import { zoneNames } from './zone-names.js';
+import { zoneNames, zoneRules } from './zone-data.js';
 
 export interface Zone {
   /** As it was given. */
@@ -37,20 +37,21 @@ const parsed = new LRUCache<string, Zone>({ max: 1000 });
 export function parseZone(id: string): Zone {
   const known = parsed.get(id);
   if (known) return known;
-  const zone = { id, spanAt: spansOf(id) };
+  const zone = { id, spanAt: readSpans(id) };
   parsed.set(id, zone);
   return zone;
 }
 
-function spansOf(id: string): SpanAt {
+function readSpans(id: string): SpanAt {
   if (UTC_NAMES.includes(id)) return fixedSpans(0);
   if (/^(?:UTC|GMT|UT)?[+-]/.test(id)) return fixedSpans(parseOffset(id));
-  if (!zoneNames().has(id)) throw new CronError(`${quoted(id)} is not a time zone; did you mean '${suggest(id)}'?`);
-  try {
-    return namedSpans(id);
-  } catch {
-    throw new CronError(`the time zone ${quoted(id)} is missing from this Node.js's time zone data`);
-  }
+  const rules = zoneRules(id);
+  if (rules) return spansOf(rules);
+  const meant = suggest(id);
+  const advice = meant
+    ? `did you mean '${meant}'?`
+    : 'use an IANA name such as Europe/Berlin, or an offset such as +02:00';
+  throw new CronError(`${quoted(id)} is not a time zone; ${advice}`);
 }
 
 function parseOffset(id: string): number {

@@ -7,7 +7,7 @@ import { Conflict, messageOf, Unavailable } from '../common/errors.js';
 import type { Events } from '../common/events.js';
 import { Loop, type Service } from '../common/lifecycle.js';
 import type { Log } from '../common/log.js';
-import { nextSlot, parseCron, parseZone, previousSlot } from '../cron/index.js';
+import { nextSlot, parseExpression, parseZone, previousSlot } from '../cron/index.js';
 import type { Lease, Lock } from '../locks/lock.js';
 import type { PassReport } from '../wire/retention.js';
 import { Pass, type PassContext } from './pass.js';
@@ -67,7 +67,7 @@ export class WorkflowHistoryCleaner implements Service {
   nextRunTime(): number | undefined {
     const { settings, clock } = this.context;
     if (!hasAutomaticPasses(settings)) return undefined;
-    return nextSlot(parseCron(settings.cron), parseZone(settings.zoneId), clock.now());
+    return nextSlot(parseExpression(settings.cron), parseZone(settings.zoneId), clock.now());
   }
 
   async startPass(request: PassRequest): Promise<StartedPass> {
@@ -110,7 +110,7 @@ export class WorkflowHistoryCleaner implements Service {
   private async followCron(): Promise<number> {
     const { settings, clock, stores, log } = this.context;
     const now = clock.now();
-    const slot = previousSlot(parseCron(settings.cron), parseZone(settings.zoneId), now);
+    const slot = previousSlot(parseExpression(settings.cron), parseZone(settings.zoneId), now);
     if (slot !== undefined && slot > this.seenUntil && (await stores.passes.claimSlot(slot))) {
       await this.startPass({ dryRun: false, trigger: 'cron', actor: '' }).catch((error: unknown) => {
         const level = error instanceof Conflict ? 'info' : 'error';
@@ -118,7 +118,7 @@ export class WorkflowHistoryCleaner implements Service {
       });
     }
     this.seenUntil = now;
-    const next = nextSlot(parseCron(settings.cron), parseZone(settings.zoneId), now);
+    const next = nextSlot(parseExpression(settings.cron), parseZone(settings.zoneId), now);
     return Math.min((next ?? Number.POSITIVE_INFINITY) - clock.now(), MINUTE);
   }
 

@@ -1,7 +1,7 @@
 /** A schedule as it is sent and as it is shown, with its tags and previews. */
 
 import { z } from 'zod';
-import { CronError, parseCron, parseZone } from '../cron/index.js';
+import { CronError, parseExpression, parseZone } from '../cron/index.js';
 import { listOf } from './collections.js';
 import { flag, instant, name, plainText, withoutNulls } from './fields.js';
 import { policy } from './schedule-policy.js';
@@ -24,7 +24,7 @@ function parsedBy(parse: (text: string) => unknown): z.ZodString {
   });
 }
 
-export const cronExpression = parsedBy(parseCron);
+export const cronExpression = parsedBy(parseExpression);
 export const zoneId = parsedBy(parseZone);
 
 /** No URL can reach these: routes take the first two, and clients resolve the dots away. */

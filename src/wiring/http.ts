@@ -3,6 +3,7 @@
 import { StartupError } from '../common/errors.js';
 import { VERSION } from '../common/version.js';
 import type { Settings } from '../config/settings.js';
+import { ZONE_DATA_VERSION } from '../cron/index.js';
 import type { Api } from '../http/api.js';
 import { isLoopback } from '../http/exposure.js';
 import type { Gauge } from '../http/gauge.js';
@@ -55,6 +56,7 @@ export async function wireHttp(platform: Platform, parts: readonly Part[]): Prom
   const { settings, database, events, log } = platform;
   const info: ServerInfo = {
     version: VERSION,
+    zoneData: ZONE_DATA_VERSION,
     engine: engineOf(settings),
     authentication: settings.auth.keyId !== undefined,
   };

@@ -29,12 +29,13 @@ it('prints the shape of a preview as JSON, under the rule that is asked for', as
   expect((await cron(['0 30 2 * * *', ...flags, '--json'])).json).toEqual({
     description: 'At 02:30, every day',
     times: [Date.parse('2027-03-28T01:00:00Z')],
-    warnings: [expect.stringContaining('does not exist'), expect.stringContaining('occurs twice')],
+    warnings: [],
   });
 });
 
 it.each([
-  [['0 9 * * MON'], "'0 0 9 * * MON'"],
+  [['0 9 * * MON backup.sh'], "keep only '0 9 * * MON'"],
+  [['@at 2027-01-01T17:00'], 'has no time after 2027-03-12'],
   [['0 0 0 31 4 *'], 'never fires'],
   [['@daily', '--zone', 'Europe/Berln'], "did you mean 'Europe/Berlin'"],
   [['0', '0', '9', 'README.md'], 'in quotes'],

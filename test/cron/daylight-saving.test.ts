@@ -1,3 +1,4 @@
+import moment from 'moment-timezone';
 import { describe, expect, it } from 'vitest';
 import { localDate, nextSlot, parseCron, parseZone, previousSlot, startOfNextLocalDay } from '../../src/cron/index.js';
 
@@ -48,13 +49,13 @@ describe('a time that does not exist', () => {
   });
 });
 
-describe('in every zone that Intl knows', () => {
+describe('in every zone', () => {
   const [from, to] = [Date.parse('2027-01-01'), Date.parse('2028-01-01')];
 
-  /** Each week in which the offset changes, widened by two days, with Intl's own reading of the wall clock. */
+  /** Each week in which the offset changes, widened by two days, with Moment's own reading of the wall clock. */
   const changes = Intl.supportedValuesOf('timeZone').flatMap((timeZone) => {
-    const { format } = new Intl.DateTimeFormat('sv', { timeZone, dateStyle: 'short', timeStyle: 'medium' });
-    const local = (instant) => Date.parse(`${format(instant)}Z`);
+    const rules = moment.tz.zone(timeZone);
+    const local = (instant) => instant - rules.utcOffset(instant) * 60_000;
     const weeks = [];
     for (let at = from; at < to; at += 7 * DAY) {
       if (local(at + 7 * DAY) - local(at) !== 7 * DAY)

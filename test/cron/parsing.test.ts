@@ -15,16 +15,16 @@ const utc = parseZone('UTC');
 
 describe('a wrong cron', () => {
   it.each([
-    ['60 * * * * *', 'in the second field'],
-    ['0 */0 * * * *', 'in the minute field'],
-    ['0 0 22-2 * * *', "in the hour field, the range '22-2' runs backwards"],
+    ['60 * * * * *', 'in the seconds field'],
+    ['0 */0 * * * *', 'in the minutes field'],
+    ['0 0 22-2 * * *', "in the hours field, the range '22-2' runs backwards"],
     ['0 0 0 15w * *', 'in the day-of-month field'],
     ['0 0 0 1 JANUARY *', 'in the month field'],
     ['0 0 0 * * 8', 'in the weekday field'],
     ['0 9 * * MON-FRI', "equivalent is '0 0 9 * * MON-FRI'"],
     ['0 9 * * */2', "equivalent is '0 0 9 * * 0/2'"],
     ['0 9 13 * FRI', 'there is no six-field equivalent'],
-    ['0 25 * * *', 'put the seconds first, and note that in the hour field'],
+    ['0 25 * * *', 'put the seconds first, and note that in the hours field'],
     ['0 0 12 * * ? 2027', "Quartz's seventh field, the year"],
     ['0 0 9 * * MON, WED', 'a list takes no spaces'],
     ['0\t0\t9\t*\t*\t*', 'only a plain space'],

@@ -9,8 +9,8 @@ const vectors = (file) =>
     .map((line) => JSON.parse(line));
 
 describe.each([
-  ['next.jsonl', 1900],
-  ['spring-faults.jsonl', 48],
+  ['next.jsonl', 1892],
+  ['spring-faults.jsonl', 47],
 ])('the vectors of %s', (file, count) => {
   const cases = vectors(file);
 

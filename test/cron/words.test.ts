@@ -26,15 +26,12 @@ describe('the warnings', () => {
   const warnings = (text, zone = 'UTC', rule = 'wall-clock', after = '2022-01-01') =>
     cronWarnings(parseCron(text), parseZone(zone), Date.parse(after), rule);
 
-  it('name the next skipped and doubled times, and what the rule does with each', () => {
+  it('name the next skipped and doubled times, unless the rule is once', () => {
     expect(warnings('0 30 2 * * ?', 'Europe/Zurich')).toEqual([
       expect.stringMatching(/^02:30 on 2022-03-27 does not exist in Europe\/Zurich.* That run is skipped/),
       expect.stringMatching(/^02:30 on 2022-10-30 occurs twice in Europe\/Zurich.* It runs twice/),
     ]);
-    expect(warnings('0 30 2 * * ?', 'Europe/Zurich', 'once')).toEqual([
-      expect.stringContaining('It runs once, just after the gap, at 03:00.'),
-      expect.stringContaining('It runs once, at the first of the two.'),
-    ]);
+    expect(warnings('0 30 2 * * ?', 'Europe/Zurich', 'once')).toEqual([]);
   });
 
   it('look past a change that has just happened, and years ahead for a rare cron', () => {

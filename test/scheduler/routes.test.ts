@@ -277,7 +277,7 @@ describe('bad input', () => {
     const app = await serve();
     const saved = await app.post(`${API}/schedules`, schedule('a'));
     for (const [fields, path, cause] of [
-      [{ cronExpression: '0 9 * * 1-5' }, 'cronExpression', '0 0 9 * * 1-5'],
+      [{ cronExpression: '0 0 9 ? * 2-6 *' }, 'cronExpression', '0 0 9 ? * MON-FRI *'],
       [{ cronExpression: '0 0 9 * * ? 2027' }, 'cronExpression', 'year'],
       [{ cronExpression: '0 0 25 * * *' }, 'cronExpression', 'hour'],
       [{ cronExpression: '0 0 0 31 4 *' }, 'cronExpression', 'never fires'],

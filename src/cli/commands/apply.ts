@@ -54,7 +54,7 @@ async function apply(
 ): Promise<void> {
   const { api, terminal, clock } = context;
   const server = await readRelevant(context, resources);
-  if (!server.isDownbeat) checkFitForConductor(resources, findings);
+  if (!server.isDownbeat) checkFitForConductor(resources, findings, context.clock.now());
   findings.stopIfWrong();
   checkReferences(resources, server, findings);
   const plan = planChanges(resources, server, clock.now(), findings);

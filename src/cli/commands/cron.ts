@@ -6,9 +6,10 @@ import {
   cronWarnings,
   type DaylightSaving,
   describeCron,
+  hasSlots,
   localDate,
   nextSlot,
-  parseCron,
+  parseExpression,
   parseZone,
 } from '../../cron/index.js';
 import { instant, integer, parseInput } from '../../wire/fields.js';
@@ -27,7 +28,10 @@ interface CronOptions {
 }
 
 export function define(command: Command, host: Host): void {
-  command.argument('<expression...>', 'six fields, in quotes: second minute hour day-of-month month weekday');
+  command.argument(
+    '<expression...>',
+    'in quotes: five fields (crontab), six (with seconds), seven (Quartz), @every or @at',
+  );
   prepare(command, 'print {description, times, warnings}, as the preview route does')
     .option('--zone <zone>', 'an IANA name or an offset', 'UTC')
     .option('--count <number>', 'how many times to show', '5')
@@ -40,6 +44,7 @@ export function define(command: Command, host: Host): void {
   withExamples(
     command,
     'cron "0 0 9 * * MON-FRI" --zone America/New_York',
+    'cron "@every 2w from 2027-01-05T09:00" --zone Europe/London',
     'cron "0 30 2 * * *" --zone Europe/Berlin --daylight-saving once --after 2027-03-27T00:00:00Z',
   );
   act(command, host, (terminal) => {
@@ -55,7 +60,7 @@ export function define(command: Command, host: Host): void {
 }
 
 function previewOf(expression: string, options: CronOptions, now: number): Preview {
-  const [cron, zone, rule] = [parseCron(expression), parseZone(options.zone), options.daylightSaving];
+  const [cron, zone, rule] = [parseExpression(expression), parseZone(options.zone), options.daylightSaving];
   const count = parseInput(integer(1, MAX_TIMES), options.count, '--count');
   const after = parseInput(instant, options.after ?? now, '--after');
   const times: number[] = [];
@@ -65,7 +70,10 @@ function previewOf(expression: string, options: CronOptions, now: number): Previ
     times.push(slot);
   }
   const [description, warnings] = [describeCron(cron), cronWarnings(cron, zone, after, rule)];
-  if (times.length === 0) throw new Failure(EXIT.invalid, `this cron never fires: ${description}`, warnings);
+  if (times.length === 0) {
+    const problem = hasSlots(cron, zone, after, rule) ? `has no time after ${timeIn(zone.id, after)}` : 'never fires';
+    throw new Failure(EXIT.invalid, `this cron ${problem}: ${description}`, warnings);
+  }
   return { description, times, warnings };
 }
 

@@ -13,6 +13,7 @@ import { essenceOf } from '../resources/essence.js';
 import { fromConductor } from '../resources/from-conductor.js';
 import { type HeldSchedule, type Installation, readInstallation } from '../resources/installation.js';
 import { KINDS, type Kind, labelOf } from '../resources/kinds.js';
+import { toConductor } from '../resources/to-conductor.js';
 import { jsonLines, yamlLines } from '../resources/write.js';
 import type { Host } from '../terminal/host.js';
 import { counted } from '../terminal/wording.js';
@@ -20,6 +21,7 @@ import { counted } from '../terminal/wording.js';
 interface ExportOptions {
   output?: string;
   only?: string;
+  forConductor?: boolean;
   startingAt?: string;
   endingBefore?: string;
 }
@@ -30,6 +32,7 @@ export function define(command: Command, host: Host): void {
   command
     .option('-o, --output <file>', 'write to this file instead of standard output; JSON if it ends in .json')
     .option('--only <kinds>', `some of ${KIND_NAMES}, separated by commas`)
+    .option('--for-conductor', "for Conductor's own scheduler: six-field crons, and no policies, tags or calendars")
     .option('--starting-at <time>', 'for the new server of a move: bound every schedule to the slots from this time on')
     .addOption(
       new Option(
@@ -49,18 +52,33 @@ async function exportAll(context: Context, options: ExportOptions): Promise<void
   const kinds = options.endingBefore === undefined ? kindsIn(options.only) : (['schedule'] as const);
   const bound = boundsFrom(options, context.clock.now());
   const server = await readInstallation(context, kinds, () => options.endingBefore === undefined);
-  const schedule = readableSchedules(context, server).map((held) => bound(held, server));
-  const all = kinds.flatMap((kind) => inOrder(kind, { ...server, schedule }[kind]));
+  const leftOut = server.schedule.flatMap((held) =>
+    held.unreadable ? [`schedule ${held.name}: ${held.unreadable}`] : [],
+  );
+  const bounded = readableSchedules(context, server).map((held) => bound(held, server));
+  const changed = options.forConductor
+    ? { schedule: convertAll(context, bounded, leftOut), calendar: [] }
+    : { schedule: bounded };
+  const all = kinds.flatMap((kind) => inOrder(kind, { ...server, ...changed }[kind]));
   await write(context, all, options.output);
 
-  const unreadable = server.schedule.filter((held) => held.unreadable);
-  if (unreadable.length === 0) return;
-  const details = unreadable.map((held) => `schedule ${held.name}: ${held.unreadable}`);
-  throw new Failure(
-    EXIT.failed,
-    `left out ${counted(unreadable.length, 'schedule')} that the server cannot read`,
-    details,
-  );
+  if (leftOut.length === 0) return;
+  const why = options.forConductor ? 'Conductor' : 'the server';
+  throw new Failure(EXIT.failed, `left out ${counted(leftOut.length, 'schedule')} that ${why} cannot read`, leftOut);
+}
+
+/** Adds the schedules that cannot be converted to `leftOut`. */
+function convertAll({ terminal, clock }: Context, schedules: HeldSchedule[], leftOut: string[]): HeldSchedule[] {
+  return schedules.flatMap((held) => {
+    const converted = toConductor(held, clock.now());
+    if ('problem' in converted) {
+      leftOut.push(`schedule ${held.name}: ${converted.problem}`);
+      return [];
+    }
+    const dropped = converted.dropped.join(', ');
+    if (dropped) terminal.warn(`schedule ${held.name}: written without ${dropped}, which Conductor does not have`);
+    return [converted.schedule];
+  });
 }
 
 function kindsIn(list: string | undefined): readonly Kind[] {

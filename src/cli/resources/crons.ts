@@ -1,6 +1,6 @@
 /** The crons of a schedule as a server holds it. */
 
-import { nextSlot, parseCron, parseZone } from '../../cron/index.js';
+import { nextSlot, parseExpression, parseZone } from '../../cron/index.js';
 import { unlessUnreadable } from '../terminal/wording.js';
 
 interface ZonedCron {
@@ -17,6 +17,6 @@ export function cronsOf(schedule: Partial<ZonedCron> & { cronSchedules: ZonedCro
 
 /** By the wall clock, from `from` up to but not including `until`. */
 export function hasSlotBetween({ cronExpression, zoneId = 'UTC' }: ZonedCron, from: number, until: number): boolean {
-  const slot = unlessUnreadable(() => nextSlot(parseCron(cronExpression), parseZone(zoneId), from - 1));
+  const slot = unlessUnreadable(() => nextSlot(parseExpression(cronExpression), parseZone(zoneId), from - 1));
   return slot !== undefined && slot < until;
 }

@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { type FieldProblem, InvalidInput } from '../../common/errors.js';
 import { checkStorable, isJsonObject, type JsonObject } from '../../common/json.js';
-import { nextSlot, parseCron, parseZone } from '../../cron/index.js';
+import { hasSlots, parseExpression, parseZone } from '../../cron/index.js';
 import { taskDef, workflowDef } from '../../wire/definitions.js';
 import { name, parseInput } from '../../wire/fields.js';
 import { scheduleInput, tags } from '../../wire/schedule.js';
@@ -92,7 +92,8 @@ function cronsThatNeverFire(schedule: TaggedSchedule, now: number): FieldProblem
   ];
   return crons.flatMap(({ path, cronExpression, zoneId }) => {
     const zone = parseZone(zoneId || schedule.zoneId || 'UTC');
-    const fires = !cronExpression || nextSlot(parseCron(cronExpression), zone, now, schedule.policy?.daylightSaving);
+    const fires =
+      !cronExpression || hasSlots(parseExpression(cronExpression), zone, now, schedule.policy?.daylightSaving);
     return fires ? [] : [{ path, message: 'this cron never fires' }];
   });
 }

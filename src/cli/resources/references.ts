@@ -2,9 +2,11 @@
 
 import { nearest } from '../../common/suggest.js';
 import { NOT_ON_CONDUCTOR } from '../client/server-kind.js';
+import { cronsOf } from './crons.js';
 import type { Findings } from './findings.js';
 import type { Held, Installation } from './installation.js';
 import { type Kind, labelOf, ofKind, type Resource } from './kinds.js';
+import { problemOnConductor } from './to-conductor.js';
 
 export function checkReferences(resources: readonly Resource[], server: Installation, findings: Findings): void {
   const everything = (kind: Kind): Held[] => [...server[kind], ...ofKind(resources, kind).map(({ value }) => value)];
@@ -38,9 +40,14 @@ export function checkReferences(resources: readonly Resource[], server: Installa
 }
 
 /** Conductor would answer 200 and drop what it does not know. */
-export function checkFitForConductor(resources: readonly Resource[], findings: Findings): void {
+export function checkFitForConductor(resources: readonly Resource[], findings: Findings, now: number): void {
   for (const { entry } of ofKind(resources, 'calendar')) findings.error(entry, { path: '', message: NOT_ON_CONDUCTOR });
   for (const { value, entry } of ofKind(resources, 'schedule')) {
+    for (const [index, cron] of cronsOf(value).entries()) {
+      const message = problemOnConductor({ ...cron, zoneId: cron.zoneId || value.zoneId }, now);
+      const path = value.cronSchedules.length > 0 ? `cronSchedules.${index}.cronExpression` : 'cronExpression';
+      if (message) findings.error(entry, { path, message });
+    }
     if (Object.keys(value.policy ?? {}).length > 0)
       findings.error(entry, { path: 'policy', message: NOT_ON_CONDUCTOR });
     if (value.tags?.length) findings.error(entry, { path: 'tags', message: NOT_ON_CONDUCTOR });

@@ -1,7 +1,7 @@
 /** Times, counts and crons, as people read them. */
 
 import { MINUTE } from '../../common/clock.js';
-import { CronError, describeCron, parseCron, parseZone } from '../../cron/index.js';
+import { CronError, describeCron, parseExpression, parseZone } from '../../cron/index.js';
 
 /** A server may hold a cron or zone that this dialect refuses, and must still be shown. */
 export function unlessUnreadable<Result>(read: () => Result): Result | undefined {
@@ -14,7 +14,7 @@ export function unlessUnreadable<Result>(read: () => Result): Result | undefined
 }
 
 export const cronInWords = (text: string): string =>
-  unlessUnreadable(() => describeCron(parseCron(text))) ?? 'not valid';
+  unlessUnreadable(() => describeCron(parseExpression(text))) ?? 'not valid';
 
 /** ISO 8601 by the zone's clock, to the second, in the form that the commands' options take. */
 export function timeIn(zoneId: string, instant: number): string {

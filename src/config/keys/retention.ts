@@ -1,4 +1,4 @@
-import { nextSlot, parseCron, parseZone } from '../../cron/index.js';
+import { nextSlot, parseExpression, parseZone } from '../../cron/index.js';
 import { MANUAL_ONLY } from '../../retention/settings.js';
 import { MAX_RETENTION_DAYS } from '../../wire/retention.js';
 import { boolean, choice, decimal, duration, integer, optionalText, text } from '../setting.js';
@@ -8,7 +8,7 @@ const days = { max: MAX_RETENTION_DAYS };
 
 function checkCron(cron: string): void {
   if (cron === MANUAL_ONLY) return;
-  if (nextSlot(parseCron(cron), parseZone('UTC'), 0) === undefined) throw new Error('never fires');
+  if (nextSlot(parseExpression(cron), parseZone('UTC'), 0) === undefined) throw new Error('never fires');
 }
 
 /** A Windows drive letter is no URL scheme. */

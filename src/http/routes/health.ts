@@ -16,6 +16,7 @@ const healthResult = z.object({
   healthy: z.boolean(),
   stuck: z.boolean().optional(),
   errorMessage: z.string().optional(),
+  warning: z.string().optional().describe('Something to put right, although the part works'),
   details: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).optional()).optional(),
 });
 type HealthResult = z.output<typeof healthResult>;

@@ -4,7 +4,12 @@ import { z } from 'zod';
 import { type Routes, textReply } from '../api.js';
 
 const serverInfo = z
-  .object({ version: z.string(), engine: z.enum(['built-in', 'attached']), authentication: z.boolean() })
+  .object({
+    version: z.string(),
+    engine: z.enum(['built-in', 'attached']),
+    authentication: z.boolean(),
+    zoneData: z.string().describe("The version of this node's time zone data, such as 2026f"),
+  })
   .meta({ id: 'ServerInfo' });
 export type ServerInfo = z.output<typeof serverInfo>;
 
@@ -17,7 +22,7 @@ export function infoRoutes(info: ServerInfo): Routes {
         config: { open: true },
         schema: {
           operationId: 'getInfo',
-          summary: 'The version, the engine, and whether a token is needed',
+          summary: 'The version, the engine, the time zone data, and whether a token is needed',
           tags,
           response: { 200: serverInfo },
         },

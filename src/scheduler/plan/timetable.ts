@@ -1,10 +1,10 @@
 /** A schedule's slots: those of any of its crons, inside its bounds. */
 
 import {
-  type Cron,
   type DaylightSaving,
+  type Expression,
   nextSlot,
-  parseCron,
+  parseExpression,
   parseZone,
   previousSlot,
   type Zone,
@@ -14,7 +14,7 @@ import type { Span, Timing } from '../model.js';
 export interface ZonedCron {
   cronExpression: string;
   zoneId: string;
-  cron: Cron;
+  cron: Expression;
   zone: Zone;
 }
 
@@ -23,7 +23,7 @@ export function cronsOf({ cronExpression = '', zoneId, cronSchedules }: Timing):
   return (cronSchedules.length > 0 ? cronSchedules : [{ cronExpression, zoneId }]).map((given) => ({
     cronExpression: given.cronExpression,
     zoneId: given.zoneId,
-    cron: parseCron(given.cronExpression),
+    cron: parseExpression(given.cronExpression),
     zone: parseZone(given.zoneId),
   }));
 }

@@ -1,7 +1,7 @@
 /** From the timing that a user sends to the one that is stored. */
 
 import { InvalidInput } from '../../common/errors.js';
-import { nextSlot } from '../../cron/index.js';
+import { hasSlots } from '../../cron/index.js';
 import type { TimingInput } from '../../wire/schedule.js';
 import type { Timing } from '../model.js';
 import { Timetable } from '../plan/timetable.js';
@@ -19,7 +19,7 @@ export function timingOf(input: TimingInput, defaultZone: string, now: number): 
   };
   const { crons, rule } = new Timetable(timing);
   crons.forEach(({ cron, zone }, index) => {
-    if (nextSlot(cron, zone, now, rule) !== undefined) return;
+    if (hasSlots(cron, zone, now, rule)) return;
     const path = timing.cronSchedules.length > 0 ? `cronSchedules.${index}.cronExpression` : 'cronExpression';
     throw InvalidInput.at(path, `never fires: no date and time in ${zone.id} matches it`);
   });

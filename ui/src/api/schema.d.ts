@@ -25,7 +25,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The version, the engine, and whether a token is needed */
+        /** The version, the engine, the time zone data, and whether a token is needed */
         get: operations["getInfo"];
         put?: never;
         post?: never;
@@ -619,6 +619,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/zones": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The names of the time zones, and their offsets from 2010 to 2099 */
+        get: operations["getZones"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -705,6 +722,8 @@ export interface components {
                 healthy: boolean;
                 stuck?: boolean;
                 errorMessage?: string;
+                /** @description Something to put right, although the part works */
+                warning?: string;
                 details?: {
                     [key: string]: string | number | boolean;
                 };
@@ -912,6 +931,8 @@ export interface components {
             /** @enum {string} */
             engine: "built-in" | "attached";
             authentication: boolean;
+            /** @description The version of this node's time zone data, such as 2026f */
+            zoneData: string;
         };
         SlotRecord: {
             executionId: string;
@@ -927,7 +948,7 @@ export interface components {
             zoneId?: string;
             startWorkflowRequest?: components["schemas"]["StartWorkflowRequest"];
             /** @enum {string} */
-            origin: "cron" | "backfill" | "manual";
+            origin: "cron" | "backfill" | "manual" | "rerun";
             /** @description SKIPPED: the reason in words. */
             detail?: string;
             /** @description SKIPPED: the first of the consecutive slots that share this record. */
@@ -1384,6 +1405,20 @@ export interface components {
             loopOver?: components["schemas"]["WorkflowTaskInput"][];
         } & {
             [key: string]: unknown;
+        };
+        ZoneTable: {
+            version: string;
+            /** @description The start of the period that the rules cover, in epoch milliseconds */
+            from: number;
+            until: number;
+            zones: {
+                /** @description Zones that have the same rules in this period */
+                names: string[];
+                /** @description When the offset changes, in epoch seconds */
+                changes: number[];
+                /** @description Seconds east of UTC before each change, and after the last one */
+                offsets: number[];
+            }[];
         };
     };
     responses: never;
@@ -3594,6 +3629,44 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getZones: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ZoneTable"];
+                };
             };
             /** @description The request was refused; the message says why */
             "4XX": {

@@ -10,7 +10,7 @@ export type Cron = Schedule['cronSchedules'][number];
 export const STATES: Record<ScheduleState, Verdict> = {
   active: { label: 'Active', tone: 'good' },
   paused: { label: 'Paused', tone: 'warn' },
-  ended: { label: 'Ended', tone: 'quiet' },
+  ended: { label: 'Finished', tone: 'quiet' },
   unreadable: { label: 'Unreadable', tone: 'bad' },
 };
 

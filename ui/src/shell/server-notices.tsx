@@ -32,6 +32,14 @@ export function ServerNotices(): ReactNode {
           {ailing.map(({ name, errorMessage }) => (errorMessage ? `${name}: ${errorMessage}` : name)).join('; ')}
         </Notice>
       )}
+      {parts.map(
+        ({ name, warning }) =>
+          warning && (
+            <Notice key={name} tone="warn" banner>
+              {warning}
+            </Notice>
+          ),
+      )}
       {parts.some(({ name, details }) => name === 'scheduler' && details?.paused) && (
         <Notice tone="warn" title="All firing is paused" banner>
           No slot starts until <Code>/api/scheduler/admin/resume</Code> is called.

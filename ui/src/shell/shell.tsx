@@ -6,6 +6,7 @@ import { Outlet, ScrollRestoration } from 'react-router';
 import { answer, api } from '../api/client.js';
 
 import { token } from '../api/session.js';
+import { useZoneTable } from '../time/zone-table.js';
 import { Header } from './header.js';
 import { LogIn } from './log-in.js';
 import { ServerNotices } from './server-notices.js';
@@ -13,6 +14,7 @@ import classes from './shell.module.css';
 
 export function Shell(): ReactNode {
   const info = useQuery({ queryKey: ['info'], queryFn: () => answer(api.GET('/api/info')) });
+  const hasZones = useZoneTable(info.data?.zoneData);
   const hasToken = token.use() !== undefined;
 
   const needsLogIn = info.data?.authentication === true && !hasToken;
@@ -26,7 +28,7 @@ export function Shell(): ReactNode {
           <div className={classes.notices}>
             <ServerNotices />
           </div>
-          <div className={classes.main}>{info.data && <Outlet />}</div>
+          <div className={classes.main}>{hasZones && <Outlet />}</div>
         </main>
       </Activity>
       <ScrollRestoration />

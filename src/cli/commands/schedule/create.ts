@@ -38,7 +38,10 @@ export function defineCreate(command: Command, host: Host): void {
   command
     .description('Create a schedule')
     .argument('<name>')
-    .requiredOption('--cron <expression>', 'six fields, in quotes')
+    .requiredOption(
+      '--cron <expression>',
+      'when to run, in quotes: "30 9 * * 1-5", "@every 90m" or "@at 2027-01-01T17:00"',
+    )
     .requiredOption('--workflow <name>', 'the workflow to start')
     .option('--workflow-version <number>', 'its version (default: the latest)')
     .option('--zone <zone>', "the cron's time zone (default: the server's)")

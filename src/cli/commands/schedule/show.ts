@@ -65,7 +65,7 @@ function rowOf(shown: ShownSchedule): (string | undefined)[] {
 
 function stateOf({ unreadable, paused, pausedReason, pausedUntil, nextRunTime, zoneId }: ShownSchedule): string {
   if (unreadable) return `unreadable: ${unreadable}`;
-  if (!paused) return nextRunTime ? 'active' : 'ended';
+  if (!paused) return nextRunTime ? 'active' : 'finished';
   return `paused${pausedUntil ? ` until ${timeIfSet(pausedUntil, zoneId)}` : ''}${pausedReason ? `: ${pausedReason}` : ''}`;
 }
 

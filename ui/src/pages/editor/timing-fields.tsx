@@ -5,9 +5,12 @@ import type { UseFormReturnType } from '@mantine/form';
 import { randomId } from '@mantine/hooks';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { serverNow } from '../../api/connection.js';
 import { InstantField } from '../../components/instant-field.js';
 import { Panel } from '../../components/panel.js';
-import { VIEWER_ZONE } from '../../time/zones.js';
+import { DAY } from '../../time/format.js';
+import { serverZoneNames } from '../../time/zone-table.js';
+import { dateIn, VIEWER_ZONE } from '../../time/zones.js';
 import type { Draft } from './draft.js';
 import classes from './editor.module.css';
 import { RemoveButton } from './remove-button.js';
@@ -15,6 +18,7 @@ import { RemoveButton } from './remove-button.js';
 const PRESETS = {
   'Every minute': '0 * * * * *',
   'Every 15 minutes': '0 */15 * * * *',
+  'Every 90 minutes': '@every 90m',
   Hourly: '0 0 * * * *',
   Nightly: '0 0 4 * * *',
   Weekdays: '0 0 9 * * MON-FRI',
@@ -23,11 +27,11 @@ const PRESETS = {
   'Month end': '0 0 18 L * *',
 };
 
-const ZONES = [...new Set(['UTC', VIEWER_ZONE, ...Intl.supportedValuesOf('timeZone')])];
+const zones = (): string[] => [...new Set(['UTC', VIEWER_ZONE, ...serverZoneNames()])];
 
 /** "new york" finds America/New_York. A complete name offers every zone, so that another can be picked. */
 const matchZones: ComboboxLikeProps['filter'] = ({ options, search }) => {
-  const wanted = ZONES.includes(search) ? '' : search.trim().toLowerCase().replaceAll(' ', '_');
+  const wanted = zones().includes(search) ? '' : search.trim().toLowerCase().replaceAll(' ', '_');
   return options.filter((option) => 'label' in option && option.label.toLowerCase().includes(wanted));
 };
 
@@ -45,6 +49,8 @@ export function TimingFields({ form, zone, liveErrors, meaning }: TimingFieldsPr
     ...form.getInputProps(path),
     error: form.errors[path] ?? liveErrors[path],
   });
+  const tomorrow = `${dateIn(serverNow() + DAY, zone)}T09:00`;
+  const presets = { ...PRESETS, 'Every two weeks': `@every 2w from ${tomorrow}`, Once: `@at ${tomorrow}` };
   const lastCron = `crons.${crons.length - 1}.cronExpression`;
   const add = (
     <Button
@@ -63,7 +69,7 @@ export function TimingFields({ form, zone, liveErrors, meaning }: TimingFieldsPr
           <div key={key} className={classes.row}>
             <TextInput
               label={crons.length > 1 ? `Cron ${index + 1}` : 'Cron'}
-              description="second · minute · hour · day of month · month · day of week"
+              description="Six fields from the seconds, a crontab or Quartz line, @every or @at"
               flex="1 1 16rem"
               styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
               autoComplete="off"
@@ -75,7 +81,7 @@ export function TimingFields({ form, zone, liveErrors, meaning }: TimingFieldsPr
               label={crons.length > 1 ? `Zone ${index + 1}` : 'Zone'}
               placeholder="The server's zone"
               flex="1 1 16rem"
-              data={ZONES}
+              data={zones()}
               filter={matchZones}
               {...field(`crons.${index}.zoneId`)}
             />
@@ -88,7 +94,7 @@ export function TimingFields({ form, zone, liveErrors, meaning }: TimingFieldsPr
           {meaning}
         </Text>
         <Group gap={6} role="group" aria-label="Presets">
-          {Object.entries(PRESETS).map(([label, cron]) => (
+          {Object.entries(presets).map(([label, cron]) => (
             <Button
               key={label}
               variant={crons.at(-1)?.cronExpression === cron ? 'light' : 'default'}

@@ -1,0 +1,29 @@
+/** The warnings about when a schedule runs, each with the field that it concerns and a correction where there is one. */
+
+import { type CronWarning, checkCron } from '../../cron/index.js';
+import type { Warning } from '../../wire/warnings.js';
+import type { Timing } from '../model.js';
+import { Timetable } from './timetable.js';
+
+/** Clock changes are looked for after `after`, or after the schedule's start if that is later. */
+export function timingWarnings(timing: Timing, after: number): Warning[] {
+  const { crons, rule } = new Timetable(timing);
+  const from = Math.max(after, (timing.scheduleStartTime ?? 0) - 1);
+  const warnings = crons.flatMap(({ cron, zone }, index) => {
+    const field = timing.cronSchedules.length > 0 ? `cronSchedules.${index}.cronExpression` : 'cronExpression';
+    return checkCron(cron, zone, from, rule).map((found) => atField(field, found));
+  });
+  if (timing.cronExpression && crons.every(({ cronExpression }) => cronExpression !== timing.cronExpression)) {
+    warnings.push({
+      field: 'cronExpression',
+      message: 'cronExpression is not used, because cronSchedules replaces it. Add it to that list, or remove it.',
+    });
+  }
+  return [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
+}
+
+function atField(field: string, { message, fix }: CronWarning): Warning {
+  if (!fix) return { field, message };
+  if ('cronExpression' in fix) return { field, message, fix: { field, value: fix.cronExpression } };
+  return { field, message, fix: { field: 'policy.daylightSaving', value: fix.daylightSaving } };
+}
