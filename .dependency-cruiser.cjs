@@ -1,5 +1,5 @@
 /** The direction of imports, as docs/architecture.md describes it. */
-const features = 'scheduler|retention|engine|alerts';
+const features = 'scheduler|retention|engine|alerts|changes';
 const adapters = 'storage|conductor|locks|http';
 const outer = 'config|wiring|cli';
 

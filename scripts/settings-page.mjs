@@ -8,6 +8,7 @@ const TITLES = {
   alertChannels: 'Alert channels',
   conductor: 'Attached Conductor',
   retention: 'Cleaner',
+  changeLog: 'Change log',
   engine: 'Built-in engine',
   sandbox: 'Scripts and jq',
   httpTask: 'HTTP tasks',

@@ -7,6 +7,7 @@ import type { Log } from './common/log.js';
 import type { Settings } from './config/settings.js';
 import type { OrgOfRequest } from './http/request-org.js';
 import { wireAlerts } from './wiring/alerts.js';
+import { wireChanges } from './wiring/changes.js';
 import { wireDatabase } from './wiring/database.js';
 import { wireEngine } from './wiring/engine.js';
 import { checkExposure, wireHttp } from './wiring/http.js';
@@ -37,7 +38,12 @@ export interface App {
 async function wireParts(platform: Platform, { orgOf }: AppOptions): Promise<Part[]> {
   const { url } = platform.settings.conductor;
   const engine = url ? (await import('./wiring/attached.js')).wireAttached(platform, url) : wireEngine(platform);
-  return [engine, await wireRetention(platform, engine), await wireScheduler(platform, engine.starter, orgOf)];
+  return [
+    engine,
+    await wireRetention(platform, engine),
+    await wireScheduler(platform, engine.starter, orgOf),
+    wireChanges(platform, orgOf),
+  ];
 }
 
 /** Nothing fires before the port is bound, and a start that fails leaves nothing open. */

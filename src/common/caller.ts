@@ -10,6 +10,9 @@ export interface Caller {
 /** For changes that no request asked for, such as an automatic pause. */
 export const DOWNBEAT: Caller = { actor: 'downbeat' };
 
+/** For a library call that names no actor. */
+export const NOBODY: Caller = { actor: '' };
+
 /** The library's methods also take just the actor's name. */
 export function callerOf(given: Caller | string): Caller {
   return typeof given === 'string' ? { actor: given } : given;

@@ -2,6 +2,7 @@
 
 import { alertChannelKeys, alertKeys, metricKeys } from './keys/alerts.js';
 import { authKeys } from './keys/auth.js';
+import { changeLogKeys } from './keys/change-log.js';
 import { conductorKeys } from './keys/conductor.js';
 import { databaseKeys } from './keys/database.js';
 import { engineKeys } from './keys/engine.js';
@@ -25,6 +26,7 @@ export const settingGroups = {
   conductor: conductorKeys,
   scheduler: schedulerKeys,
   retention: retentionKeys,
+  changeLog: changeLogKeys,
   engine: engineKeys,
   sandbox: sandboxKeys,
   httpTask: httpTaskKeys,

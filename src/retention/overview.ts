@@ -1,6 +1,7 @@
 /** The rules and the state of retention, as an operator sees and sets them. */
 
 import { messageOf } from '../common/errors.js';
+import type { Writer } from '../common/revisions.js';
 import type { Backlog, RetentionRule, RetentionStatus, SavedRules } from '../wire/retention.js';
 import { BacklogCounter } from './backlog.js';
 import { checkRules, daysWarnings, Rules, ruleWarnings } from './rules.js';
@@ -64,11 +65,14 @@ export class Overview {
     return this.counter.read(new Rules(await stores.rules.read(), settings.retentionDays).shortestDays);
   }
 
-  async saveRules(rules: RetentionRule[], actor: string): Promise<SavedRules> {
+  async saveRules(rules: RetentionRule[], writer: Writer): Promise<SavedRules & { revision: number }> {
     checkRules(rules);
-    await this.context.stores.rules.save(rules);
+    const revision = await this.context.stores.rules.save(rules, writer);
     const warnings = [...ruleWarnings(rules), ...reachWarnings(this.context.settings, rules)];
-    this.context.log[warnings.length > 0 ? 'warn' : 'info']({ actor, rules, warnings }, 'Retention rules were saved');
-    return { rules, warnings };
+    this.context.log[warnings.length > 0 ? 'warn' : 'info'](
+      { actor: writer.actor, rules, warnings },
+      'Retention rules were saved',
+    );
+    return { rules, warnings, revision };
   }
 }

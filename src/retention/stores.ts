@@ -1,12 +1,20 @@
 /** What retention keeps in Downbeat's own database, whichever engine runs the workflows. */
 
+import type { Writer } from '../common/revisions.js';
 import type { Page } from '../wire/replies.js';
 import type { AuditEntry, AuditQuery, Hold, PassReport, RetentionRule } from '../wire/retention.js';
 import type { Attribution, Member, Position, Removal } from './history.js';
 
+export interface RevisedRules {
+  rules: RetentionRule[];
+  revision: number;
+}
+
 export interface RuleStore {
   read(): Promise<RetentionRule[]>;
-  save(rules: readonly RetentionRule[]): Promise<void>;
+  readWithRevision(): Promise<RevisedRules>;
+  /** Checks the writer's conditions, records the change, and returns the new revision. */
+  save(rules: readonly RetentionRule[], writer: Writer): Promise<number>;
 }
 
 export interface HoldStore {

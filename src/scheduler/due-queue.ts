@@ -1,6 +1,7 @@
 /** Storage of schedules in batches: what is due, row locks, and carrying out a plan. */
 
 import type { Calendar } from '../wire/schedule-policy.js';
+import type { ChangeRecords } from './change-records.js';
 import type { BackfillJob, Entry, Lease, Run, ScheduleKey, WaitingSlot } from './model.js';
 import type { Plan } from './plan/plan.js';
 import type { SchedulerDAO } from './scheduler-dao.js';
@@ -38,6 +39,7 @@ export interface ObservedRun extends Run {
 }
 
 export interface ScheduleTransaction extends ScheduleReader {
+  readonly changes: ChangeRecords;
   /** The longest overdue first, passing over rows that others have locked. */
   lockDue(lane: Lane, now: number, limit: number): Promise<Rows>;
   lock(keys: readonly ScheduleKey[], whenLocked: 'wait' | 'skip'): Promise<Rows>;

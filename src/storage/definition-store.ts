@@ -1,7 +1,9 @@
 /** Definitions in SQL. */
 
 import type { DefinitionStore, Entry, RevisedEntry } from '../engine/metadata/definition-store.js';
+import { recordChanges } from './change-log.js';
 import type { Database, Sql } from './database.js';
+import { definitionChanges } from './definition-changes.js';
 
 function changedSince(sql: Sql, revision: number): Promise<RevisedEntry[]> {
   return sql.query.selectFrom('definition').selectAll().where('revision', '>', revision).execute();
@@ -15,7 +17,7 @@ function lastOfEachKey(entries: Entry[]): Entry[] {
 export function sqlDefinitionStore(database: Database): DefinitionStore {
   return {
     changedSince: (revision) => changedSince(database, revision),
-    change: (known, decide) =>
+    change: (known, caller, decide) =>
       database.transaction(async (tx) => {
         await tx.serializeOn('definitions');
         const changed = await changedSince(tx, known);
@@ -25,6 +27,7 @@ export function sqlDefinitionStore(database: Database): DefinitionStore {
           Math.max(known + 1, database.clock.now()),
         );
         const rows = lastOfEachKey(decide(changed)).map((entry) => ({ ...entry, revision }));
+        await recordChanges(tx, await definitionChanges(tx, rows, caller, database.clock.now()));
         await tx.insertMany('definition', rows, { updateOn: ['kind', 'name', 'version'] });
       }),
   };

@@ -22,6 +22,7 @@ export const CHANGE_ACTIONS = [
   'pause',
   'resume',
   'tags',
+  'owner',
   'rollback',
   'run',
   'rerun',

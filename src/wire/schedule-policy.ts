@@ -6,6 +6,7 @@ import { DURATION_EXAMPLES, parseDuration } from '../common/duration.js';
 import { nearest } from '../common/suggest.js';
 import { listOf } from './collections.js';
 import { integer, name, plainText, withoutNulls } from './fields.js';
+import { revisionFields } from './ownership.js';
 
 export const MAX_JITTER = DAY;
 export const MAX_POLICY_REFERENCES = 50;
@@ -59,8 +60,9 @@ const dateRange = closed({ from: date, to: date }).refine(({ from, to }) => from
 });
 
 export const calendarInput = closed({
-  /** Ignored, so that what was read can be sent back. */
+  /** These three are ignored, so that what was read can be sent back. */
   name: z.string().optional(),
+  ...revisionFields,
   description: plainText(10_000).optional(),
   dates: listOf(date).max(MAX_CALENDAR_ENTRIES).default([]),
   ranges: listOf(dateRange).max(MAX_CALENDAR_ENTRIES).default([]),
@@ -73,6 +75,7 @@ export const calendar = z
     description: z.string().optional(),
     dates: z.array(z.string()),
     ranges: z.array(z.object({ from: z.string(), to: z.string() })),
+    ...revisionFields,
     unreadable: z.string().optional().describe('Why the stored row cannot be read. Save over it.'),
   })
   .meta({ id: 'Calendar' });

@@ -18,7 +18,17 @@ const LAYOUTS: Record<Kind, Schema> = {
 };
 
 /** The server sets these. A file may have them, because a reply can be saved as a file. */
-export const STAMPS = ['createTime', 'updateTime', 'updatedTime', 'createdBy', 'updatedBy', 'nextRunTime'];
+export const STAMPS = [
+  'createTime',
+  'updateTime',
+  'updatedTime',
+  'createdBy',
+  'updatedBy',
+  'nextRunTime',
+  'revision',
+  'managedBy',
+  'pausedByOwner',
+];
 
 /** Fields of Conductor's definitions that Downbeat stores without reading. */
 export const CONDUCTORS_KEYS = `accessPolicy baseType cacheConfig defaultExclusiveJoinTask enforceSchema

@@ -1,5 +1,7 @@
 /** Where definitions are kept: a set of entries, each stamped with the revision that last changed it. */
 
+import type { Caller } from '../../common/caller.js';
+
 export type DefinitionKind = 'workflow' | 'task';
 export type EntryKind = DefinitionKind | `${DefinitionKind}-tags`;
 
@@ -23,5 +25,5 @@ export interface DefinitionStore {
    * Writers on all nodes take turns. `decide` is given what has changed since `revision`, and what it returns is
    * written as one new revision; if it throws, nothing is. It may be called more than once.
    */
-  change(revision: number, decide: (changed: RevisedEntry[]) => Entry[]): Promise<void>;
+  change(revision: number, caller: Caller, decide: (changed: RevisedEntry[]) => Entry[]): Promise<void>;
 }

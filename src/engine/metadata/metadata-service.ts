@@ -1,5 +1,6 @@
 /** Saves and finds workflow and task definitions. Once a save is answered, every node uses it. */
 
+import type { Caller } from '../../common/caller.js';
 import type { Clock } from '../../common/clock.js';
 import { Conflict, InvalidInput, NotFound } from '../../common/errors.js';
 import { stringifyJson } from '../../common/json.js';
@@ -54,22 +55,22 @@ export class MetadataService {
     this.check(definition, await this.current(), root);
   }
 
-  async createWorkflow(definition: WorkflowDef, overwrite: boolean, actor: string): Promise<void> {
+  async createWorkflow(definition: WorkflowDef, overwrite: boolean, caller: Caller): Promise<void> {
     const { name, version } = definition;
     await this.checkWorkflow(definition);
-    await this.change(() => {
+    await this.change(caller, () => {
       if (!overwrite && this.copy.read('workflow', name, version)) {
         throw new Conflict(`Workflow definition '${name}', version ${version}, already exists`);
       }
-      return [this.entryFor('workflow', definition, version, actor)];
+      return [this.entryFor('workflow', definition, version, caller)];
     });
   }
 
   /** All or none. */
-  async saveWorkflows(definitions: readonly WorkflowDef[], actor: string): Promise<void> {
+  async saveWorkflows(definitions: readonly WorkflowDef[], caller: Caller): Promise<void> {
     const catalog = await this.current();
     for (const [index, definition] of definitions.entries()) this.check(definition, catalog, String(index));
-    await this.change(() => definitions.map((each) => this.entryFor('workflow', each, each.version, actor)));
+    await this.change(caller, () => definitions.map((each) => this.entryFor('workflow', each, each.version, caller)));
   }
 
   async task(name: string): Promise<TaskDef> {
@@ -84,22 +85,22 @@ export class MetadataService {
   }
 
   /** All or none. */
-  async saveTasks(definitions: readonly TaskDef[], actor: string): Promise<void> {
+  async saveTasks(definitions: readonly TaskDef[], caller: Caller): Promise<void> {
     for (const [index, definition] of definitions.entries()) checkTaskDef(definition, String(index));
-    await this.change(() => definitions.map((definition) => this.entryFor('task', definition, 0, actor)));
+    await this.change(caller, () => definitions.map((definition) => this.entryFor('task', definition, 0, caller)));
   }
 
-  async updateTask(definition: TaskDef, actor: string): Promise<void> {
+  async updateTask(definition: TaskDef, caller: Caller): Promise<void> {
     checkTaskDef(definition);
-    await this.change(() => {
+    await this.change(caller, () => {
       this.mustExist('task', definition.name);
-      return [this.entryFor('task', definition, 0, actor)];
+      return [this.entryFor('task', definition, 0, caller)];
     });
   }
 
   /** Runs keep the definition that they started with. Tags go with the last version. */
-  async delete(kind: DefinitionKind, name: string, version = 0): Promise<void> {
-    await this.change(() => {
+  async delete(kind: DefinitionKind, name: string, version: number, caller: Caller): Promise<void> {
+    await this.change(caller, () => {
       const versions = this.copy.versions(kind, name);
       if (!versions.includes(version)) throw noSuchDefinition(kind, name, version);
       const gone: Entry = { kind, name, version, json: null };
@@ -115,8 +116,13 @@ export class MetadataService {
   }
 
   /** A key has one value: of several, the last stays. */
-  async editTags(kind: DefinitionKind, name: string, edit: (tags: DefinitionTag[]) => DefinitionTag[]): Promise<void> {
-    await this.change(() => {
+  async editTags(
+    kind: DefinitionKind,
+    name: string,
+    caller: Caller,
+    edit: (tags: DefinitionTag[]) => DefinitionTag[],
+  ): Promise<void> {
+    await this.change(caller, () => {
       this.mustExist(kind, name);
       const tags = [...new Map(edit(this.copy.tags(kind, name)).map((tag) => [tag.key, tag])).values()];
       if (tags.length > MAX_TAGS_ON_DEFINITION) {
@@ -132,8 +138,8 @@ export class MetadataService {
   }
 
   /** `decide` sees every committed change in the copy, and no other writer runs meanwhile. */
-  private change(decide: () => Entry[]): Promise<void> {
-    return this.store.change(this.copy.revision, (changed) => {
+  private change(caller: Caller, decide: () => Entry[]): Promise<void> {
+    return this.store.change(this.copy.revision, caller, (changed) => {
       this.copy.catchUp(changed);
       return decide();
     });
@@ -150,7 +156,7 @@ export class MetadataService {
     if (this.copy.versions(kind, name).length === 0) throw noSuchDefinition(kind, name);
   }
 
-  private entryFor(kind: DefinitionKind, given: WorkflowDef | TaskDef, version: number, actor: string): Entry {
+  private entryFor(kind: DefinitionKind, given: WorkflowDef | TaskDef, version: number, { actor }: Caller): Entry {
     const now = this.clock.now();
     const before = this.copy.read(kind, given.name, version);
     const stamps = before

@@ -16,8 +16,6 @@ export function definitionTagRoutes(metadata: MetadataService, kind: DefinitionK
   const path = `/api/metadata/${kind}/:name/tags`;
   const noun = kind === 'task' ? 'TaskDef' : 'WorkflowDef';
   const common = { tags: ['Definitions'], params: z.object({ name }), response: { 200: emptyReply } };
-  const edit = (of: string, change: (tags: DefinitionTag[]) => DefinitionTag[]): Promise<void> =>
-    metadata.editTags(kind, of, change);
 
   return (api) => {
     api.get(
@@ -42,7 +40,7 @@ export function definitionTagRoutes(metadata: MetadataService, kind: DefinitionK
           body: tagList,
         },
       },
-      ({ params, body }) => edit(params.name, () => body),
+      ({ params, body, caller }) => metadata.editTags(kind, params.name, caller, () => body),
     );
     api.post(
       path,
@@ -54,7 +52,7 @@ export function definitionTagRoutes(metadata: MetadataService, kind: DefinitionK
           body: definitionTag,
         },
       },
-      ({ params, body }) => edit(params.name, (tags) => [...tags, body]),
+      ({ params, body, caller }) => metadata.editTags(kind, params.name, caller, (tags) => [...tags, body]),
     );
     api.delete(
       path,
@@ -66,7 +64,8 @@ export function definitionTagRoutes(metadata: MetadataService, kind: DefinitionK
           body: definitionTag,
         },
       },
-      ({ params, body }) => edit(params.name, (tags) => tags.filter((tag) => !isSame(tag, body))),
+      ({ params, body, caller }) =>
+        metadata.editTags(kind, params.name, caller, (tags) => tags.filter((tag) => !isSame(tag, body))),
     );
   };
 }

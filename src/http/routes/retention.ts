@@ -8,6 +8,7 @@ import type { RetentionStores } from '../../retention/stores.js';
 import type { WorkflowHistoryCleaner } from '../../retention/workflow-history-cleaner.js';
 import * as wire from '../../wire/retention.js';
 import { type Api, emptyReply, type Routes } from '../api.js';
+import { conditionalHeaders, withETag, writerOf } from '../revisions.js';
 
 export interface RetentionServices {
   cleaner: WorkflowHistoryCleaner;
@@ -106,18 +107,19 @@ function ruleRoutes(api: Api, { overview, stores }: RetentionServices): void {
   api.get(
     '/api/retention/rules',
     { schema: { ...about('getRetentionRules', 'The rules, in order'), response: { 200: wire.retentionRules } } },
-    () => stores.rules.read(),
+    async (_, reply) => withETag(reply, await stores.rules.readWithRevision()).rules,
   );
   api.put(
     '/api/retention/rules',
     {
       schema: {
         ...about('saveRetentionRules', 'Replaces the rules. The first that matches a workflow wins'),
+        headers: conditionalHeaders,
         body: wire.rulesRequest,
         response: { 200: wire.savedRules },
       },
     },
-    ({ body, actor }) => overview.saveRules(body, actor),
+    async (request, reply) => withETag(reply, await overview.saveRules(request.body, writerOf(request))),
   );
 }
 

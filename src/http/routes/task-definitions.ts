@@ -24,7 +24,7 @@ export function taskDefinitionRoutes(metadata: MetadataService): Routes {
           response: { 200: emptyReply },
         },
       },
-      ({ body, actor }) => metadata.saveTasks(body, actor),
+      ({ body, caller }) => metadata.saveTasks(body, caller),
     );
     api.put(
       PATH,
@@ -37,7 +37,7 @@ export function taskDefinitionRoutes(metadata: MetadataService): Routes {
           response: { 200: emptyReply },
         },
       },
-      ({ body, actor }) => metadata.updateTask(body, actor),
+      ({ body, caller }) => metadata.updateTask(body, caller),
     );
     api.get(
       PATH,
@@ -67,7 +67,7 @@ export function taskDefinitionRoutes(metadata: MetadataService): Routes {
           response: { 200: emptyReply },
         },
       },
-      ({ params }) => metadata.delete('task', params.name),
+      ({ params, caller }) => metadata.delete('task', params.name, 0, caller),
     );
   };
 }

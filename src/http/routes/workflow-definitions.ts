@@ -38,7 +38,7 @@ function writingRoutes(api: Api, metadata: MetadataService): void {
         response: { 200: emptyReply },
       },
     },
-    ({ body, query, actor }) => metadata.createWorkflow(body, query.overwrite, actor),
+    ({ body, query, caller }) => metadata.createWorkflow(body, query.overwrite, caller),
   );
   api.put(
     PATH,
@@ -51,8 +51,8 @@ function writingRoutes(api: Api, metadata: MetadataService): void {
         response: { 200: bulkReply },
       },
     },
-    async ({ body, actor }) => {
-      await metadata.saveWorkflows(body, actor);
+    async ({ body, caller }) => {
+      await metadata.saveWorkflows(body, caller);
       return { bulkSuccessfulResults: body.map(({ name }) => name), bulkErrorResults: {} };
     },
   );
@@ -80,7 +80,7 @@ function writingRoutes(api: Api, metadata: MetadataService): void {
         response: { 200: emptyReply },
       },
     },
-    ({ params }) => metadata.delete('workflow', params.name, params.version),
+    ({ params, caller }) => metadata.delete('workflow', params.name, params.version, caller),
   );
 }
 

@@ -1,43 +1,90 @@
 /** Shared calendars of excluded dates. A change holds for every slot that is claimed after it. */
 
+import { NOBODY } from '../../common/caller.js';
+import { actionBetween, isSameJson } from '../../common/changes.js';
 import { Conflict, NotFound } from '../../common/errors.js';
 import { type Batches, batchesToRead, collect, mapBatches } from '../../common/lists.js';
+import {
+  checkRevision,
+  NO_REVISION,
+  ownerAfter,
+  revised,
+  revisionOf,
+  unrevised,
+  type Writer,
+} from '../../common/revisions.js';
 import type { Calendar, CalendarInput } from '../../wire/schedule-policy.js';
+import type { ScheduleTransaction } from '../due-queue.js';
 import { type Context, listed } from './context.js';
 
 export class CalendarService {
   constructor(private readonly context: Context) {}
 
   list(): Promise<Calendar[]> {
-    return collect(this.stream());
+    return collect(this.stream(false));
   }
 
   /** In order of name. */
-  stream(): Batches<Calendar> {
-    return this.read(this.context.org.getOrgId());
+  stream(withRevision: boolean): Batches<Calendar> {
+    return mapBatches(this.read(this.context.org.getOrgId()), (batch) => batch.map(withRevision ? revised : unrevised));
   }
 
+  /** With its `revision`. */
   async get(name: string): Promise<Calendar> {
-    const [calendar] = await this.context.queue.calendars(this.context.org.getOrgId(), [name]);
+    const [calendar] = await this.context.catalog.calendars(this.context.org.getOrgId(), [name]);
     if (!calendar) throw new NotFound(`Calendar '${name}' not found`);
-    return calendar;
+    return revised(calendar);
   }
 
-  async save(name: string, { description, dates, ranges }: CalendarInput): Promise<Calendar> {
-    const orgId = this.context.org.getOrgId();
-    const calendar = { name, description, dates, ranges };
-    await this.context.queue.transaction((tx) => tx.saveCalendar(orgId, calendar));
-    return calendar;
+  /** Returns it with its `revision`. */
+  save(name: string, input: CalendarInput, writer: Writer = NOBODY): Promise<Calendar> {
+    return this.edit(name, writer, async (tx, orgId, old) => {
+      const { name: _, ...content } = unrevised(input);
+      const calendar = { name, ...content, managedBy: ownerAfter(`Calendar '${name}'`, old?.managedBy, writer) };
+      if (old && isSameJson(unrevised(old), calendar)) return revised(old);
+      const revision = await this.record(tx, orgId, name, writer, old, calendar);
+      await tx.saveCalendar(orgId, { ...calendar, revision });
+      return { ...calendar, revision };
+    });
   }
 
-  delete(name: string): Promise<void> {
+  delete(name: string, writer: Writer = NOBODY): Promise<void> {
+    return this.edit(name, writer, async (tx, orgId, old) => {
+      const users = await tx.referrers(orgId, 'calendar', name);
+      if (users.length > 0) throw new Conflict(`Calendar '${name}' cannot be deleted: it is used by ${listed(users)}`);
+      if (old) await this.record(tx, orgId, name, writer, old, undefined);
+      await tx.deleteCalendar(orgId, name);
+    });
+  }
+
+  private edit<Result>(
+    name: string,
+    writer: Writer,
+    change: (tx: ScheduleTransaction, orgId: string, old: Calendar | undefined) => Promise<Result>,
+  ): Promise<Result> {
     const orgId = this.context.org.getOrgId();
     return this.context.queue.transaction(async (tx) => {
       await tx.takeEditingTurn(orgId);
-      const users = await tx.referrers(orgId, 'calendar', name);
-      if (users.length > 0) throw new Conflict(`Calendar '${name}' cannot be deleted: it is used by ${listed(users)}`);
-      await tx.deleteCalendar(orgId, name);
+      const [old] = await tx.calendars(orgId, [name]);
+      checkRevision(`Calendar '${name}'`, revisionOf(old), writer);
+      return change(tx, orgId, old);
     });
+  }
+
+  /** Returns the new revision. */
+  private async record(
+    tx: ScheduleTransaction,
+    orgId: string,
+    name: string,
+    caller: Writer,
+    old: Calendar | undefined,
+    after: Calendar | undefined,
+  ): Promise<number> {
+    const logged = (await tx.changes.lastRevisions(orgId, 'calendar', [name])).get(name) ?? NO_REVISION;
+    const revision = Math.max(logged, revisionOf(old)) + 1;
+    const change = { action: actionBetween(old, after), revision, before: old && unrevised(old), after };
+    await tx.changes.record([{ time: this.context.clock.now(), caller, orgId, kind: 'calendar', name, ...change }]);
+    return revision;
   }
 
   private async *read(orgId: string): Batches<Calendar> {

@@ -10,6 +10,7 @@ import type { ScheduleState } from '../../wire/schedule-history.js';
 import type { Calendar } from '../../wire/schedule-policy.js';
 import type { Database, Sql } from '../database.js';
 import type { Tables } from '../tables/index.js';
+import { readTags } from './change-records.js';
 import { ofSchedules } from './conditions.js';
 import { readBackfill, readCalendar } from './policy-rows.js';
 import { isAscii, readRows, readSchedule, type ScheduleRow } from './schedule-rows.js';
@@ -215,13 +216,4 @@ export class SqlCatalog implements Catalog {
     const asciiFolded = this.database.dialect === 'sqlite' ? sql`schedule_name` : sql`lower(schedule_name)`;
     return sql`${isAscii(part) ? asciiFolded : sql`folded_name`} LIKE ${pattern} ESCAPE '\\'`;
   }
-}
-
-async function readTags(database: Sql, orgId: string, names: readonly string[]): Promise<Map<string, Tag[]>> {
-  const all = database.query.selectFrom('schedule_tag').selectAll().where('org_id', '=', orgId);
-  const tags = new Map(names.map((name): [string, Tag[]] => [name, []]));
-  for (const row of await all.where(database.oneOf('schedule_name', names)).orderBy('position').execute()) {
-    tags.get(row.schedule_name)?.push({ key: row.tag_key, value: row.tag_value, type: row.tag_type ?? undefined });
-  }
-  return tags;
 }

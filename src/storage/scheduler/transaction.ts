@@ -8,6 +8,7 @@ import type { Plan } from '../../scheduler/plan/plan.js';
 import { remembersRuns } from '../../scheduler/plan/policy.js';
 import type { Calendar } from '../../wire/schedule-policy.js';
 import { applyPlan, runRow } from './apply-plan.js';
+import { changeRecords } from './change-records.js';
 import { inOrg, ofSchedules } from './conditions.js';
 import { SqlScheduleReader } from './reader.js';
 import { NO_CURSOR, readRows } from './schedule-rows.js';
@@ -15,6 +16,8 @@ import { NO_CURSOR, readRows } from './schedule-rows.js';
 const MOST_RUNS_RECALLED = 1000;
 
 export class SqlScheduleTransaction extends SqlScheduleReader implements ScheduleTransaction {
+  readonly changes = changeRecords(this.sql);
+
   async lockDue(lane: Lane, now: number, limit: number): Promise<Rows> {
     return readRows(await this.sql.locking(this.selectDue(lane, now, limit), 'skip').execute());
   }

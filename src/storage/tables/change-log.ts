@@ -1,7 +1,8 @@
-/** The change log's table. */
+/** The change log, and the owners of what cannot carry its owner itself. */
 
 import type { Generated } from 'kysely';
 import type { ChangeAction, ChangeKind } from '../../wire/changes.js';
+import type { Ownership } from '../../wire/ownership.js';
 
 export interface ChangeLogTables {
   change_log: {
@@ -17,4 +18,5 @@ export interface ChangeLogTables {
     before_json: string | null;
     after_json: string | null;
   };
+  resource_owner: Ownership;
 }

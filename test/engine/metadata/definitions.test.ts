@@ -82,27 +82,27 @@ onEachStore('the definitions', (store) => {
     const { one, other, clock } = await twoNodes();
     const latest = async () => (await other.catalog()).workflow('w');
     expect(await latest()).toBeUndefined();
-    await one.saveWorkflows([workflow(10), workflow(9)], '');
+    await one.saveWorkflows([workflow(10), workflow(9)], { actor: '' });
     expect(await latest()).toMatchObject({ version: 10 });
     clock.advance(-60_000);
-    await one.saveWorkflows([workflow(10, 'first'), workflow(10, 'last')], '');
+    await one.saveWorkflows([workflow(10, 'first'), workflow(10, 'last')], { actor: '' });
     expect(await latest()).toMatchObject({ description: 'last' });
-    await one.delete('workflow', 'w', 10);
+    await one.delete('workflow', 'w', 10, { actor: '' });
     expect(await latest()).toMatchObject({ version: 9 });
   });
 
   test('stay the same objects while others change', async () => {
     const { one } = await twoNodes();
-    await one.saveWorkflows([workflow(1)], '');
+    await one.saveWorkflows([workflow(1)], { actor: '' });
     const before = await one.workflow('w');
-    await one.saveTasks([taskDef.parse({ name: 't' })], '');
+    await one.saveTasks([taskDef.parse({ name: 't' })], { actor: '' });
     expect(await one.workflow('w', 0)).toBe(before);
   });
 
   test('are created once when nodes race', async () => {
     const { one, other } = await twoNodes();
     const attempts = await Promise.allSettled(
-      [one, other, one, other].map((node) => node.createWorkflow(workflow(1), false, '')),
+      [one, other, one, other].map((node) => node.createWorkflow(workflow(1), false, { actor: '' })),
     );
     expect(attempts.map(({ reason }) => reason?.status ?? 200).sort()).toEqual([200, 409, 409, 409]);
   });
@@ -110,9 +110,9 @@ onEachStore('the definitions', (store) => {
   test('keep their creation when they are saved again', async () => {
     const { one, clock } = await twoNodes();
     const createTime = clock.now();
-    await one.saveWorkflows([workflow(1)], 'ann');
+    await one.saveWorkflows([workflow(1)], { actor: 'ann' });
     clock.advance(5);
-    await one.createWorkflow({ ...workflow(1), createTime: 1 }, true, 'bo');
+    await one.createWorkflow({ ...workflow(1), createTime: 1 }, true, { actor: 'bo' });
     expect(await one.workflow('w')).toMatchObject({
       createTime,
       createdBy: 'ann',
@@ -123,10 +123,10 @@ onEachStore('the definitions', (store) => {
 
   test('can be listed, and mended, when one is damaged', async () => {
     const { one, other, database } = await twoNodes();
-    await one.saveWorkflows([workflow(1), workflow(2)], '');
+    await one.saveWorkflows([workflow(1), workflow(2)], { actor: '' });
     await database.query.updateTable('definition').set({ json: '{' }).where('version', '=', 1).execute();
     expect(await other.workflows()).toMatchObject([{ version: 2 }]);
-    await other.createWorkflow(workflow(1), false, '');
+    await other.createWorkflow(workflow(1), false, { actor: '' });
     expect(await other.workflows()).toHaveLength(2);
   });
 });

@@ -702,6 +702,10 @@ export interface components {
                 from: string;
                 to: string;
             }[];
+            /** @description Only in lists with `withRevision=true`. Elsewhere it is the `ETag` header. */
+            revision?: number;
+            /** @description The owner that manages it with `apply --owner`. */
+            managedBy?: string;
             /** @description Why the stored row cannot be read. Save over it. */
             unreadable?: string;
         };
@@ -1893,7 +1897,12 @@ export interface operations {
     saveRetentionRules: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The `ETag` that you read. Answers 412 if it has changed since */
+                "if-match"?: string;
+                /** @description `*` creates only: answers 412 if it exists */
+                "if-none-match"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -2198,7 +2207,10 @@ export interface operations {
     };
     getCalendars: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Adds `revision` to each item */
+                withRevision?: boolean;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -2276,8 +2288,18 @@ export interface operations {
     };
     saveCalendar: {
         parameters: {
-            query?: never;
-            header?: never;
+            query?: {
+                /** @description Marks it as managed by this owner. Answers 409 if another owner manages it */
+                owner?: string;
+                /** @description Takes it over from another owner */
+                force?: boolean;
+            };
+            header?: {
+                /** @description The `ETag` that you read. Answers 412 if it has changed since */
+                "if-match"?: string;
+                /** @description `*` creates only: answers 412 if it exists */
+                "if-none-match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -2287,6 +2309,10 @@ export interface operations {
             content: {
                 "application/json": {
                     name?: string;
+                    /** @description Only in lists with `withRevision=true`. Elsewhere it is the `ETag` header. */
+                    revision?: number;
+                    /** @description The owner that manages it with `apply --owner`. */
+                    managedBy?: string;
                     description?: string;
                     /** @default [] */
                     dates?: string[];
@@ -2332,7 +2358,12 @@ export interface operations {
     deleteCalendar: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The `ETag` that you read. Answers 412 if it has changed since */
+                "if-match"?: string;
+                /** @description `*` creates only: answers 412 if it exists */
+                "if-none-match"?: string;
+            };
             path: {
                 name: string;
             };

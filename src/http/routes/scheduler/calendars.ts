@@ -3,8 +3,10 @@
 import { z } from 'zod';
 import type { Scheduler } from '../../../scheduler/scheduler.js';
 import { name } from '../../../wire/fields.js';
+import { ownerQuery, withRevision } from '../../../wire/ownership.js';
 import { calendar, calendarInput } from '../../../wire/schedule-policy.js';
 import { type Api, emptyReply } from '../../api.js';
+import { conditionalHeaders, withETag, writerOf } from '../../revisions.js';
 import { streamList } from '../../streamed-json.js';
 import { BASE, named } from './parameters.js';
 
@@ -14,15 +16,23 @@ const CALENDAR = `${BASE}/calendars/:name`;
 export function calendarRoutes(api: Api, { calendars }: Scheduler): void {
   api.get(
     `${BASE}/calendars`,
-    { schema: { operationId: 'getCalendars', summary: 'All calendars', tags, response: { 200: z.array(calendar) } } },
-    (_, reply) => streamList(reply, calendars.stream()),
+    {
+      schema: {
+        operationId: 'getCalendars',
+        summary: 'All calendars',
+        tags,
+        querystring: z.object({ withRevision }),
+        response: { 200: z.array(calendar) },
+      },
+    },
+    ({ query }, reply) => streamList(reply, calendars.stream(query.withRevision)),
   );
   api.get(
     CALENDAR,
     {
       schema: { operationId: 'getCalendar', summary: 'One calendar', tags, params: named, response: { 200: calendar } },
     },
-    ({ params }) => calendars.get(params.name),
+    async ({ params }, reply) => withETag(reply, await calendars.get(params.name)),
   );
   api.put(
     CALENDAR,
@@ -32,11 +42,14 @@ export function calendarRoutes(api: Api, { calendars }: Scheduler): void {
         summary: 'Create or replace a calendar',
         tags,
         params: z.object({ name }),
+        querystring: ownerQuery,
+        headers: conditionalHeaders,
         body: calendarInput,
         response: { 200: calendar },
       },
     },
-    ({ params, body }) => calendars.save(params.name, body),
+    async (request, reply) =>
+      withETag(reply, await calendars.save(request.params.name, request.body, writerOf(request, request.query))),
   );
   api.delete(
     CALENDAR,
@@ -46,9 +59,10 @@ export function calendarRoutes(api: Api, { calendars }: Scheduler): void {
         summary: 'Delete a calendar that no schedule uses',
         tags,
         params: named,
+        headers: conditionalHeaders,
         response: { 200: emptyReply },
       },
     },
-    ({ params }) => calendars.delete(params.name),
+    (request) => calendars.delete(request.params.name, writerOf(request)),
   );
 }

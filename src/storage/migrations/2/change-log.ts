@@ -12,5 +12,10 @@ export function changeLog({ bytewise, serialKey }: Dialect): Step[] {
       'CREATE INDEX change_name_idx ON change_log (name, kind, org_id, id)',
       'CREATE INDEX change_time_idx ON change_log (time)',
     ),
+    statements(
+      'resource_owner',
+      `CREATE TABLE resource_owner (
+        kind TEXT ${bytewise} NOT NULL, name TEXT ${bytewise} NOT NULL, owner TEXT NOT NULL, PRIMARY KEY (kind, name))`,
+    ),
   ];
 }
