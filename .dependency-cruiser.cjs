@@ -7,7 +7,7 @@ const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
 module.exports = {
   forbidden: [
-    forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('no-cycles', {}, { circular: true }),
     forbid('cron-is-pure', { path: '^src/cron/' }, { path: '^src/', pathNot: '^src/(cron/|common/suggest\\.ts)' }),
     forbid('cron-does-no-io', { path: '^src/cron/' }, { dependencyTypes: ['core'] }),
     forbid(

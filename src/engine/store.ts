@@ -7,9 +7,9 @@ import type { WorkflowStatus } from '../wire/start-request.js';
 import type { PollData } from '../wire/task-requests.js';
 import type { Limits } from './decider/limits.js';
 import type { TaskKey } from './model/ids.js';
-import type { Run } from './model/run.js';
+import type { Execution } from './model/execution.js';
 
-/** What is stored of a workflow, or of one of its tasks, cannot be read. Any read of a run may throw it. */
+/** A stored workflow or task cannot be parsed. Any read of an execution may throw this. */
 export class DamagedWorkflow extends Refusal {
   constructor(
     readonly workflowId: string,
@@ -27,29 +27,34 @@ export interface LogLine {
 }
 
 export interface EngineTransaction {
-  /** The first tasks of a queue that no other transaction is taking; fewer than `count` when they are large. */
+  /**
+   * The first tasks of a queue, skipping families that another transaction has locked; fewer than `count` when they are
+   * large. It locks their root workflows, and never waits.
+   */
   head(queue: string, count: number): Promise<TaskKey[]>;
-  /** Locks workflows, each after the root of its family, and gives them with their tasks. Ask for each only once. */
-  lock(ids: readonly string[]): Promise<Run[]>;
+  /** Locks workflows, roots first, and returns them with their tasks. Request each id only once. */
+  lock(ids: readonly string[]): Promise<Execution[]>;
   existing(ids: readonly string[]): Promise<Set<string>>;
-  /** For each key that has one, a workflow of that name. Until the commit, nobody else starts one with any key. */
+  /**
+   * Maps each key that is in use to a workflow of that name. Blocks other keyed starts of that name until the commit.
+   */
   keyHolders(name: string, keys: readonly string[], among: 'all' | 'unfinished'): Promise<Map<string, string>>;
-  /** How many more tasks the limits allow. Until the commit, nobody else takes one under them. */
-  room(limits: Limits, now: number): Promise<number>;
+  /** How many more tasks the limits allow. Blocks other claims under these limits until the commit. */
+  capacityLeft(limits: Limits, now: number): Promise<number>;
   noteAdmitted(limits: Limits, now: number, count: number): Promise<void>;
   addLogs(task: TaskKey, lines: readonly LogLine[]): Promise<void>;
-  /** Writes the runs' changes; a run at revision 0 is new. Call it once, last. */
-  save(runs: readonly Run[]): Promise<void>;
+  /** Writes the changes. An execution at revision 0 is new. Call it once, last. */
+  save(executions: readonly Execution[]): Promise<void>;
 }
 
-export interface RunStore {
+export interface ExecutionStore {
   /** `work` is run again after a deadlock, or when another node has just stored a workflow with the same id. */
   transaction<Result>(work: (tx: EngineTransaction) => Promise<Result>): Promise<Result>;
   /** The workflows that wake first, due or not; fewer than `count` when they are large. */
   nextToWake(count: number): Promise<{ id: string; wakeAt: number }[]>;
   postponeWake(id: string, until: number): Promise<void>;
-  /** Takes a damaged workflow's tasks out of queues and limits, and wakes it at `until`. Says whether there were any. */
-  setAside(id: string, until: number): Promise<boolean>;
+  /** Takes a damaged workflow's tasks out of queues and limits, and wakes it at `until`. Returns whether it had any. */
+  quarantine(id: string, until: number): Promise<boolean>;
   /** Unless the workflow has ended, marks its family's unfinished members as terminated, without reading them. */
   abandonFamily(id: string, now: number): Promise<void>;
 }
@@ -83,24 +88,24 @@ export interface Search {
 }
 
 export interface WorkflowReader {
-  /** In the order of `ids`; one that names nothing is left out. */
-  read(ids: readonly string[], withTasks: boolean): Promise<Run[]>;
-  /** The run holds that task, if it exists, and perhaps no other. */
-  readWithTask(key: TaskKey): Promise<Run | undefined>;
+  /** In the order of `ids`. Unknown ids are left out. */
+  read(ids: readonly string[], withTasks: boolean): Promise<Execution[]>;
+  /** The execution contains that task if it exists, and possibly no other. */
+  readWithTask(key: TaskKey): Promise<Execution | undefined>;
   statuses(ids: readonly string[]): Promise<Map<string, WorkflowStatus>>;
   /** The bytes that `read` would fetch for each, found without fetching them. */
   sizes(ids: readonly string[], withTasks: boolean): Promise<Map<string, number>>;
-  /** Ids. */
+  /** Returns ids. */
   search(search: Search): Promise<Page<string>>;
   logs(task: TaskKey): Promise<LogLine[]>;
 }
 
 export interface QueueStore {
-  isStocked(queue: string): Promise<boolean>;
+  hasTasks(queue: string): Promise<boolean>;
   /** Empty queues are left out. Without names, all the workers' queues. */
   sizes(queues?: readonly string[]): Promise<Map<string, number>>;
-  stockedJobQueues(): Promise<string[]>;
-  /** Hears of tasks queued on any node. It may miss some. Answers with a function that stops listening. */
+  nonEmptyJobQueues(): Promise<string[]>;
+  /** Notifies of tasks queued on any node, but may miss some. Returns a function that stops listening. */
   onQueued(listener: (queue: string) => void): () => void;
   /** Also forgets polls before `forgetBefore`. */
   savePolls(polls: readonly PollData[], forgetBefore: number): Promise<void>;

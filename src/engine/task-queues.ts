@@ -5,13 +5,13 @@ import type { PollData } from '../wire/task-requests.js';
 import type { Task } from '../wire/workflow.js';
 import { workerQueue } from './model/queues.js';
 import { taskView } from './model/views.js';
-import type { Demand } from './running/claims.js';
+import type { TaskRequest } from './running/claims.js';
 import type { Commits } from './running/commits.js';
 import type { PollLog } from './running/poll-log.js';
-import type { Patience, Waiters } from './running/waiters.js';
+import type { WaitLimit, Waiters } from './running/waiters.js';
 import type { QueueStore } from './store.js';
 
-export interface Poll extends Patience {
+export interface Poll extends WaitLimit {
   taskType: string;
   domain?: string;
   workerId?: string;
@@ -19,8 +19,8 @@ export interface Poll extends Patience {
 }
 
 export class TaskQueues {
-  /** Queues whose latest poll found tasks. Any other is looked at first, which spares idle workers a transaction. */
-  private readonly stocked = new LRUCache<string, true>({ max: 1000 });
+  /** Queues whose last poll found tasks. Others get a cheap check first, which saves idle workers a transaction. */
+  private readonly nonEmpty = new LRUCache<string, true>({ max: 1000 });
 
   constructor(
     private readonly store: QueueStore,
@@ -29,7 +29,7 @@ export class TaskQueues {
     private readonly polls: PollLog,
   ) {}
 
-  /** Answers as soon as there is any task, or with none when the time is up. */
+  /** Returns as soon as there is a task, or an empty list on timeout. */
   async poll(poll: Poll): Promise<Task[]> {
     const { taskType, domain, workerId, count, signal } = poll;
     const queue = workerQueue(taskType, domain);
@@ -55,18 +55,18 @@ export class TaskQueues {
     return (await this.polls.all()).filter(({ queueName }) => taskType === undefined || queueName === taskType);
   }
 
-  private async take(demand: Demand, callerGone: AbortSignal | undefined): Promise<Task[] | undefined> {
-    const { queue } = demand;
-    if (!this.stocked.has(queue) && !(await this.store.isStocked(queue))) return undefined;
+  private async take(wants: TaskRequest, callerGone: AbortSignal | undefined): Promise<Task[] | undefined> {
+    const { queue } = wants;
+    if (!this.nonEmpty.has(queue) && !(await this.store.hasTasks(queue))) return undefined;
     const tasks = await this.commits.share({
-      demand,
+      wants,
       async apply(_, claims) {
-        const claimed = callerGone?.aborted ? [] : await claims.take(demand);
-        return claimed.map(({ decider, task }) => taskView(decider.run, task));
+        const claimed = callerGone?.aborted ? [] : await claims.take(wants);
+        return claimed.map(({ decider, task }) => taskView(decider.execution, task));
       },
     });
-    if (tasks.length > 0) this.stocked.set(queue, true);
-    else this.stocked.delete(queue);
+    if (tasks.length > 0) this.nonEmpty.set(queue, true);
+    else this.nonEmpty.delete(queue);
     return tasks.length > 0 ? tasks : undefined;
   }
 }

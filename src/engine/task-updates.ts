@@ -7,7 +7,7 @@ import type { Task } from '../wire/workflow.js';
 import type { Decider } from './decider/decider.js';
 import { acceptReport } from './decider/replies.js';
 import { parseTaskId, type TaskKey, taskIdOf } from './model/ids.js';
-import type { Run } from './model/run.js';
+import type { Execution } from './model/execution.js';
 import { isOpen, referenceOf, type TaskState } from './model/state.js';
 import { shownTypeOf } from './model/task-types.js';
 import { taskView } from './model/views.js';
@@ -18,7 +18,7 @@ import { isForWorker } from './tasks/kinds.js';
 
 export const MAX_LOG_LINE_LENGTH = 100_000;
 
-/** The queue that a worker who has finished a task may go on with. */
+/** The queue that update-v2 polls next. */
 export interface NextFrom {
   taskType: string;
   domain: string | undefined;
@@ -46,8 +46,8 @@ function logLine(line: string, createdTime: number | undefined, now: number): Lo
 }
 
 /** The reference may be given with or without its iteration. */
-function openTask(run: Run, ref: string): TaskState | undefined {
-  const task = run.latest(ref) ?? run.latest(ref.replace(/__\d+$/, ''));
+function openTask(execution: Execution, ref: string): TaskState | undefined {
+  const task = execution.latest(ref) ?? execution.latest(ref.replace(/__\d+$/, ''));
   return task && isOpen(task) && (task.step.ref === ref || referenceOf(task) === ref) ? task : undefined;
 }
 
@@ -59,10 +59,10 @@ export class TaskUpdates {
 
   async get(taskId: string): Promise<Task> {
     const key = keyOf(taskId);
-    const run = await this.reader.readWithTask(key);
-    const task = run?.task(key.seq);
-    if (!run || !task) throw noSuchTask(taskId);
-    return taskView(run, task);
+    const execution = await this.reader.readWithTask(key);
+    const task = execution?.task(key.seq);
+    if (!execution || !task) throw noSuchTask(taskId);
+    return taskView(execution, task);
   }
 
   /** A result for a task that has ended changes nothing but its log. */
@@ -73,7 +73,7 @@ export class TaskUpdates {
       const lines = result.logs.map(({ log, createdTime }) => logLine(log, createdTime, decider.now));
       if (lines.length > 0) await work.tx.addLogs(keyOf(taskId), lines);
       if (extendLease || !status) {
-        if (isOpen(task)) decider.run.update(task, { updateTime: decider.now });
+        if (isOpen(task)) decider.execution.update(task, { updateTime: decider.now });
         return undefined;
       }
       const { workerId, callbackAfterSeconds } = result;
@@ -83,13 +83,13 @@ export class TaskUpdates {
     });
   }
 
-  /** Merges into the task's output. Answers with its id, or undefined when no such task is open. */
+  /** Merges into the task's output. Returns its id, or undefined when no such task is open. */
   updateByReference({ workflowId, ref, status, output, workerId }: UpdateByReference): Promise<string | undefined> {
     return this.commits.share({
       workflowId,
       async apply(work) {
         const decider = await work.get(workflowId);
-        const task = openTask(decider.run, ref);
+        const task = openTask(decider.execution, ref);
         if (!task) return undefined;
         acceptReport(decider, task, { status, output: { ...task.output, ...output }, workerId });
         await work.settle(decider);
@@ -117,7 +117,7 @@ export class TaskUpdates {
       workflowId,
       async apply(work) {
         const decider = await work.find(workflowId);
-        const task = decider?.run.task(seq);
+        const task = decider?.execution.task(seq);
         if (!decider || !task) throw noSuchTask(taskId);
         return act(work, decider, task);
       },

@@ -8,7 +8,7 @@ import type { Page } from '../wire/replies.js';
 import type { WorkflowStatus } from '../wire/start-request.js';
 import type { Workflow, WorkflowSummary } from '../wire/workflow.js';
 import { javaText } from './expressions/index.js';
-import type { Run } from './model/run.js';
+import type { Execution } from './model/execution.js';
 import { workflowView } from './model/views.js';
 import { noSuchWorkflow } from './running/unit-of-work.js';
 import { type SearchRequest, searchFrom } from './search-request.js';
@@ -30,7 +30,7 @@ function excerpt(value: JsonObject | undefined): string {
   return text.length > MAX_SUMMARY_TEXT ? structuredClone(`${text.slice(0, MAX_SUMMARY_TEXT)}…`) : text;
 }
 
-function summaryOf({ workflow }: Run): WorkflowSummary {
+function summaryOf({ workflow }: Execution): WorkflowSummary {
   const { startTime, endTime } = workflow;
   return {
     workflowId: workflow.id,
@@ -56,9 +56,9 @@ export class WorkflowQueries {
   constructor(private readonly reader: WorkflowReader) {}
 
   async get(id: string, withTasks: boolean): Promise<Workflow> {
-    const [run] = await this.reader.read([id], withTasks);
-    if (!run) throw noSuchWorkflow(id);
-    return workflowView(run);
+    const [execution] = await this.reader.read([id], withTasks);
+    if (!execution) throw noSuchWorkflow(id);
+    return workflowView(execution);
   }
 
   statuses(ids: readonly string[]): Promise<Map<string, WorkflowStatus>> {
@@ -123,24 +123,24 @@ export class WorkflowQueries {
     );
   }
 
-  /** A few at a time, so that a long page neither fills the memory nor holds up a slot. */
-  private async show<View>(ids: readonly string[], withTasks: boolean, view: (run: Run) => View): Promise<View[]> {
+  /** Reads in batches, so that a long page neither fills the memory nor delays a slot. */
+  private async show<View>(ids: readonly string[], withTasks: boolean, view: (execution: Execution) => View): Promise<View[]> {
     const views: View[] = [];
     for (const portion of await this.portions(ids, withTasks, READ_AT_ONCE)) {
       if (views.length > 0) await giveWay();
-      views.push(...(await this.readSound(portion, withTasks)).map(view));
+      views.push(...(await this.readUndamaged(portion, withTasks)).map(view));
     }
     return views;
   }
 
   /** One damaged workflow must not hide a whole page of others. */
-  private async readSound(ids: readonly string[], withTasks: boolean): Promise<Run[]> {
+  private async readUndamaged(ids: readonly string[], withTasks: boolean): Promise<Execution[]> {
     try {
       return await this.reader.read(ids, withTasks);
     } catch (error) {
       if (!(error instanceof DamagedWorkflow)) throw error;
       const others = ids.filter((id) => id !== error.workflowId);
-      return this.readSound(others, withTasks);
+      return this.readUndamaged(others, withTasks);
     }
   }
 }

@@ -2,10 +2,10 @@
 
 import { systemClock } from '../common/clock.js';
 import type { Service } from '../common/lifecycle.js';
-import { Executions } from '../engine/executions.js';
+import { SynchronousStarts } from '../engine/synchronous-starts.js';
 import { HttpCaller } from '../engine/http-call/http-caller.js';
 import { JOB_QUEUE_PREFIX } from '../engine/model/queues.js';
-import { Rehearsals } from '../engine/rehearsals.js';
+import { TestRuns } from '../engine/test-runs.js';
 import { Commits } from '../engine/running/commits.js';
 import { JobRunner } from '../engine/running/job-runner.js';
 import { jobPerformer } from '../engine/running/perform-job.js';
@@ -21,12 +21,12 @@ import { WorkflowQueries } from '../engine/workflow-queries.js';
 import type { Routes } from '../http/api.js';
 import { pollRoutes, queueRoutes } from '../http/routes/task-queues.js';
 import { taskRoutes, taskUpdateRoutes } from '../http/routes/tasks.js';
-import { workflowBulkRoutes, workflowControlRoutes, workflowRevivalRoutes } from '../http/routes/workflow-control.js';
+import { workflowBulkRoutes, workflowControlRoutes, workflowRetryRoutes } from '../http/routes/workflow-control.js';
 import { workflowReadRoutes, workflowSearchRoutes } from '../http/routes/workflow-queries.js';
-import { workflowRunRoutes, workflowStartRoutes } from '../http/routes/workflow-starts.js';
+import { synchronousStartRoutes, workflowStartRoutes } from '../http/routes/workflow-starts.js';
 import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
 import { sqlQueueStore } from '../storage/engine/queue-store.js';
-import { sqlRunStore } from '../storage/engine/run-store.js';
+import { sqlExecutionStore } from '../storage/engine/execution-store.js';
 import { Snapshots } from '../storage/engine/snapshots.js';
 import { sqlWorkflowReader } from '../storage/engine/workflow-reader.js';
 import { builtInHistory } from '../storage/retention/built-in-history.js';
@@ -84,7 +84,7 @@ function routesOn(
     workflowReadRoutes(queries),
     workflowSearchRoutes(queries),
     workflowControlRoutes(control),
-    workflowRevivalRoutes(control),
+    workflowRetryRoutes(control),
     workflowBulkRoutes(control, queries),
     pollRoutes(queues),
     queueRoutes(queues),
@@ -98,7 +98,7 @@ export function wireEngine(platform: Platform): EnginePart {
   const { pollInterval, maxTasks } = settings.engine;
   const { metadata, routes: metadataRoutes } = wireMetadata(platform);
   const snapshots = new Snapshots();
-  const store = sqlRunStore(database, snapshots, async () => {});
+  const store = sqlExecutionStore(database, snapshots, async () => {});
   const reader = sqlWorkflowReader(database, snapshots);
   const queueStore = sqlQueueStore(database);
 
@@ -146,10 +146,10 @@ export function wireEngine(platform: Platform): EnginePart {
         new TaskQueues(queueStore, commits, pollers, polls),
         new TaskUpdates(reader, commits),
       ),
-      workflowRunRoutes(
+      synchronousStartRoutes(
         control,
-        new Executions(reader, watchers, systemClock),
-        new Rehearsals(control, commits, watchers),
+        new SynchronousStarts(reader, watchers, systemClock),
+        new TestRuns(control, commits, watchers),
       ),
     ],
   };

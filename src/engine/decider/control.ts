@@ -1,48 +1,48 @@
-/** What people do to a workflow that has not ended. Each refuses before it changes anything. */
+/** Pause, resume, terminate and skip. Each validates before it changes anything. */
 
 import { Conflict, InvalidInput, NotFound } from '../../common/errors.js';
 import type { JsonObject } from '../../common/json.js';
-import { isFork } from '../model/blueprint.js';
-import type { Run } from '../model/run.js';
+import { isFork } from '../model/compiled-definition.js';
+import type { Execution } from '../model/execution.js';
 import type { Decider } from './decider.js';
 
-export function wrongStatus({ workflow }: Run, act: string): Conflict {
+export function wrongStatus({ workflow }: Execution, act: string): Conflict {
   return new Conflict(`Workflow ${workflow.id} is ${workflow.status}, so it cannot be ${act}`);
 }
 
-export function pause({ run }: Decider): void {
-  if (run.workflow.endTime !== undefined) throw wrongStatus(run, 'paused');
-  run.workflow.status = 'PAUSED';
-  run.touch().retimed = true;
+export function pause({ execution }: Decider): void {
+  if (execution.workflow.endTime !== undefined) throw wrongStatus(execution, 'paused');
+  execution.workflow.status = 'PAUSED';
+  execution.touch().retimed = true;
 }
 
-export function resume({ run, now }: Decider): void {
-  if (run.workflow.status !== 'PAUSED') throw wrongStatus(run, 'resumed');
-  run.workflow.status = 'RUNNING';
-  run.workflow.revivedTime = now;
-  run.touch().retimed = true;
+export function resume({ execution, now }: Decider): void {
+  if (execution.workflow.status !== 'PAUSED') throw wrongStatus(execution, 'resumed');
+  execution.workflow.status = 'RUNNING';
+  execution.workflow.revivedTime = now;
+  execution.touch().retimed = true;
 }
 
-/** One that has ended in any other way than COMPLETED stays as it is. */
+/** Does nothing to a workflow that has already failed, timed out or been terminated. */
 export function terminate(decider: Decider, reason: string | undefined): void {
-  const { workflow } = decider.run;
-  if (workflow.status === 'COMPLETED') throw wrongStatus(decider.run, 'terminated');
+  const { workflow } = decider.execution;
+  if (workflow.status === 'COMPLETED') throw wrongStatus(decider.execution, 'terminated');
   if (workflow.endTime === undefined) decider.end({ status: 'TERMINATED', reason, requested: true });
 }
 
-/** The step is passed over when its turn comes, in every iteration. */
-export function skip({ run, now }: Decider, ref: string, input: JsonObject, output: JsonObject): void {
-  const { workflow, blueprint } = run;
-  const step = blueprint.step(ref);
-  if (workflow.endTime !== undefined) throw wrongStatus(run, 'changed');
+/** Marks a step SKIPPED before it is scheduled. This applies to every loop iteration. */
+export function skip({ execution, now }: Decider, ref: string, input: JsonObject, output: JsonObject): void {
+  const { workflow, compiled } = execution;
+  const step = compiled.step(ref);
+  if (workflow.endTime !== undefined) throw wrongStatus(execution, 'changed');
   if (!step) throw new NotFound(`Workflow ${workflow.id} has no task ${ref}`);
-  if (run.latest(ref) || step === blueprint.firstOf(blueprint.definition.tasks)) {
+  if (execution.latest(ref) || step === compiled.firstOf(compiled.definition.tasks)) {
     throw new Conflict(`Task ${ref} has been scheduled already, so it cannot be skipped`);
   }
   if (isFork(step) || step.task.type === 'JOIN') {
     throw InvalidInput.at('taskReferenceName', 'a fork or a join cannot be skipped; skip the tasks of its branches');
   }
-  if (run.tasks.size === 0) throw new Conflict(`Workflow ${workflow.id} has not begun yet`);
+  if (execution.tasks.size === 0) throw new Conflict(`Workflow ${workflow.id} has not scheduled its first task yet. Try again`);
   const seq = ++workflow.lastSeq;
-  run.add({ seq, step, status: 'SKIPPED', scheduledTime: now, endTime: now, executed: true, input, output });
+  execution.add({ seq, step, status: 'SKIPPED', scheduledTime: now, endTime: now, executed: true, input, output });
 }

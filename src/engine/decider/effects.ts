@@ -1,4 +1,4 @@
-/** What a decision needs from outside its own workflow. The transaction provides it before it commits. */
+/** What a decision needs from other workflows. It is carried out in the same transaction. */
 
 import type { Refusal } from '../../common/errors.js';
 import type { StartWorkflowRequest } from '../../wire/start-request.js';

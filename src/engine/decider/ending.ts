@@ -1,80 +1,76 @@
-/** How a workflow ends: its status and output, what is cancelled with it, and who is told. */
+/**
+ * Ends a workflow: sets its status and output, cancels open tasks, and notifies the parent or starts the failure
+ * workflow.
+ */
 
 import { Refusal } from '../../common/errors.js';
 import { isEmptyObject, type JsonObject } from '../../common/json.js';
 import { parseInput } from '../../wire/fields.js';
 import { type FinalStatus, startWorkflowRequest } from '../../wire/start-request.js';
-import { isSwitch } from '../model/blueprint.js';
+import { isSwitch } from '../model/compiled-definition.js';
 import { taskIdOf } from '../model/ids.js';
-import type { Run } from '../model/run.js';
+import type { Execution } from '../model/execution.js';
 import { isOpen, isUnsuccessful, referenceOf, type TaskState } from '../model/state.js';
 import { definitionNameOf } from '../model/task-types.js';
 import { workflowView } from '../model/views.js';
-import type { Decider } from './decider.js';
+import type { Ending, TaskContext } from './task-context.js';
 import { resolve } from './inputs.js';
 
-export interface Ending {
-  status: FinalStatus;
-  reason?: string;
-  /** Stands in for the definition's. */
-  output?: JsonObject;
-  culprit?: TaskState;
-  /** Somebody asked for it, which is no failure to answer with the `failureWorkflow`. */
-  requested?: boolean;
-}
-
-/** A failure workflow is given the failed one without its tasks when they are more, or heavier, than this. */
-const MAX_TASKS_HANDED_ON = 1000;
-const MAX_WEIGHT_HANDED_ON = 10_000_000;
+/** Past either limit, the failure workflow's `failedWorkflow` input has no tasks. */
+const MAX_TASKS_PASSED_ON = 1000;
+const MAX_SIZE_PASSED_ON = 10_000_000;
 
 const STATUS_AFTER: Partial<Record<TaskState['status'], FinalStatus>> = {
   CANCELED: 'TERMINATED',
   TIMED_OUT: 'TIMED_OUT',
 };
 
-/** After a task that failed for good, or else after the last step, when only a permissive task can have failed. */
-export function endingAfter(run: Run, failed?: TaskState): Ending {
-  const culprit = failed ?? findTask(run, (task) => isUnsuccessful(task) && !task.retried && task.step.task.permissive);
-  if (!culprit) return { status: 'COMPLETED' };
+/**
+ * `failed` is a task with no retries left. Without it the last step has ended, and only a permissive task can have
+ * failed.
+ */
+export function endingAfter(execution: Execution, failed?: TaskState): Ending {
+  const failedTask = failed ?? findTask(execution, (task) => isUnsuccessful(task) && !task.retried && task.step.task.permissive);
+  if (!failedTask) return { status: 'COMPLETED' };
   const status = (failed && STATUS_AFTER[failed.status]) ?? 'FAILED';
-  const taskId = taskIdOf(run.workflow.id, culprit.seq);
+  const taskId = taskIdOf(execution.workflow.id, failedTask.seq);
   return {
     status,
-    culprit,
-    reason: `Task ${taskId} failed with status: ${status} and reason: '${culprit.reason ?? null}'`,
+    failedTask,
+    reason: `Task ${taskId} failed with status: ${status} and reason: '${failedTask.reason ?? null}'`,
   };
 }
 
-function findTask(run: Run, matches: (task: TaskState) => boolean): TaskState | undefined {
-  for (const task of run.tasks.values()) if (matches(task)) return task;
+function findTask(execution: Execution, matches: (task: TaskState) => boolean): TaskState | undefined {
+  for (const task of execution.tasks.values()) if (matches(task)) return task;
   return undefined;
 }
 
 /** Conductor schedules a case's first task together with its SWITCH, which decides what counts as the last task. */
-function placeOf(run: Run, task: TaskState): number {
-  const cause = run.task(task.after);
-  return cause && isSwitch(cause.step) && task.step.owner === cause.step ? placeOf(run, cause) : task.seq;
+function placeOf(execution: Execution, task: TaskState): number {
+  const cause = execution.task(task.after);
+  return cause && isSwitch(cause.step) && task.step.owner === cause.step ? placeOf(execution, cause) : task.seq;
 }
 
-function outputOf(run: Run): JsonObject {
-  const { outputParameters } = run.blueprint.definition;
-  if (!isEmptyObject(outputParameters)) return resolve(run, outputParameters);
+function outputOf(execution: Execution): JsonObject {
+  const { outputParameters } = execution.compiled.definition;
+  if (!isEmptyObject(outputParameters)) return resolve(execution, outputParameters);
   let last: TaskState | undefined;
-  for (const task of run.tasks.values()) if (!last || placeOf(run, task) >= placeOf(run, last)) last = task;
+  for (const task of execution.tasks.values()) if (!last || placeOf(execution, task) >= placeOf(execution, last)) last = task;
   return last?.output ?? {};
 }
 
-function setOutput(run: Run, ending: Ending): void {
+function setOutput(execution: Execution, ending: Ending): void {
   try {
-    run.workflow.output = ending.output ?? outputOf(run);
+    execution.workflow.output = ending.output ?? outputOf(execution);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     if (ending.status !== 'COMPLETED') return;
-    Object.assign(run.workflow, { status: 'FAILED', reason: `outputParameters: ${error.message}` });
+    Object.assign(execution.workflow, { status: 'FAILED', reason: `outputParameters: ${error.message}` });
   }
 }
 
-function noteFailedTasks({ workflow, tasks }: Run): void {
+function noteFailedTasks({ workflow, tasks }: Execution): void {
   const failed: TaskState[] = [];
   for (const task of tasks.values()) if (task.status.startsWith('FAILED')) failed.push(task);
   if (failed.length === 0) return;
@@ -82,27 +78,27 @@ function noteFailedTasks({ workflow, tasks }: Run): void {
   workflow.failedNames = [...new Set(failed.map(definitionNameOf))];
 }
 
-function cancelOpenTasks(decider: Decider): void {
-  const { workflow, pending } = decider.run;
+function cancelOpenTasks(context: TaskContext): void {
+  const { workflow, pending } = context.execution;
   for (const task of pending) {
     if (!isOpen(task)) continue;
-    decider.finish(task, 'CANCELED', { executed: true });
+    context.finish(task, 'CANCELED', { executed: true });
     const reason = `The parent workflow is ${workflow.status}${workflow.reason ? `: ${workflow.reason}` : ''}`;
-    if (task.childId) decider.effects.push({ kind: 'terminate', workflowId: task.childId, reason });
+    if (task.childId) context.effects.push({ kind: 'terminate', workflowId: task.childId, reason });
   }
 }
 
-function startFailureWorkflow({ run, effects }: Decider, template: string): void {
-  const { workflow, blueprint } = run;
+function startFailureWorkflow({ execution, effects }: TaskContext, template: string): void {
+  const { workflow, compiled } = execution;
   const resume = (outcome: string | Refusal): void => {
     const said = outcome instanceof Refusal ? `${template} could not be started: ${outcome.message}` : outcome;
     workflow.output = { ...workflow.output, 'conductor.failure_workflow': said };
   };
   try {
-    const { name } = resolve(run, { name: template });
+    const { name } = resolve(execution, { name: template });
     if (name === null) return;
-    const view = workflowView(run);
-    const isTooLarge = run.tasks.size > MAX_TASKS_HANDED_ON || run.weight > MAX_WEIGHT_HANDED_ON;
+    const view = workflowView(execution);
+    const isTooLarge = execution.tasks.size > MAX_TASKS_PASSED_ON || execution.payloadSize > MAX_SIZE_PASSED_ON;
     const input = {
       ...workflow.input,
       workflowId: workflow.id,
@@ -112,7 +108,7 @@ function startFailureWorkflow({ run, effects }: Decider, template: string): void
       failedWorkflow: isTooLarge ? { ...view, tasks: [] } : view,
     };
     const { correlationId, taskToDomain } = workflow;
-    const given = { name, version: blueprint.definition.failureWorkflowVersion, input, correlationId, taskToDomain };
+    const given = { name, version: compiled.definition.failureWorkflowVersion, input, correlationId, taskToDomain };
     effects.push({ kind: 'start', role: 'failure-workflow', request: parseInput(startWorkflowRequest, given), resume });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -120,22 +116,22 @@ function startFailureWorkflow({ run, effects }: Decider, template: string): void
   }
 }
 
-export function endWorkflow(decider: Decider, ending: Ending): void {
-  const { run, now } = decider;
-  const { workflow } = run;
-  run.touch().endedOrRevived = true;
+export function endWorkflow(context: TaskContext, ending: Ending): void {
+  const { execution, now } = context;
+  const { workflow } = execution;
+  execution.touch().endedOrRevived = true;
   // As in Conductor, the output of a workflow that completes is resolved while it still runs.
   if (ending.status !== 'COMPLETED') workflow.status = ending.status;
   workflow.reason = ending.reason;
-  setOutput(run, ending);
+  setOutput(execution, ending);
   if (workflow.status === 'RUNNING') workflow.status = ending.status;
   workflow.endTime = now;
-  workflow.failedSeq = ending.culprit?.seq;
-  noteFailedTasks(run);
-  cancelOpenTasks(decider);
-  if (workflow.parentId) decider.effects.push({ kind: 'tell-parent' });
-  const { failureWorkflow } = run.blueprint.definition;
+  workflow.failedSeq = ending.failedTask?.seq;
+  noteFailedTasks(execution);
+  cancelOpenTasks(context);
+  if (workflow.parentId) context.effects.push({ kind: 'tell-parent' });
+  const { failureWorkflow } = execution.compiled.definition;
   if (failureWorkflow?.trim() && workflow.status !== 'COMPLETED' && !ending.requested) {
-    startFailureWorkflow(decider, failureWorkflow);
+    startFailureWorkflow(context, failureWorkflow);
   }
 }

@@ -1,18 +1,18 @@
-/** Resolves `${…}` against a run. */
+/** Resolves `${…}` expressions against an execution. */
 
 import { isEmptyObject, type JsonObject } from '../../common/json.js';
 import { resolveParameters } from '../expressions/index.js';
 import { taskIdOf } from '../model/ids.js';
-import type { Run } from '../model/run.js';
+import type { Execution } from '../model/execution.js';
 import { referenceOf, type TaskState } from '../model/state.js';
 import { definitionNameOf, shownTypeOf } from '../model/task-types.js';
 
-function workflowFacts({ workflow, blueprint }: Run): JsonObject {
+function workflowFields({ workflow, compiled }: Execution): JsonObject {
   const { parentId, parentSeq } = workflow;
   return {
     input: workflow.input,
     output: workflow.output ?? {},
-    variables: workflow.variables ?? blueprint.definition.variables,
+    variables: workflow.variables ?? compiled.definition.variables,
     status: workflow.status,
     workflowId: workflow.id,
     parentWorkflowId: parentId ?? null,
@@ -21,11 +21,11 @@ function workflowFacts({ workflow, blueprint }: Run): JsonObject {
     version: workflow.version,
     correlationId: workflow.correlationId ?? null,
     reasonForIncompletion: workflow.reason ?? null,
-    schemaVersion: blueprint.definition.schemaVersion,
+    schemaVersion: compiled.definition.schemaVersion,
   };
 }
 
-function taskFacts({ workflow }: Run, task: TaskState): JsonObject {
+function taskFields({ workflow }: Execution, task: TaskState): JsonObject {
   return {
     input: task.input,
     output: task.output,
@@ -36,7 +36,7 @@ function taskFacts({ workflow }: Run, task: TaskState): JsonObject {
     referenceTaskName: referenceOf(task),
     retryCount: task.retryCount ?? 0,
     pollCount: task.pollCount ?? 0,
-    iteration: task.pass ?? task.iteration ?? 0,
+    iteration: task.currentIteration ?? task.iteration ?? 0,
     scheduledTime: task.scheduledTime,
     startTime: task.startTime ?? 0,
     endTime: task.endTime ?? 0,
@@ -48,18 +48,18 @@ function taskFacts({ workflow }: Run, task: TaskState): JsonObject {
   };
 }
 
-/** For the task of that seq, if any. Throws an ExpressionError past a limit. */
-export function resolve(run: Run, template: JsonObject, seq?: number): JsonObject {
+/** `seq` identifies the task for `${CPEWF_TASK_ID}`. Throws an ExpressionError past a limit. */
+export function resolve(execution: Execution, template: JsonObject, seq?: number): JsonObject {
   if (isEmptyObject(template)) return {};
   let readsRunningLoop = false;
   const resolved = resolveParameters(template, {
-    taskId: seq === undefined ? undefined : taskIdOf(run.workflow.id, seq),
-    names: () => ['workflow', ...run.references()],
+    taskId: seq === undefined ? undefined : taskIdOf(execution.workflow.id, seq),
+    names: () => ['workflow', ...execution.references()],
     lookUp(name) {
-      const task = run.latest(name);
-      if (!task) return name === 'workflow' ? workflowFacts(run) : undefined;
-      readsRunningLoop ||= run.watchers.has(task);
-      return taskFacts(run, task);
+      const task = execution.latest(name);
+      if (!task) return name === 'workflow' ? workflowFields(execution) : undefined;
+      readsRunningLoop ||= execution.watchers.has(task);
+      return taskFields(execution, task);
     },
   });
   // A running loop's output is the one value that changes in place.
@@ -67,11 +67,11 @@ export function resolve(run: Run, template: JsonObject, seq?: number): JsonObjec
 }
 
 /** The task's parameters, with its definition's template filling in whatever is absent or null. */
-export function resolveInput(run: Run, task: TaskState): JsonObject {
+export function resolveInput(execution: Execution, task: TaskState): JsonObject {
   const { inputParameters, taskDefinition } = task.step.task;
-  const input = resolve(run, inputParameters, task.seq);
+  const input = resolve(execution, inputParameters, task.seq);
   if (!taskDefinition) return input;
-  for (const [key, value] of Object.entries(resolve(run, taskDefinition.inputTemplate, task.seq))) {
+  for (const [key, value] of Object.entries(resolve(execution, taskDefinition.inputTemplate, task.seq))) {
     if (!Object.hasOwn(input, key) || input[key] === null) input[key] = value;
   }
   return input;

@@ -11,7 +11,7 @@ export interface Limits {
   window: number;
 }
 
-/** Undefined when there are none. As in Conductor, scripts are not held to them. */
+/** Undefined when there are no limits. As in Conductor, they do not apply to scripts. */
 export function limitsOf({ step, awaits }: TaskState): Limits | undefined {
   const definition = step.task.taskDefinition;
   if (!definition || awaits === 'script') return undefined;

@@ -1,4 +1,4 @@
-/** What workers and the engine's own jobs do to a task: take it, keep it, and report on it. */
+/** Claiming a task and reporting its result, for both workers and the engine's own jobs. */
 
 import { SECOND } from '../../common/clock.js';
 import type { JsonObject } from '../../common/json.js';
@@ -32,7 +32,7 @@ export function claim(decider: Decider, task: TaskState, workerId: string | unde
 }
 
 export function acceptJobResult(decider: Decider, task: TaskState, result: JobResult): void {
-  decider.run.update(task, {
+  decider.execution.update(task, {
     awaits: undefined,
     queue: undefined,
     queuedAt: undefined,
@@ -51,12 +51,12 @@ export function acceptReport(decider: Decider, task: TaskState, report: Report):
     return;
   }
   if (!isForWorker(task)) {
-    // What a loop or a join shows is the engine's own account, and a task that has not begun must still begin.
-    const patch = kindOf(task).steers ? {} : { output };
-    decider.run.update(task, { ...patch, updateTime: decider.now });
+    // A loop's or join's output is computed by the engine, so a report must not replace it. The status is left alone.
+    const patch = kindOf(task).isControlFlow ? {} : { output };
+    decider.execution.update(task, { ...patch, updateTime: decider.now });
     return;
   }
-  decider.run.update(task, {
+  decider.execution.update(task, {
     status: 'SCHEDULED',
     output,
     workerId,

@@ -1,7 +1,7 @@
-/** Delays, waits, leases and timeouts. Each follows from stored times alone, so any node can take them up. */
+/** Delays, waits, leases and timeouts. All are computed from stored times, so any node can fire them. */
 
 import { MINUTE, SECOND } from '../../common/clock.js';
-import type { Run } from '../model/run.js';
+import type { Execution } from '../model/execution.js';
 import { isOpen, type TaskState } from '../model/state.js';
 import { isForWorker, kindOf } from '../tasks/kinds.js';
 import type { Decider } from './decider.js';
@@ -15,10 +15,10 @@ interface Timeout {
 
 /** With more pending tasks than this, a step only looks at the timers of those that it changed. */
 const FEW_TASKS = 50;
-/** Nobody plays a rehearsal for this long: it was started by another, or its node has died. */
-const REHEARSAL_LIFE = MINUTE;
+/** A test run older than this is abandoned: it was started by another test run, or its node died. */
+const TEST_LIFETIME = MINUTE;
 
-/** The earliest; of two at one instant, the one that the policy governs. */
+/** The task's earliest timeout. On a tie, one that follows `timeoutPolicy` wins. */
 function timeoutOf(task: TaskState): Timeout | undefined {
   const definition = task.step.task.taskDefinition;
   if (!definition) return undefined;
@@ -45,55 +45,55 @@ function timeoutOf(task: TaskState): Timeout | undefined {
     consider('timeoutSeconds', definition.timeoutSeconds, task.startTime, ends);
     consider('pollTimeoutSeconds', definition.pollTimeoutSeconds, pollableSince, ends);
   }
-  if (task.status === 'IN_PROGRESS' && kindOf(task).answerable) {
+  if (task.status === 'IN_PROGRESS' && kindOf(task).hasResponseTimeout) {
     consider('responseTimeoutSeconds', definition.responseTimeoutSeconds, task.updateTime, false);
   }
   return earliest;
 }
 
-function workflowDeadline({ workflow, blueprint }: Run): number {
-  const { timeoutPolicy, timeoutSeconds } = blueprint.definition;
+function workflowDeadline({ workflow, compiled }: Execution): number {
+  const { timeoutPolicy, timeoutSeconds } = compiled.definition;
   if (timeoutPolicy !== 'TIME_OUT_WF' || timeoutSeconds === 0) return Number.POSITIVE_INFINITY;
   return (workflow.revivedTime ?? workflow.startTime) + timeoutSeconds * SECOND;
 }
 
-function rehearsalDeadline({ workflow }: Run): number {
-  return workflow.rehearsal ? workflow.startTime + REHEARSAL_LIFE : Number.POSITIVE_INFINITY;
+function testDeadline({ workflow }: Execution): number {
+  return workflow.isTest ? workflow.startTime + TEST_LIFETIME : Number.POSITIVE_INFINITY;
 }
 
-/** The store takes the tasks of a damaged workflow out of their queues. Once it can be read again, they go back. */
-function isSetAside({ workflow }: Run, task: TaskState): boolean {
-  return task.queuedAt !== undefined && task.queue === undefined && !workflow.rehearsal;
+/** Quarantine removes a damaged workflow's tasks from their queues. They are queued again once it is readable. */
+function isQuarantined({ workflow }: Execution, task: TaskState): boolean {
+  return task.queuedAt !== undefined && task.queue === undefined && !workflow.isTest;
 }
 
 /** A paused workflow's tasks do not time out. */
-function nextTimer(run: Run, task: TaskState): number {
+function nextTimer(execution: Execution, task: TaskState): number {
   if (!isOpen(task)) return Number.POSITIVE_INFINITY;
-  if (isSetAside(run, task)) return task.scheduledTime;
-  const timeout = run.workflow.status === 'RUNNING' ? timeoutOf(task) : undefined;
+  if (isQuarantined(execution, task)) return task.scheduledTime;
+  const timeout = execution.workflow.status === 'RUNNING' ? timeoutOf(task) : undefined;
   return Math.min(task.dueAt ?? Number.POSITIVE_INFINITY, timeout?.at ?? Number.POSITIVE_INFINITY);
 }
 
-/** When a changed run next needs attention. It may be too early, never too late. */
-export function wakeTimeOf(run: Run, now: number): number | undefined {
-  const { workflow, pending } = run;
-  const { added, changed, retimed } = run.touch();
+/** When a changed workflow's next timer is due. The result may be early, but never late. */
+export function wakeTimeOf(execution: Execution, now: number): number | undefined {
+  const { workflow, pending } = execution;
+  const { added, changed, retimed } = execution.touch();
   if (workflow.endTime !== undefined) return undefined;
   if (workflow.interrupted) return now;
   const looksAtAll = retimed || pending.size <= FEW_TASKS;
   let earliest = Math.min(
-    workflowDeadline(run),
-    rehearsalDeadline(run),
+    workflowDeadline(execution),
+    testDeadline(execution),
     looksAtAll ? Number.POSITIVE_INFINITY : (workflow.wakeAt ?? Number.POSITIVE_INFINITY),
   );
   for (const tasks of looksAtAll ? [pending] : [added, changed]) {
-    for (const task of tasks) earliest = Math.min(earliest, nextTimer(run, task));
+    for (const task of tasks) earliest = Math.min(earliest, nextTimer(execution, task));
   }
   return Number.isFinite(earliest) ? earliest : undefined;
 }
 
 function elapse(decider: Decider, task: TaskState): void {
-  decider.run.update(task, { dueAt: undefined });
+  decider.execution.update(task, { dueAt: undefined });
   if (task.awaits) decider.requestJob(task, task.awaits);
   else if (task.status === 'SCHEDULED') decider.begin(task);
   else kindOf(task).elapse?.(decider, task);
@@ -101,7 +101,7 @@ function elapse(decider: Decider, task: TaskState): void {
 
 /** Times a task out if that is due, and comes before the end of its wait. */
 export function checkTimeout(decider: Decider, task: TaskState): void {
-  const timeout = decider.run.workflow.status === 'RUNNING' && isOpen(task) ? timeoutOf(task) : undefined;
+  const timeout = decider.execution.workflow.status === 'RUNNING' && isOpen(task) ? timeoutOf(task) : undefined;
   if (
     !timeout ||
     timeout.at > decider.now ||
@@ -110,24 +110,24 @@ export function checkTimeout(decider: Decider, task: TaskState): void {
     return;
   const reason = `The task timed out: ${timeout.setting} is ${timeout.seconds}`;
   decider.finish(task, 'TIMED_OUT', { reason });
-  if (timeout.endsWorkflow) decider.end({ status: 'TIMED_OUT', reason, culprit: task });
+  if (timeout.endsWorkflow) decider.end({ status: 'TIMED_OUT', reason, failedTask: task });
 }
 
 export function fireTimers(decider: Decider): void {
-  const { run, now } = decider;
-  if (run.workflow.endTime !== undefined) return;
-  run.touch().retimed = true;
-  if (rehearsalDeadline(run) <= now) {
+  const { execution, now } = decider;
+  if (execution.workflow.endTime !== undefined) return;
+  execution.touch().retimed = true;
+  if (testDeadline(execution) <= now) {
     decider.end({ status: 'TERMINATED', reason: 'The test has ended', requested: true });
     return;
   }
-  if (workflowDeadline(run) <= now) {
-    const reason = `The workflow timed out: timeoutSeconds is ${run.blueprint.definition.timeoutSeconds}`;
+  if (workflowDeadline(execution) <= now) {
+    const reason = `The workflow timed out: timeoutSeconds is ${execution.compiled.definition.timeoutSeconds}`;
     decider.end({ status: 'TIMED_OUT', reason });
     return;
   }
-  for (const task of [...run.pending]) {
-    if (isSetAside(run, task)) elapse(decider, task);
+  for (const task of [...execution.pending]) {
+    if (isQuarantined(execution, task)) elapse(decider, task);
     checkTimeout(decider, task);
     if (task.dueAt !== undefined && task.dueAt <= now) elapse(decider, task);
   }

@@ -14,7 +14,7 @@ export interface Scope {
   budget: Budget;
 }
 
-/** Stands for the top of the document, whose members are fetched only when a path names them. */
+/** Represents the document's root, whose members are fetched only when a path names them. */
 const ROOT = Symbol('root');
 const STEPS_FOR_A_LOOK_UP = 20;
 

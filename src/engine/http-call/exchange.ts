@@ -28,15 +28,15 @@ function checkedLookup({ refuses }: ExchangeRules): LookupFunction {
     });
 }
 
-/** Aborts when the wait in hand outlasts its limit. undici's own timers are only good to about a second. */
-class Patience {
-  private readonly lost = new AbortController();
+/** Aborts when the current wait exceeds its limit. undici's own timers are only accurate to about a second. */
+class IdleTimeout {
+  private readonly expired = new AbortController();
   private timer: NodeJS.Timeout | undefined;
-  readonly signal = this.lost.signal;
+  readonly signal = this.expired.signal;
 
-  allow(ms: number, waitingFor: string): void {
+  restart(ms: number, waitingFor: string): void {
     this.end();
-    if (ms > 0) this.timer = setTimeout(() => this.lost.abort(new Error(`no ${waitingFor} within ${ms} ms`)), ms);
+    if (ms > 0) this.timer = setTimeout(() => this.expired.abort(new Error(`no ${waitingFor} within ${ms} ms`)), ms);
   }
 
   end(): void {
@@ -53,16 +53,16 @@ async function receive(
   client: Client,
   request: HttpRequest,
   maxBytes: number,
-  heard: () => void,
+  onActivity: () => void,
 ): Promise<HttpResponse> {
   const { url, method, headers, body } = request;
   const path = url.pathname + url.search;
   const reply = await client.request({ path, method, headers: headers.flat(), body, responseHeaders: 'raw' });
   const chunks: Buffer[] = [];
   let size = 0;
-  heard();
+  onActivity();
   for await (const chunk of reply.body) {
-    heard();
+    onActivity();
     size += chunk.length;
     if (size > maxBytes) throw tooLarge(maxBytes);
     chunks.push(chunk);
@@ -75,8 +75,8 @@ export async function exchange(request: HttpRequest, rules: ExchangeRules, cance
   const host = request.url.hostname.replace(/^\[|\]$/g, '');
   if (isIP(host) && rules.refuses(host)) throw refusal(host);
 
-  const patience = new Patience();
-  const signal = AbortSignal.any([cancel, patience.signal]);
+  const timeout = new IdleTimeout();
+  const signal = AbortSignal.any([cancel, timeout.signal]);
   const client = new Client(request.url.origin, {
     connect: { lookup: checkedLookup(rules), timeout: 0, signal },
     autoSelectFamily: true,
@@ -85,15 +85,15 @@ export async function exchange(request: HttpRequest, rules: ExchangeRules, cance
     bodyTimeout: 0,
     maxHeaderSize: MAX_HEADER_BYTES,
   });
-  const heard = (): void => patience.allow(request.readTimeout, 'reply');
-  client.once('connect', heard);
-  patience.allow(request.connectTimeout, 'connection');
+  const onActivity = (): void => timeout.restart(request.readTimeout, 'reply');
+  client.once('connect', onActivity);
+  timeout.restart(request.connectTimeout, 'connection');
   try {
-    return await receive(client, request, rules.maxResponseBytes, heard);
+    return await receive(client, request, rules.maxResponseBytes, onActivity);
   } catch (error) {
     throw signal.aborted ? signal.reason : error;
   } finally {
-    patience.end();
+    timeout.end();
     await client.destroy();
   }
 }

@@ -19,7 +19,7 @@ export interface HttpRequest {
 const DEFAULT_TIMEOUT = 3000;
 const TOKEN = /^[!#$%&'*+.^_`|~\w-]+$/;
 const HEADER_VALUE = /^[\t\x20-\x7e\x80-\xff]*$/;
-/** They describe the connection and the body's framing, which are ours to get right. */
+/** Connection and framing headers, which the HTTP client sets itself. */
 const FRAMING = /^(connection|content-length|expect|keep-alive|transfer-encoding|upgrade)$/i;
 /** Any other header may hold a secret, and does not follow a redirect to another origin. */
 const HARMLESS = /^(accept(-.+)?|content-type|user-agent)$/i;

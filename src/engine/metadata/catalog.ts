@@ -41,7 +41,7 @@ export class CatalogCopy implements Catalog {
     return this.latestRevision;
   }
 
-  /** Answers to overlapping reads may arrive in any order: what is older than the copy is passed over. */
+  /** Overlapping reads may finish in any order, so entries older than the copy are ignored. */
   catchUp(changed: readonly RevisedEntry[]): void {
     const known = this.latestRevision;
     for (const { kind, name, version, json, revision } of changed) {

@@ -22,8 +22,8 @@ export interface DefinitionStore {
   /** Revisions rise in the order of their commits, so nothing at or below the highest one here can still appear. */
   changedSince(revision: number): Promise<RevisedEntry[]>;
   /**
-   * Writers on all nodes take turns. `decide` is given what has changed since `revision`, and what it returns is
-   * written as one new revision; if it throws, nothing is. It may be called more than once.
+   * Writers on all nodes are serialized. `decide` receives the changes since `revision`, and its result is written as
+   * one new revision. If it throws, nothing is written. It may be called more than once.
    */
   change(revision: number, caller: Caller, decide: (changed: RevisedEntry[]) => Entry[]): Promise<void>;
 }

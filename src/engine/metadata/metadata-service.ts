@@ -66,7 +66,7 @@ export class MetadataService {
     });
   }
 
-  /** All or none. */
+  /** Atomic. */
   async saveWorkflows(definitions: readonly WorkflowDef[], caller: Caller): Promise<void> {
     const catalog = await this.current();
     for (const [index, definition] of definitions.entries()) this.check(definition, catalog, String(index));
@@ -84,7 +84,7 @@ export class MetadataService {
     return copy.names('task').flatMap((name) => copy.task(name) ?? []);
   }
 
-  /** All or none. */
+  /** Atomic. */
   async saveTasks(definitions: readonly TaskDef[], caller: Caller): Promise<void> {
     for (const [index, definition] of definitions.entries()) checkTaskDef(definition, String(index));
     await this.change(caller, () => definitions.map((definition) => this.entryFor('task', definition, 0, caller)));
@@ -98,7 +98,7 @@ export class MetadataService {
     });
   }
 
-  /** Runs keep the definition that they started with. Tags go with the last version. */
+  /** Running workflows keep their definition. Deleting the last version deletes the tags. */
   async delete(kind: DefinitionKind, name: string, version: number, caller: Caller): Promise<void> {
     await this.change(caller, () => {
       const versions = this.copy.versions(kind, name);
@@ -147,7 +147,7 @@ export class MetadataService {
 
   private check(definition: WorkflowDef, catalog: Catalog, root: string): void {
     if (RESERVED_NAMES.includes(definition.name)) {
-      throw InvalidInput.at(root ? `${root}.name` : 'name', `"${definition.name}" is the name of a route`);
+      throw InvalidInput.at(root ? `${root}.name` : 'name', `"${definition.name}" is reserved for an API route; choose another name`);
     }
     checkWorkflowDef(definition, catalog, root);
   }

@@ -1,4 +1,6 @@
-/** What each type of task must carry. These are Conductor's rules, so a definition saved here can be saved there. */
+/**
+ * The required fields of each task type. These are Conductor's rules, so a definition saved here can be saved there.
+ */
 
 import { Script } from 'node:vm';
 import { type FieldProblem, messageOf } from '../../common/errors.js';

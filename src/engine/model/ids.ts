@@ -13,7 +13,7 @@ export function newWorkflowId(now: number): string {
   return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
 }
 
-/** The dashes go, so that searching a log for a workflow's id does not find its tasks' ids too. */
+/** Drops the dashes, so that searching a log for a workflow id does not match its task ids too. */
 export function taskIdOf(workflowId: string, seq: number): string {
   return `${workflowId.replaceAll('-', '')}-${seq}`;
 }

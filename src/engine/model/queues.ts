@@ -11,7 +11,7 @@ export function workerQueue(taskType: string, domain: string | undefined): strin
   return domain ? `${domain}:${taskType}` : taskType;
 }
 
-/** Jobs under a task definition's limits queue apart, so that they hold up no others. */
+/** Jobs with concurrency or rate limits get a queue of their own, so that they do not block other jobs. */
 export function jobQueue(pool: JobPool, limitedAs = ''): string {
   return `${JOB_QUEUE_PREFIX}${pool}:${limitedAs}`;
 }

@@ -4,7 +4,7 @@ import type { JsonObject } from '../../common/json.js';
 import type { WorkflowTask } from '../../wire/definitions.js';
 import type { WorkflowStatus } from '../../wire/start-request.js';
 import type { TaskStatus } from '../../wire/workflow.js';
-import type { Step } from './blueprint.js';
+import type { Step } from './compiled-definition.js';
 
 export interface WorkflowState extends WorkflowDetails {
   id: string;
@@ -25,9 +25,9 @@ export interface WorkflowState extends WorkflowDetails {
   output?: JsonObject;
 }
 
-/** The part of a workflow that no query looks at. */
+/** The fields that are stored as JSON, because no query filters on them. */
 export interface WorkflowDetails {
-  /** Never goes back, so a late reply to a task from before a restart finds no task. */
+  /** Never decreases, so a late reply to a task from before a restart matches no task. */
   lastSeq: number;
   variables?: JsonObject;
   priority?: number;
@@ -35,7 +35,7 @@ export interface WorkflowDetails {
   createdBy?: string;
   /** The parent's SUB_WORKFLOW task. */
   parentSeq?: number;
-  /** How many parents, or failed workflows that it answers, stand above it. */
+  /** The nesting depth, through parents and through the workflows that started it as their failure workflow. */
   depth?: number;
   reason?: string;
   failedSeq?: number;
@@ -45,15 +45,15 @@ export interface WorkflowDetails {
   unscheduled?: Scope & { ref: string; after?: number };
   /** The latest resume or retry, from which the workflow's timeout counts. */
   revivedTime?: number;
-  /** The decider stopped before it was through, so the workflow is due to wake at once. */
+  /** The decider reached its step limit, so the timer loop must continue at once. */
   interrupted?: boolean;
   /** A copy older than this revision cannot be brought up to date from changed tasks alone. */
   reshapedAt?: number;
-  /** A test with mocked tasks: nothing is offered to workers, and no HTTP request is sent. */
-  rehearsal?: boolean;
+  /** A test run with mocked tasks: no task is queued for workers, and no HTTP request is sent. */
+  isTest?: boolean;
 }
 
-/** Where a task stands among loops. */
+/** A task's position in a loop. */
 export interface Scope {
   /** The seq of the innermost DO_WHILE around it. */
   loop?: number;
@@ -68,13 +68,13 @@ export interface TaskState extends TaskDetails {
   output: JsonObject;
   /** Set exactly while it can be polled. */
   queue?: string;
-  /** The task definition against whose concurrency limit it counts just now. */
+  /** The task definition whose concurrency limit it currently counts against. */
   countedAs?: string;
-  /** Its share of the run's weight. */
-  weight?: number;
+  /** Its share of the execution's `payloadSize`. */
+  payloadSize?: number;
 }
 
-/** The part of a task that no query looks at. */
+/** The fields that are stored as JSON, because no query filters on them. */
 export interface TaskDetails extends Scope {
   status: TaskStatus;
   scheduledTime: number;
@@ -82,7 +82,7 @@ export interface TaskDetails extends Scope {
   after?: number;
   /** What a DYNAMIC task turned out to be. */
   chosen?: string;
-  /** It has ended, and the decider has drawn the consequences. */
+  /** It has ended, and the decider has handled that. */
   executed?: boolean;
   retried?: boolean;
   retryCount?: number;
@@ -99,11 +99,11 @@ export interface TaskDetails extends Scope {
   workerId?: string;
   domain?: string;
   reason?: string;
-  /** Set while the engine owes it a piece of work that runs outside transactions. */
+  /** Set while it waits for an HTTP call or a script, which run outside transactions. */
   awaits?: JobPool;
   childId?: string;
   /** A loop's current iteration. */
-  pass?: number;
+  currentIteration?: number;
   /** Only a dynamic fork's tasks carry their own definition. */
   definition?: WorkflowTask;
 }

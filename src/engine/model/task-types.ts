@@ -1,8 +1,8 @@
-/** The task types that the built-in engine runs, and the type that a task goes by. */
+/** The task types that the built-in engine runs, and how the API shows a task's type. */
 
 import { Refusal } from '../../common/errors.js';
 import type { WorkflowTask } from '../../wire/definitions.js';
-import { isFork } from './blueprint.js';
+import { isFork } from './compiled-definition.js';
 import type { TaskState } from './state.js';
 
 const SYSTEM_TYPES = [

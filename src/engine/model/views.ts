@@ -1,12 +1,12 @@
-/** Workflows and tasks in the API's shape. A view stays as it is when the run goes on. */
+/** Workflows and tasks in the API's shape. A view does not change when the execution continues. */
 
 import type { Task, Workflow } from '../../wire/workflow.js';
 import { taskIdOf } from './ids.js';
-import type { Run } from './run.js';
+import type { Execution } from './execution.js';
 import { isOpen, referenceOf, type TaskState } from './state.js';
 import { definitionNameOf, shownTypeOf } from './task-types.js';
 
-export function taskView({ workflow }: Run, task: TaskState): Task {
+export function taskView({ workflow }: Execution, task: TaskState): Task {
   const { taskDefinition } = task.step.task;
   const { scheduledTime, startTime = 0, retryCount = 0, startDelay = 0 } = task;
   return {
@@ -16,7 +16,7 @@ export function taskView({ workflow }: Run, task: TaskState): Task {
     referenceTaskName: referenceOf(task),
     status: task.status,
     inputData: task.input,
-    outputData: task.pass && isOpen(task) ? structuredClone(task.output) : task.output,
+    outputData: task.currentIteration && isOpen(task) ? structuredClone(task.output) : task.output,
     reasonForIncompletion: task.reason,
     seq: task.seq,
     retryCount,
@@ -37,8 +37,8 @@ export function taskView({ workflow }: Run, task: TaskState): Task {
     responseTimeoutSeconds: taskDefinition?.responseTimeoutSeconds ?? 0,
     rateLimitPerFrequency: taskDefinition?.rateLimitPerFrequency ?? 0,
     rateLimitFrequencyInSeconds: taskDefinition?.rateLimitFrequencyInSeconds ?? 1,
-    iteration: task.pass ?? task.iteration ?? 0,
-    loopOverTask: Boolean(task.pass ?? task.iteration),
+    iteration: task.currentIteration ?? task.iteration ?? 0,
+    loopOverTask: Boolean(task.currentIteration ?? task.iteration),
     subWorkflowId: task.childId,
     workflowInstanceId: workflow.id,
     workflowType: workflow.name,
@@ -49,9 +49,9 @@ export function taskView({ workflow }: Run, task: TaskState): Task {
   };
 }
 
-/** With the tasks that the run holds. */
-export function workflowView(run: Run): Workflow {
-  const { workflow } = run;
+/** Includes whichever tasks are loaded. */
+export function workflowView(execution: Execution): Workflow {
+  const { workflow } = execution;
   const { id, parentId, parentSeq, failedSeq } = workflow;
   return {
     workflowId: id,
@@ -60,8 +60,8 @@ export function workflowView(run: Run): Workflow {
     status: workflow.status,
     input: workflow.input,
     output: workflow.output ?? {},
-    variables: workflow.variables ?? run.blueprint.definition.variables,
-    tasks: Array.from(run.tasks.values(), (task) => taskView(run, task)),
+    variables: workflow.variables ?? execution.compiled.definition.variables,
+    tasks: Array.from(execution.tasks.values(), (task) => taskView(execution, task)),
     reasonForIncompletion: workflow.reason,
     failedReferenceTaskNames: workflow.failedRefs ?? [],
     failedTaskNames: workflow.failedNames ?? [],
@@ -78,6 +78,6 @@ export function workflowView(run: Run): Workflow {
     updateTime: workflow.updateTime,
     endTime: workflow.endTime ?? 0,
     lastRetriedTime: workflow.revivedTime ?? 0,
-    workflowDefinition: run.blueprint.definition,
+    workflowDefinition: execution.compiled.definition,
   };
 }

@@ -9,7 +9,7 @@ import type { UnitOfWork } from './unit-of-work.js';
 
 export const MAX_CLAIMED_AT_ONCE = 1000;
 
-export interface Demand {
+export interface TaskRequest {
   queue: string;
   count: number;
   workerId?: string;
@@ -24,23 +24,23 @@ export interface Claimed {
 
 interface Quota {
   limits: Limits;
-  room: number;
+  capacityLeft: number;
   taken: number;
 }
 
 export class Claims {
   private readonly quotas = new Map<string, Quota>();
 
-  /** Each list has the first of its queue last. */
+  /** Each list of candidates is in reverse queue order. */
   private constructor(
     private readonly work: UnitOfWork,
     private readonly candidates: Map<string, TaskKey[]>,
   ) {}
 
-  /** Reads the head of each queue once, for all who ask. */
-  static async prepare(work: UnitOfWork, demands: readonly Demand[]): Promise<Claims> {
+  /** Reads the head of each queue once for all requests. Call it after locking the workflows that operations name. */
+  static async prepare(work: UnitOfWork, requests: readonly TaskRequest[]): Promise<Claims> {
     const wanted = new Map<string, number>();
-    for (const { queue, count } of demands) wanted.set(queue, (wanted.get(queue) ?? 0) + count);
+    for (const { queue, count } of requests) wanted.set(queue, (wanted.get(queue) ?? 0) + count);
     const candidates = new Map<string, TaskKey[]>();
     for (const [queue, count] of wanted) {
       candidates.set(queue, (await work.tx.head(queue, Math.min(count, MAX_CLAIMED_AT_ONCE))).reverse());
@@ -52,14 +52,14 @@ export class Claims {
     return [...this.candidates.values()].flat().map(({ workflowId }) => workflowId);
   }
 
-  async take({ queue, count, workerId, lease }: Demand): Promise<Claimed[]> {
+  async take({ queue, count, workerId, lease }: TaskRequest): Promise<Claimed[]> {
     const candidates = this.candidates.get(queue) ?? [];
     const claimed: Claimed[] = [];
     while (claimed.length < count) {
       const key = candidates.pop();
       if (!key) break;
       const decider = await this.work.find(key.workflowId);
-      const task = decider?.run.task(key.seq);
+      const task = decider?.execution.task(key.seq);
       if (!decider || task?.queue !== queue || !(await this.admits(task))) continue;
       claim(decider, task, workerId, lease);
       claimed.push({ decider, task });
@@ -69,17 +69,17 @@ export class Claims {
 
   async record(): Promise<void> {
     for (const { limits, taken } of this.quotas.values()) {
-      if (limits.perWindow > 0 && taken > 0) await this.work.tx.noteAdmitted(limits, this.work.world.now, taken);
+      if (limits.perWindow > 0 && taken > 0) await this.work.tx.noteAdmitted(limits, this.work.environment.now, taken);
     }
   }
 
   private async admits(task: TaskState): Promise<boolean> {
     const limits = limitsOf(task);
     if (!limits) return true;
-    const { tx, world } = this.work;
-    const quota = this.quotas.get(limits.name) ?? { limits, room: await tx.room(limits, world.now), taken: 0 };
+    const { tx, environment } = this.work;
+    const quota = this.quotas.get(limits.name) ?? { limits, capacityLeft: await tx.capacityLeft(limits, environment.now), taken: 0 };
     this.quotas.set(limits.name, quota);
-    if (quota.taken >= quota.room) return false;
+    if (quota.taken >= quota.capacityLeft) return false;
     quota.taken++;
     return true;
   }

@@ -8,37 +8,37 @@ import { type Clock, MINUTE } from '../../common/clock.js';
 import { Conflict, NotFound, Unavailable } from '../../common/errors.js';
 import { giveWay } from '../../common/give-way.js';
 import type { Log } from '../../common/log.js';
-import type { World } from '../decider/decider.js';
+import type { Environment } from '../decider/task-context.js';
 import type { Catalog } from '../metadata/catalog.js';
-import type { Run } from '../model/run.js';
-import { DamagedWorkflow, type RunStore } from '../store.js';
-import { Claims, type Demand } from './claims.js';
+import type { Execution } from '../model/execution.js';
+import { DamagedWorkflow, type ExecutionStore } from '../store.js';
+import { Claims, type TaskRequest } from './claims.js';
 import { UnitOfWork } from './unit-of-work.js';
 
 const MAX_OPERATIONS = 200;
 
 export interface Operation<Result> {
-  /** The workflow that it is going to ask for. */
+  /** The workflow that it needs. The transaction locks all of these first, with one statement. */
   workflowId?: string;
   /** The tasks that it is going to claim. */
-  demand?: Demand;
+  wants?: TaskRequest;
   /** May be run more than once. It must throw NotFound or Conflict only before it has changed anything. */
   apply(work: UnitOfWork, claims: Claims): Promise<Result>;
 }
 
 interface Waiting extends Omit<Operation<unknown>, 'apply'> {
-  /** Answers with what to do once it is committed. */
+  /** Returns a function to call after the commit. */
   apply(work: UnitOfWork, claims: Claims): Promise<() => void>;
   reject(error: unknown): void;
 }
 
-export interface CommitOptions extends Pick<World, 'maxTasks' | 'isPolled'> {
-  store: RunStore;
+export interface CommitOptions extends Pick<Environment, 'maxTasks' | 'isPolled'> {
+  store: ExecutionStore;
   clock: Clock;
   log: Log;
   catalog(): Promise<Catalog>;
-  /** Hears of the runs that this node has changed. */
-  committed(runs: readonly Run[]): void;
+  /** Called after each commit, with the executions that it changed. */
+  committed(executions: readonly Execution[]): void;
 }
 
 export class Commits {
@@ -75,11 +75,11 @@ export class Commits {
     return result;
   }
 
-  /** Keeps a damaged workflow out of the others' way, and looks at it again in a minute. Says whether it was in it. */
-  setAside({ workflowId, message }: DamagedWorkflow): Promise<boolean> {
+  /** Takes a damaged workflow's tasks out of their queues for a minute. Returns whether it had any there. */
+  quarantine({ workflowId, message }: DamagedWorkflow): Promise<boolean> {
     const { store, clock, log } = this.options;
     log.error({ workflowId }, `${message}. It is set aside for a minute`);
-    return store.setAside(workflowId, clock.now() + MINUTE);
+    return store.quarantine(workflowId, clock.now() + MINUTE);
   }
 
   abandonFamily(workflowId: string): Promise<void> {
@@ -109,10 +109,10 @@ export class Commits {
 
   /** A damaged workflow at the head of a queue is set aside, so that polls get past it. */
   private async commitTogether(operations: readonly Waiting[]): Promise<(() => void)[]> {
-    const demands = operations.flatMap(({ demand }) => demand ?? []);
+    const requests = operations.flatMap(({ wants }) => wants ?? []);
     try {
       return await this.alone(async (work) => {
-        const claims = await Claims.prepare(work, demands);
+        const claims = await Claims.prepare(work, requests);
         await work.load([...operations.flatMap(({ workflowId }) => workflowId ?? []), ...claims.workflowIds()]);
         const prepared: (() => void)[] = [];
         for (const operation of operations) prepared.push(await operation.apply(work, claims));
@@ -120,8 +120,8 @@ export class Commits {
         return prepared;
       });
     } catch (error) {
-      const blocksPolls = error instanceof DamagedWorkflow && demands.length > 0;
-      if (blocksPolls && (await this.setAside(error).catch(() => false))) return this.commitTogether(operations);
+      const blocksPolls = error instanceof DamagedWorkflow && requests.length > 0;
+      if (blocksPolls && (await this.quarantine(error).catch(() => false))) return this.commitTogether(operations);
       throw error;
     }
   }

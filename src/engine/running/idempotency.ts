@@ -2,7 +2,7 @@
 
 import { Conflict } from '../../common/errors.js';
 import type { StartWorkflowRequest } from '../../wire/start-request.js';
-import type { Run } from '../model/run.js';
+import type { Execution } from '../model/execution.js';
 import type { EngineTransaction } from '../store.js';
 
 type Among = 'all' | 'unfinished';
@@ -24,11 +24,11 @@ const slot = (...parts: string[]): string => parts.join('\0');
 
 export class IdempotencyKeys {
   private readonly stored = new Map<string, string>();
-  private readonly started = new Map<string, Run>();
+  private readonly started = new Map<string, Execution>();
 
   constructor(private readonly tx: EngineTransaction) {}
 
-  /** Reads the keys' holders, with one query for each workflow name. */
+  /** Locks the names in sorted order, and reads which workflows hold the keys. */
   async prepare(requests: readonly StartWorkflowRequest[]): Promise<void> {
     const groups = new Map<string, Group>();
     for (const request of requests) {
@@ -43,7 +43,7 @@ export class IdempotencyKeys {
     }
   }
 
-  /** The workflow that answers the request in place of a new one. Throws a Conflict where the strategy says to fail. */
+  /** The id to return instead of starting a workflow. Throws a Conflict when the strategy says to fail. */
   existing(request: StartWorkflowRequest): string | undefined {
     const { idempotencyKey: key, idempotencyStrategy } = request;
     if (!key) return undefined;
@@ -56,8 +56,8 @@ export class IdempotencyKeys {
     );
   }
 
-  note(run: Run): void {
-    const { name, idempotencyKey } = run.workflow;
-    if (idempotencyKey) this.started.set(slot(name, idempotencyKey), run);
+  note(execution: Execution): void {
+    const { name, idempotencyKey } = execution.workflow;
+    if (idempotencyKey) this.started.set(slot(name, idempotencyKey), execution);
   }
 }

@@ -7,7 +7,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Clock, SECOND } from '../../common/clock.js';
 import { Refusal, Unavailable } from '../../common/errors.js';
-import { backoff, Loop, type Service } from '../../common/lifecycle.js';
+import { backoff, Loop, type Service, waitAtMost } from '../../common/lifecycle.js';
 import type { Log } from '../../common/log.js';
 import type { Decider } from '../decider/decider.js';
 import { acceptJobResult } from '../decider/replies.js';
@@ -21,7 +21,7 @@ import type { Claimed } from './claims.js';
 import type { Commits } from './commits.js';
 import type { PerformJob } from './perform-job.js';
 
-/** How long stopping waits for jobs in hand, before it gives them back. */
+/** How long stopping waits for running jobs before it queues them again. */
 const GRACE = 5 * SECOND;
 
 export interface JobOptions {
@@ -52,7 +52,7 @@ interface Held {
 }
 
 const keyOf = (workflowId: string, task: TaskState): string =>
-  `${taskIdOf(workflowId, task.seq)} ${task.scheduledTime} ${task.pass}`;
+  `${taskIdOf(workflowId, task.seq)} ${task.scheduledTime} ${task.currentIteration}`;
 
 export class JobRunner implements Service {
   readonly claiming: Loop;
@@ -60,12 +60,12 @@ export class JobRunner implements Service {
   private readonly held = new Map<string, Held>();
   private readonly working = new Set<Promise<void>>();
   private readonly workerId = `downbeat-${randomUUID()}`;
-  private turns = 0;
+  private rotation = 0;
 
   constructor(private readonly options: JobOptions) {
     const { clock, log } = options;
-    this.claiming = new Loop({ name: 'engine-jobs', clock, log, turn: () => this.claimTurn() });
-    this.renewing = new Loop({ name: 'engine-leases', clock, log, turn: () => this.renewTurn() });
+    this.claiming = new Loop({ name: 'engine-jobs', clock, log, turn: () => this.claimJobs() });
+    this.renewing = new Loop({ name: 'engine-leases', clock, log, turn: () => this.renewLeases() });
   }
 
   async start(): Promise<void> {
@@ -75,50 +75,40 @@ export class JobRunner implements Service {
 
   async stop(): Promise<void> {
     await this.claiming.stop();
-    const over = new AbortController();
-    await Promise.race([Promise.all(this.working), this.options.wallClock.sleep(GRACE, over.signal)]);
-    over.abort();
+    await waitAtMost(this.options.wallClock, GRACE, Promise.all(this.working));
     for (const { cancel } of this.held.values()) cancel.abort();
     await Promise.all(this.working);
     await this.renewing.stop();
   }
 
-  private room(pool: JobPool): number {
-    let room = this.options.capacity[pool];
-    for (const { claim } of this.held.values()) if (claim.pool === pool) room--;
-    return room;
+  private capacityLeft(pool: JobPool): number {
+    let capacityLeft = this.options.capacity[pool];
+    for (const { claim } of this.held.values()) if (claim.pool === pool) capacityLeft--;
+    return capacityLeft;
   }
 
-  private async claimTurn(): Promise<number> {
-    const stocked = await this.options.queues.stockedJobQueues();
-    const first = this.turns++ % Math.max(stocked.length, 1);
-    for (const queue of [...stocked.slice(first), ...stocked.slice(0, first)]) {
+  private async claimJobs(): Promise<number> {
+    const nonEmpty = await this.options.queues.nonEmptyJobQueues();
+    const first = this.rotation++ % Math.max(nonEmpty.length, 1);
+    for (const queue of [...nonEmpty.slice(first), ...nonEmpty.slice(0, first)]) {
       const pool = queue.startsWith(jobQueue('http')) ? 'http' : 'script';
-      const count = this.room(pool);
+      const count = this.capacityLeft(pool);
       if (count > 0) for (const claim of await this.claim(queue, pool, count)) this.hold(claim);
     }
     return this.options.interval;
   }
 
   private claim(queue: string, pool: JobPool, count: number): Promise<Claim[]> {
-    const demand = { queue, count, workerId: this.workerId, lease: this.options.lease };
+    const wants = { queue, count, workerId: this.workerId, lease: this.options.lease };
     return this.options.commits.share({
-      demand,
+      wants,
       async apply(work, claims) {
         const taken: Claim[] = [];
-        for (const claimed of await claims.take(demand)) {
+        for (const claimed of await claims.take(wants)) {
           const { decider, task } = claimed;
-          const { id: workflowId } = decider.run.workflow;
+          const { id: workflowId } = decider.execution.workflow;
           const job = describe(claimed);
-          if (job)
-            taken.push({
-              key: keyOf(workflowId, task),
-              workflowId,
-              seq: task.seq,
-
-              pool,
-              job,
-            });
+          if (job) taken.push({ key: keyOf(workflowId, task), workflowId, seq: task.seq, pool, job });
           else await work.settle(decider);
         }
         return taken;
@@ -149,12 +139,12 @@ export class JobRunner implements Service {
     } catch (error) {
       log.warn(
         { workflowId: claim.workflowId, seq: claim.seq, err: error },
-        'A job is left to its lease, and will be done again',
+        'An HTTP call or script could not be completed. It runs again when its lease expires',
       );
     }
   }
 
-  /** A result is worth keeping through an outage: it may stand for a request that must not be sent twice. */
+  /** Retries through a database outage, because losing the result would repeat the HTTP request. */
   private async report(held: Held, result: JobResult): Promise<void> {
     for (let failures = 1; ; failures++) {
       try {
@@ -167,10 +157,10 @@ export class JobRunner implements Service {
     }
   }
 
-  private async renewTurn(): Promise<number> {
+  private async renewLeases(): Promise<number> {
     const { lease } = this.options;
     const renew = (decider: Decider, task: TaskState): void => {
-      if (task.queue === undefined) decider.run.update(task, { dueAt: decider.now + lease });
+      if (task.queue === undefined) decider.execution.update(task, { dueAt: decider.now + lease });
     };
     await Promise.all(
       [...this.held.values()].map(async (held) => {
@@ -180,7 +170,7 @@ export class JobRunner implements Service {
     return lease / 3;
   }
 
-  /** Acts on the task if the claim still stands, and says whether it did. */
+  /** Calls `act` only if this node still holds the task, and returns whether it did. */
   private whileHeld(held: Held, act: (decider: Decider, task: TaskState) => void): Promise<boolean> {
     const { workflowId, seq, key } = held.claim;
     const { workerId } = this;
@@ -188,7 +178,7 @@ export class JobRunner implements Service {
       workflowId,
       async apply(work) {
         const decider = await work.find(workflowId);
-        const task = decider?.run.task(seq);
+        const task = decider?.execution.task(seq);
         if (!decider || !task?.awaits || keyOf(workflowId, task) !== key || task.workerId !== workerId) return false;
         act(decider, task);
         await work.settle(decider);
@@ -201,7 +191,7 @@ export class JobRunner implements Service {
 /** Undefined when the task has failed instead, because its expressions cannot be resolved. */
 function describe({ decider, task }: Claimed): Job | undefined {
   try {
-    return kindOf(task).job?.describe(decider.run, task);
+    return kindOf(task).job?.describe(decider.execution, task);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     acceptJobResult(decider, task, { ok: false, error: error.message });

@@ -4,7 +4,7 @@ import type { HttpCaller } from '../http-call/http-caller.js';
 import { type Sandbox, ScriptError } from '../sandbox/sandbox.js';
 import type { Job, JobResult } from '../tasks/task-kind.js';
 
-/** Rejects when the outcome says nothing about the job, which should then be done again. */
+/** Rejects when the job is not at fault, for example at shutdown. It is then run again. */
 export type PerformJob = (job: Job, cancel: AbortSignal) => Promise<JobResult>;
 
 export function jobPerformer(sandbox: Sandbox, http: HttpCaller): PerformJob {

@@ -1,4 +1,4 @@
-/** Who has polled which queue lately. It is noted in memory and shared through the store now and then, never for each poll. */
+/** Tracks recent polls of each queue. They are kept in memory and written to the database every few seconds. */
 
 import { LRUCache } from 'lru-cache';
 import { type Clock, DAY, SECOND } from '../../common/clock.js';

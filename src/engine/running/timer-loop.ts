@@ -5,14 +5,14 @@ import { Unavailable } from '../../common/errors.js';
 import { Loop } from '../../common/lifecycle.js';
 import type { Log } from '../../common/log.js';
 import { fireTimers } from '../decider/timers.js';
-import type { Run } from '../model/run.js';
-import { DamagedWorkflow, type RunStore } from '../store.js';
+import type { Execution } from '../model/execution.js';
+import { DamagedWorkflow, type ExecutionStore } from '../store.js';
 import type { Commits } from './commits.js';
 
 const WOKEN_AT_ONCE = 200;
 
 export interface TimerOptions {
-  store: RunStore;
+  store: ExecutionStore;
   commits: Commits;
   clock: Clock;
   log: Log;
@@ -28,8 +28,8 @@ export class TimerLoop {
     this.loop = new Loop({ name: 'engine-timers', clock: options.clock, log: options.log, turn: () => this.turn() });
   }
 
-  notice(runs: readonly Run[]): void {
-    if (runs.some(({ workflow: { wakeAt } }) => wakeAt !== undefined && wakeAt < this.sleepsUntil)) this.loop.wake();
+  notice(executions: readonly Execution[]): void {
+    if (executions.some(({ workflow: { wakeAt } }) => wakeAt !== undefined && wakeAt < this.sleepsUntil)) this.loop.wake();
   }
 
   private async turn(): Promise<number> {
@@ -53,15 +53,15 @@ export class TimerLoop {
         workflowId,
         async apply(work) {
           const decider = await work.find(workflowId);
-          if (!decider || (decider.run.workflow.wakeAt ?? Number.POSITIVE_INFINITY) > decider.now) return;
+          if (!decider || (decider.execution.workflow.wakeAt ?? Number.POSITIVE_INFINITY) > decider.now) return;
           fireTimers(decider);
           await work.settle(decider);
         },
       });
     } catch (error) {
       if (error instanceof Unavailable) throw error;
-      if (error instanceof DamagedWorkflow) await commits.setAside(error);
-      else log.error({ workflowId, err: error }, 'A workflow could not be woken, and is tried again in a minute');
+      if (error instanceof DamagedWorkflow) await commits.quarantine(error);
+      else log.error({ workflowId, err: error }, 'A workflow's timers could not be processed. Retrying in a minute');
       await store.postponeWake(workflowId, clock.now() + MINUTE);
     }
   }

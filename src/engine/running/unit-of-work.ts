@@ -1,26 +1,27 @@
 /**
- * One transaction's worth of the engine: it locks runs, lets the decider work on them, carries out the effects that
- * reach other workflows, and writes what has changed. The work is bounded; a run that is not through wakes again at once.
+ * One engine transaction: it locks workflows, runs the decider, applies effects on other workflows, and saves the
+ * changes. The work is bounded, and the timer loop continues whatever is left.
  */
 
 import { NotFound, Refusal } from '../../common/errors.js';
 import { isFinal } from '../../wire/start-request.js';
-import { Decider, type World } from '../decider/decider.js';
+import { Decider } from '../decider/decider.js';
+import type { Environment } from '../decider/task-context.js';
 import type { Effect } from '../decider/effects.js';
 import { wakeTimeOf } from '../decider/timers.js';
 import { newWorkflowId } from '../model/ids.js';
-import type { Run } from '../model/run.js';
+import type { Execution } from '../model/execution.js';
 import { isOpen } from '../model/state.js';
 import type { EngineTransaction } from '../store.js';
 import { endAsChildDid } from '../tasks/sub-workflow.js';
-import { blueprintFor } from './blueprints.js';
+import { compileFor } from './compile-definition.js';
 import { IdempotencyKeys } from './idempotency.js';
-import { type Lineage, newRun, type StartOrder } from './new-run.js';
+import { type Ancestry, newExecution, type WorkflowStart } from './new-execution.js';
 
-/** The decider's steps that one transaction may take, and then the few that each run gets even so. */
-const STEPS_IN_ALL = 4000;
-const STEPS_FOR_A_RUN = 200;
-const STEPS_AT_LEAST = 3;
+/** Limits on decider steps. Once the transaction's limit is used up, each workflow still gets the minimum. */
+const STEPS_PER_TRANSACTION = 4000;
+const STEPS_PER_WORKFLOW = 200;
+const MIN_STEPS_PER_WORKFLOW = 3;
 
 type StartEffect = Extract<Effect, { kind: 'start' }>;
 
@@ -28,10 +29,10 @@ export function noSuchWorkflow(id: string): NotFound {
   return new NotFound(`No such workflow: ${id}`);
 }
 
-function lineageOf({ workflow }: Run, { role, task }: StartEffect): Lineage {
-  const { id, rootId = id, depth = 0, rehearsal } = workflow;
-  if (role === 'independent') return { rehearsal };
-  const below = { rehearsal, depth: depth + 1 };
+function ancestryOf({ workflow }: Execution, { role, task }: StartEffect): Ancestry {
+  const { id, rootId = id, depth = 0, isTest } = workflow;
+  if (role === 'independent') return { isTest };
+  const below = { isTest, depth: depth + 1 };
   return role === 'sub-workflow' ? { ...below, parentId: id, rootId, parentSeq: task?.seq } : below;
 }
 
@@ -39,11 +40,11 @@ export class UnitOfWork {
   /** Undefined for an id that names nothing. */
   private readonly deciders = new Map<string, Decider | undefined>();
   private readonly keys: IdempotencyKeys;
-  private stepsLeft = STEPS_IN_ALL;
+  private stepsLeft = STEPS_PER_TRANSACTION;
 
   constructor(
     readonly tx: EngineTransaction,
-    readonly world: World,
+    readonly environment: Environment,
   ) {
     this.keys = new IdempotencyKeys(tx);
   }
@@ -53,7 +54,7 @@ export class UnitOfWork {
     const wanted = [...new Set(ids)].filter((id) => !this.deciders.has(id));
     if (wanted.length === 0) return;
     for (const id of wanted) this.deciders.set(id, undefined);
-    for (const run of await this.tx.lock(wanted)) this.adopt(run);
+    for (const execution of await this.tx.lock(wanted)) this.adopt(execution);
   }
 
   async find(id: string): Promise<Decider | undefined> {
@@ -67,15 +68,15 @@ export class UnitOfWork {
     return decider;
   }
 
-  /** For each order, the workflow's id, or why it cannot start. Each has made its first decisions. */
-  async start(orders: readonly StartOrder[]): Promise<(string | Refusal)[]> {
+  /** Returns each workflow's id, or the reason why it cannot start. Also schedules their first tasks. */
+  async start(orders: readonly WorkflowStart[]): Promise<(string | Refusal)[]> {
     await this.keys.prepare(orders.map(({ request }) => request));
     const stored = await this.tx.existing(orders.flatMap(({ id }) => id ?? []));
     const outcomes: (string | Refusal)[] = [];
     for (const order of orders) {
       const { id } = order;
       const outcome = id !== undefined && (stored.has(id) || this.deciders.get(id)) ? id : this.create(order);
-      outcomes.push(outcome instanceof Decider ? outcome.run.workflow.id : outcome);
+      outcomes.push(outcome instanceof Decider ? outcome.execution.workflow.id : outcome);
       if (!(outcome instanceof Decider)) continue;
       this.advance(outcome, this.allowance());
       if (outcome.effects.length > 0) await this.settle(outcome);
@@ -83,14 +84,14 @@ export class UnitOfWork {
     return outcomes;
   }
 
-  /** Draws the consequences of what was done to a run, in its own workflow and in others. */
+  /** Runs the decider after a change, on this workflow and on any others that it affects. */
   async settle(first: Decider): Promise<void> {
     const agenda = new Set([first]);
     const allowances = new Map<Decider, number>();
     for (const decider of agenda) {
       agenda.delete(decider);
-      const isUnbegun = decider !== first && decider.run.tasks.size === 0;
-      const allowance = allowances.get(decider) ?? (isUnbegun && this.stepsLeft <= 0 ? 0 : this.allowance());
+      const isUnstarted = decider !== first && decider.execution.tasks.size === 0;
+      const allowance = allowances.get(decider) ?? (isUnstarted && this.stepsLeft <= 0 ? 0 : this.allowance());
       allowances.set(decider, allowance - this.advance(decider, allowance));
       const effects = decider.effects.splice(0);
       for (const effect of effects) {
@@ -101,26 +102,26 @@ export class UnitOfWork {
     }
   }
 
-  /** Answers with the runs that changed. */
-  async save(): Promise<Run[]> {
-    const changed: Run[] = [];
+  /** Returns the executions that changed. */
+  async save(): Promise<Execution[]> {
+    const changed: Execution[] = [];
     for (const decider of this.deciders.values()) {
-      if (!decider?.run.changes) continue;
-      const { run, now } = decider;
-      run.workflow.wakeAt = wakeTimeOf(run, now);
-      run.workflow.updateTime = now;
-      changed.push(run);
+      if (!decider?.execution.changes) continue;
+      const { execution, now } = decider;
+      execution.workflow.wakeAt = wakeTimeOf(execution, now);
+      execution.workflow.updateTime = now;
+      changed.push(execution);
     }
     await this.tx.save(changed);
     return changed;
   }
 
   private allowance(): number {
-    return this.stepsLeft > 0 ? STEPS_FOR_A_RUN : STEPS_AT_LEAST;
+    return this.stepsLeft > 0 ? STEPS_PER_WORKFLOW : MIN_STEPS_PER_WORKFLOW;
   }
 
   private advance(decider: Decider, allowance: number): number {
-    const { workflow } = decider.run;
+    const { workflow } = decider.execution;
     const before = workflow.lastSeq;
     const steps = decider.advance(allowance);
     // One step can fork thousands of tasks.
@@ -128,48 +129,48 @@ export class UnitOfWork {
     return steps;
   }
 
-  private adopt(run: Run): Decider {
-    const decider = new Decider(run, this.world);
-    this.deciders.set(run.workflow.id, decider);
+  private adopt(execution: Execution): Decider {
+    const decider = new Decider(execution, this.environment);
+    this.deciders.set(execution.workflow.id, decider);
     return decider;
   }
 
-  /** A new run, or the id of the workflow that holds its idempotency key. */
-  private create(order: StartOrder): Decider | string | Refusal {
-    const { catalog, now } = this.world;
+  /** A new execution, or the id of the workflow that holds its idempotency key. */
+  private create(order: WorkflowStart): Decider | string | Refusal {
+    const { catalog, now } = this.environment;
     try {
       const existing = this.keys.existing(order.request);
       if (existing) return existing;
-      const run = newRun(order.id ?? newWorkflowId(now), order, blueprintFor(order.request, catalog), now);
-      this.keys.note(run);
-      return this.adopt(run);
+      const execution = newExecution(order.id ?? newWorkflowId(now), order, compileFor(order.request, catalog), now);
+      this.keys.note(execution);
+      return this.adopt(execution);
     } catch (error) {
       if (error instanceof Refusal) return error;
       throw error;
     }
   }
 
-  /** Answers with the other workflow that it changed, if any. */
+  /** Returns the other workflow that the effect changed, if any. */
   private async carryOut(decider: Decider, effect: Effect): Promise<Decider | undefined> {
     if (effect.kind === 'start') return this.startFor(decider, effect);
-    if (effect.kind === 'tell-parent') return this.tellParent(decider.run);
+    if (effect.kind === 'tell-parent') return this.tellParent(decider.execution);
     const child = await this.find(effect.workflowId);
-    if (!child || child.run.workflow.endTime !== undefined) return undefined;
+    if (!child || child.execution.workflow.endTime !== undefined) return undefined;
     child.end({ status: 'TERMINATED', reason: effect.reason, requested: true });
     return child;
   }
 
-  private async startFor({ run }: Decider, effect: StartEffect): Promise<Decider | undefined> {
+  private async startFor({ execution }: Decider, effect: StartEffect): Promise<Decider | undefined> {
     if (effect.task && !isOpen(effect.task)) return undefined;
     if (effect.request.idempotencyKey) await this.keys.prepare([effect.request]);
-    const outcome = this.create({ request: effect.request, lineage: lineageOf(run, effect) });
-    effect.resume(outcome instanceof Decider ? outcome.run.workflow.id : outcome);
+    const outcome = this.create({ request: effect.request, ancestry: ancestryOf(execution, effect) });
+    effect.resume(outcome instanceof Decider ? outcome.execution.workflow.id : outcome);
     return outcome instanceof Decider ? outcome : undefined;
   }
 
-  private async tellParent({ workflow: child }: Run): Promise<Decider | undefined> {
+  private async tellParent({ workflow: child }: Execution): Promise<Decider | undefined> {
     const parent = child.parentId === undefined ? undefined : await this.find(child.parentId);
-    const task = parent?.run.task(child.parentSeq);
+    const task = parent?.execution.task(child.parentSeq);
     if (!parent || task?.childId !== child.id || !isOpen(task) || !isFinal(child.status)) return undefined;
     endAsChildDid(parent, task, child, child.status);
     return parent;

@@ -1,17 +1,17 @@
-/** Lets a request wait for something to happen: a task to be queued, or a workflow to get on. */
+/** Lets a request wait until a task is queued or a workflow changes. */
 
 import type { Clock } from '../../common/clock.js';
 
-export interface Patience {
+export interface WaitLimit {
   timeout: number;
-  /** The caller has gone. */
+  /** Aborted when the client disconnects. */
   signal?: AbortSignal;
 }
 
 export class Waiters {
   private readonly waiting = new Map<string, Set<() => void>>();
 
-  /** `interval` is the longest time between two attempts, since word from other nodes may be lost. */
+  /** `interval` is the longest time between attempts, since notifications from other nodes may be lost. */
   constructor(
     private readonly clock: Clock,
     private readonly interval: number,
@@ -29,7 +29,7 @@ export class Waiters {
   /** Attempts at once, and again whenever `key` is woken, until there is a result or the time is up. */
   async until<Result>(
     key: string,
-    { timeout, signal }: Patience,
+    { timeout, signal }: WaitLimit,
     attempt: () => Promise<Result | undefined>,
   ): Promise<Result | undefined> {
     const deadline = this.clock.now() + timeout;

@@ -19,7 +19,7 @@ export interface Job {
 
 export type Outcome = { output: string } | { error: string };
 
-/** `spent` asks for the thread to be replaced, because its memory has grown or its interpreter has crashed. */
+/** `spent` means that the thread must be replaced, because its memory has grown or its interpreter has crashed. */
 export type Report = { state: 'running' } | { state: 'done'; outcome: Outcome; spent: boolean };
 
 /** The program is at fault: it is malformed, it threw, or it went past a limit. */

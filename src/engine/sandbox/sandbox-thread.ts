@@ -26,7 +26,7 @@ export class SandboxThread {
       workerData: limits,
       env: {},
       execArgv: [],
-      // An interpreter that aborts says so on these, which would break up the log.
+      // An interpreter that aborts writes to these streams, which would corrupt the log.
       stdout: true,
       stderr: true,
       resourceLimits: { stackSizeMb: THREAD_STACK_MB, maxOldGenerationSizeMb: THREAD_HEAP_MB },

@@ -71,14 +71,14 @@ export class Sandbox implements Service {
   }
 
   private async run(job: Job): Promise<unknown> {
-    if (job.source.length > MAX_SOURCE_LENGTH) throw new ScriptError(`It is over ${MAX_SOURCE_LENGTH} characters long`);
+    if (job.source.length > MAX_SOURCE_LENGTH) throw new ScriptError(`The script is over ${MAX_SOURCE_LENGTH} characters long`);
     const outcome = await this.pool.run(job);
     if ('error' in outcome) throw new ScriptError(outcome.error);
     try {
       return parseForeignJson(outcome.output);
     } catch (error) {
       if (!(error instanceof InvalidInput)) throw error;
-      throw new ScriptError(`Its result cannot be stored: ${error.problems[0]?.message}`);
+      throw new ScriptError(`The result cannot be stored: ${error.problems[0]?.message}`);
     }
   }
 }

@@ -10,13 +10,13 @@ import type { TaskKind } from './task-kind.js';
 export const dynamic: TaskKind = {
   delayable: true,
   expands: true,
-  begin(decider, task) {
+  begin(context, task) {
     const key = task.step.task.dynamicTaskNameParam ?? 'dynamicTaskNameParam';
     const given = parameter(task.input, key);
     const chosen = parseInput(name, given === null ? undefined : javaText(given), key);
     checkRunnable({ ...task.step.task, type: chosen });
     if (holdsOtherTasks(chosen) || chosen === 'DYNAMIC') throw InvalidInput.at(key, `cannot be ${chosen}`);
-    decider.run.update(task, { chosen });
-    decider.begin(task);
+    context.execution.update(task, { chosen });
+    context.begin(task);
   },
 };

@@ -1,7 +1,7 @@
 /** FORK_JOIN: starts its branches, and the JOIN that follows it, together. */
 
 import { Refusal } from '../../common/errors.js';
-import type { Step } from '../model/blueprint.js';
+import type { Step } from '../model/compiled-definition.js';
 import type { TaskState } from '../model/state.js';
 import type { TaskKind } from './task-kind.js';
 
@@ -11,12 +11,12 @@ export function joinAfter({ step }: TaskState): Step {
 }
 
 export const forkJoin: TaskKind = {
-  steers: true,
+  isControlFlow: true,
   expands: true,
-  begin(decider, task) {
+  begin(context, task) {
     const join = joinAfter(task);
-    decider.finish(task, 'COMPLETED');
-    for (const branch of task.step.task.forkTasks) decider.goTo(decider.run.blueprint.firstOf(branch), task);
-    decider.goTo(join, task);
+    context.finish(task, 'COMPLETED');
+    for (const branch of task.step.task.forkTasks) context.goTo(context.execution.compiled.firstOf(branch), task);
+    context.goTo(join, task);
   },
 };

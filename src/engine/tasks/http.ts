@@ -5,17 +5,17 @@ import type { TaskKind } from './task-kind.js';
 export const http: TaskKind = {
   delayable: true,
   inputFrom: (_, task, parameters) => ({ ...parameters, asyncComplete: task.step.task.asyncComplete }),
-  begin(decider, task) {
-    if (!decider.run.workflow.rehearsal) decider.requestJob(task, 'http');
+  begin(context, task) {
+    if (!context.execution.workflow.isTest) context.requestJob(task, 'http');
   },
   job: {
     describe: (_, { input }) => ({ kind: 'http', input }),
-    accept(decider, task, result) {
+    accept(context, task, result) {
       if (!result.ok)
-        return decider.finish(task, 'FAILED', { reason: result.error, output: { response: result.error } });
+        return context.finish(task, 'FAILED', { reason: result.error, output: { response: result.error } });
       const output = { response: result.value };
-      if (task.step.task.asyncComplete) decider.progress(task, { output });
-      else decider.finish(task, 'COMPLETED', { output });
+      if (task.step.task.asyncComplete) context.progress(task, { output });
+      else context.finish(task, 'COMPLETED', { output });
     },
   },
 };

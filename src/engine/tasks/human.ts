@@ -3,6 +3,6 @@
 import type { TaskKind } from './task-kind.js';
 
 export const human: TaskKind = {
-  answerable: true,
-  begin: (decider, task) => decider.progress(task),
+  hasResponseTimeout: true,
+  begin: (context, task) => context.progress(task),
 };

@@ -3,5 +3,5 @@
 import type { TaskKind } from './task-kind.js';
 
 export const noop: TaskKind = {
-  begin: (decider, task) => decider.finish(task, 'COMPLETED'),
+  begin: (context, task) => context.finish(task, 'COMPLETED'),
 };

@@ -3,9 +3,9 @@
 import type { TaskKind } from './task-kind.js';
 
 export const setVariable: TaskKind = {
-  begin(decider, task) {
-    const { workflow, blueprint } = decider.run;
-    workflow.variables = { ...(workflow.variables ?? blueprint.definition.variables), ...task.input };
-    decider.finish(task, 'COMPLETED');
+  begin(context, task) {
+    const { workflow, compiled } = context.execution;
+    workflow.variables = { ...(workflow.variables ?? compiled.definition.variables), ...task.input };
+    context.finish(task, 'COMPLETED');
   },
 };

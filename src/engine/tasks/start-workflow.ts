@@ -12,7 +12,7 @@ function requestOf(starter: WorkflowState, task: TaskState): StartWorkflowReques
   return {
     ...request,
     // A test must not use up a key that a real start needs.
-    idempotencyKey: starter.rehearsal ? undefined : request.idempotencyKey,
+    idempotencyKey: starter.isTest ? undefined : request.idempotencyKey,
     correlationId: request.correlationId?.trim() ? request.correlationId : starter.correlationId,
     taskToDomain: hasDomains ? request.taskToDomain : (starter.taskToDomain ?? {}),
   };
@@ -20,14 +20,14 @@ function requestOf(starter: WorkflowState, task: TaskState): StartWorkflowReques
 
 export const startWorkflow: TaskKind = {
   delayable: true,
-  begin(decider, task) {
+  begin(context, task) {
     const resume = (outcome: string | Refusal): void => {
-      if (outcome instanceof Refusal) decider.finish(task, 'FAILED', { reason: outcome.message });
-      else decider.finish(task, 'COMPLETED', { output: { workflowId: outcome } });
+      if (outcome instanceof Refusal) context.finish(task, 'FAILED', { reason: outcome.message });
+      else context.finish(task, 'COMPLETED', { output: { workflowId: outcome } });
     };
     try {
-      const request = requestOf(decider.run.workflow, task);
-      decider.effects.push({ kind: 'start', role: 'independent', request, task, resume });
+      const request = requestOf(context.execution.workflow, task);
+      context.effects.push({ kind: 'start', role: 'independent', request, task, resume });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       resume(error);

@@ -5,9 +5,9 @@ import { isJsonObject, type JsonObject } from '../../common/json.js';
 import { parseInput } from '../../wire/fields.js';
 import { type FinalStatus, type StartWorkflowRequest, startWorkflowRequest } from '../../wire/start-request.js';
 import type { TaskStatus } from '../../wire/workflow.js';
-import type { Decider } from '../decider/decider.js';
+import type { TaskContext } from '../decider/task-context.js';
 import { resolve } from '../decider/inputs.js';
-import type { Run } from '../model/run.js';
+import type { Execution } from '../model/execution.js';
 import type { TaskState, WorkflowState } from '../model/state.js';
 import type { TaskKind } from './task-kind.js';
 
@@ -18,14 +18,14 @@ const STATUS_OF_TASK: Record<FinalStatus, TaskStatus> = {
   TIMED_OUT: 'TIMED_OUT',
 };
 
-function inputFrom({ run, world }: Decider, task: TaskState, parameters: JsonObject): JsonObject {
+function inputFrom({ execution, environment }: TaskContext, task: TaskState, parameters: JsonObject): JsonObject {
   const { subWorkflowParam } = task.step.task;
   if (!subWorkflowParam) return parameters;
   const { name, version, taskToDomain, priority, idempotencyKey, workflowDefinition } = subWorkflowParam;
   // A definition written out in place keeps its expressions for the child to resolve.
   const pointer = typeof workflowDefinition === 'string' ? workflowDefinition : undefined;
-  const resolved = resolve(run, { name, taskToDomain, priority, idempotencyKey, pointer }, task.seq);
-  const registered = workflowDefinition ? undefined : world.catalog.workflow(String(resolved.name));
+  const resolved = resolve(execution, { name, taskToDomain, priority, idempotencyKey, pointer }, task.seq);
+  const registered = workflowDefinition ? undefined : environment.catalog.workflow(String(resolved.name));
   return {
     subWorkflowName: resolved.name ?? null,
     subWorkflowVersion: workflowDefinition ? null : (version ?? registered?.version ?? null),
@@ -38,7 +38,7 @@ function inputFrom({ run, world }: Decider, task: TaskState, parameters: JsonObj
   };
 }
 
-function requestOf({ workflow }: Run, { input }: TaskState): StartWorkflowRequest {
+function requestOf({ workflow }: Execution, { input }: TaskState): StartWorkflowRequest {
   const workflowDef = input.subWorkflowDefinition;
   const request = {
     name: isJsonObject(workflowDef) ? workflowDef.name : input.subWorkflowName,
@@ -52,23 +52,23 @@ function requestOf({ workflow }: Run, { input }: TaskState): StartWorkflowReques
   return parseInput(startWorkflowRequest, request, 'subWorkflowParam');
 }
 
-export function endAsChildDid(decider: Decider, task: TaskState, child: WorkflowState, status: FinalStatus): void {
+export function endAsChildDid(context: TaskContext, task: TaskState, child: WorkflowState, status: FinalStatus): void {
   const reason = status === 'COMPLETED' ? undefined : `Sub workflow ${child.id} is ${status}: ${child.reason ?? ''}`;
-  decider.finish(task, STATUS_OF_TASK[status], { output: { subWorkflowId: child.id, ...child.output }, reason });
+  context.finish(task, STATUS_OF_TASK[status], { output: { subWorkflowId: child.id, ...child.output }, reason });
 }
 
 export const subWorkflow: TaskKind = {
   delayable: true,
   inputFrom,
-  begin(decider, task) {
-    decider.effects.push({
+  begin(context, task) {
+    context.effects.push({
       kind: 'start',
       role: 'sub-workflow',
-      request: requestOf(decider.run, task),
+      request: requestOf(context.execution, task),
       task,
       resume(outcome) {
-        if (outcome instanceof Refusal) decider.finish(task, 'FAILED', { reason: outcome.message });
-        else decider.progress(task, { childId: outcome, output: { subWorkflowId: outcome } });
+        if (outcome instanceof Refusal) context.finish(task, 'FAILED', { reason: outcome.message });
+        else context.progress(task, { childId: outcome, output: { subWorkflowId: outcome } });
       },
     });
   },

@@ -1,8 +1,8 @@
-/** What a type of task tells the decider. Every hook is pure: it changes the run through the decider, and does no I/O. */
+/** The contract of a task type. Hooks change the execution through the context, and do no I/O. */
 
 import type { JsonObject } from '../../common/json.js';
-import type { Decider } from '../decider/decider.js';
-import type { Run } from '../model/run.js';
+import type { TaskContext } from '../decider/task-context.js';
+import type { Execution } from '../model/execution.js';
 import type { TaskState } from '../model/state.js';
 
 /** Work that is too slow for a transaction. */
@@ -13,27 +13,30 @@ export type Job =
 
 export type JobResult = { ok: true; value: unknown } | { ok: false; error: string };
 
-/** A hook that throws a Refusal fails its task for good, with that message. */
+/** A hook that throws a Refusal fails its task with that message, without retries. */
 export interface TaskKind {
   /** It honours `startDelay` and the delay between retries. Others begin at once. */
   delayable?: boolean;
-  /** It only steers other tasks, so a failure is never retried by itself. */
-  steers?: boolean;
-  /** Its input says which tasks there are to be. If it cannot, the workflow fails without them, optional or not. */
+  /** It only directs other tasks, so it is never retried automatically. */
+  isControlFlow?: boolean;
+  /** It creates other tasks from its input. If that fails, the workflow fails, even if the task is optional. */
   expands?: boolean;
-  /** Somebody outside owes it a reply, within the response timeout. */
-  answerable?: boolean;
+  /** `responseTimeoutSeconds` applies while it is in progress. */
+  hasResponseTimeout?: boolean;
   /** Makes the task's input from its resolved parameters, where the two differ. */
-  inputFrom?(decider: Decider, task: TaskState, parameters: JsonObject): JsonObject;
-  begin(decider: Decider, task: TaskState): void;
+  inputFrom?(context: TaskContext, task: TaskState, parameters: JsonObject): JsonObject;
+  begin(context: TaskContext, task: TaskState): void;
   /** Its `dueAt` has come while it was in progress. */
-  elapse?(decider: Decider, task: TaskState): void;
-  /** For a task that watches others: looks at them, and says whether it did anything. */
-  review?(decider: Decider, task: TaskState): boolean;
-  /** Goes on after it has ended, where that is not simply the next step. */
-  followUp?(decider: Decider, task: TaskState): void;
+  elapse?(context: TaskContext, task: TaskState): void;
+  /**
+   * Called in each round while a join, loop or dynamic fork is open. Takes about `limit` steps at most, and returns how
+   * many.
+   */
+  review?(context: TaskContext, task: TaskState): boolean;
+  /** Schedules what follows the task. The default is the next step. */
+  followUp?(context: TaskContext, task: TaskState): void;
   job?: {
-    describe(run: Run, task: TaskState): Job;
-    accept(decider: Decider, task: TaskState, result: JobResult): void;
+    describe(execution: Execution, task: TaskState): Job;
+    accept(context: TaskContext, task: TaskState, result: JobResult): void;
   };
 }

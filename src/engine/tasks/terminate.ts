@@ -12,19 +12,19 @@ const statusOf = ({ input }: TaskState): (typeof STATUSES)[number] | undefined =
   STATUSES.find((status) => status === input.terminationStatus);
 
 export const terminate: TaskKind = {
-  begin(decider, task) {
+  begin(context, task) {
     if (!statusOf(task)) {
-      return decider.finish(task, 'FAILED', { reason: `terminationStatus must be one of ${STATUSES.join(', ')}` });
+      return context.finish(task, 'FAILED', { reason: `terminationStatus must be one of ${STATUSES.join(', ')}` });
     }
     const given = task.input.workflowOutput ?? {};
-    decider.finish(task, 'COMPLETED', { output: isJsonObject(given) ? given : { output: given } });
+    context.finish(task, 'COMPLETED', { output: isJsonObject(given) ? given : { output: given } });
   },
-  followUp(decider, task) {
+  followUp(context, task) {
     const status = statusOf(task);
-    if (!status || task.status !== 'COMPLETED') return decider.goTo(task.step.next, task);
+    if (!status || task.status !== 'COMPLETED') return context.goTo(task.step.next, task);
     const given = javaText(task.input.terminationReason ?? '');
-    const taskId = taskIdOf(decider.run.workflow.id, task.seq);
+    const taskId = taskIdOf(context.execution.workflow.id, task.seq);
     const reason = given.trim() ? given : `Workflow is ${status} by TERMINATE task: ${taskId}`;
-    decider.end({ status, reason, output: task.output, culprit: status === 'COMPLETED' ? undefined : task });
+    context.end({ status, reason, output: task.output, failedTask: status === 'COMPLETED' ? undefined : task });
   },
 };

@@ -4,10 +4,10 @@ import { waitEnd } from '../wait-time.js';
 import type { TaskKind } from './task-kind.js';
 
 export const wait: TaskKind = {
-  begin(decider, task) {
-    const dueAt = waitEnd(task.input, decider.now);
-    if (dueAt !== undefined && dueAt <= decider.now) decider.finish(task, 'COMPLETED');
-    else decider.progress(task, { dueAt });
+  begin(context, task) {
+    const dueAt = waitEnd(task.input, context.now);
+    if (dueAt !== undefined && dueAt <= context.now) context.finish(task, 'COMPLETED');
+    else context.progress(task, { dueAt });
   },
-  elapse: (decider, task) => decider.finish(task, 'COMPLETED'),
+  elapse: (context, task) => context.finish(task, 'COMPLETED'),
 };

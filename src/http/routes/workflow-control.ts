@@ -43,7 +43,7 @@ export function workflowControlRoutes(control: WorkflowControl): Routes {
       {
         schema: {
           operationId: 'skipTask',
-          summary: 'Pass over a task that has not been scheduled yet',
+          summary: 'Skip a task that has not been scheduled yet',
           tags,
           params: params.extend({ ref: plainText(1000) }),
           body: skipRequest.nullish(),
@@ -82,7 +82,7 @@ export function workflowControlRoutes(control: WorkflowControl): Routes {
   };
 }
 
-export function workflowRevivalRoutes(control: WorkflowControl): Routes {
+export function workflowRetryRoutes(control: WorkflowControl): Routes {
   return (api) => {
     api.post(
       `${PATH}/retry`,

@@ -3,8 +3,8 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { MINUTE, SECOND } from '../../common/clock.js';
-import type { Executions } from '../../engine/executions.js';
-import type { Rehearsals } from '../../engine/rehearsals.js';
+import type { SynchronousStarts } from '../../engine/synchronous-starts.js';
+import type { TestRuns } from '../../engine/test-runs.js';
 import type { WorkflowControl } from '../../engine/workflow-control.js';
 import { definitionVersion } from '../../wire/definitions.js';
 import { integer, jsonObject, MAX_NAME_LENGTH, name, parseInput, plainText } from '../../wire/fields.js';
@@ -65,7 +65,7 @@ export function workflowStartRoutes(control: WorkflowControl): Routes {
   };
 }
 
-export function workflowRunRoutes(control: WorkflowControl, executions: Executions, rehearsals: Rehearsals): Routes {
+export function synchronousStartRoutes(control: WorkflowControl, starts: SynchronousStarts, testRuns: TestRuns): Routes {
   return (api) => {
     api.post(
       '/api/workflow/execute/:name/:version',
@@ -91,7 +91,7 @@ export function workflowRunRoutes(control: WorkflowControl, executions: Executio
           name: params.name,
           version: params.version || undefined,
         });
-        return executions.watch(await control.start(by(actor, request)), {
+        return starts.watch(await control.start(by(actor, request)), {
           requestId: query.requestId ?? randomUUID(),
           untilRefs: query.waitUntilTaskRef.split(',').map((ref) => ref.trim()),
           returnStrategy: query.returnStrategy,
@@ -111,7 +111,7 @@ export function workflowRunRoutes(control: WorkflowControl, executions: Executio
           response: { 200: workflow },
         },
       },
-      ({ body, actor }) => rehearsals.run(by(actor, body), body),
+      ({ body, actor }) => testRuns.run(by(actor, body), body),
     );
   };
 }

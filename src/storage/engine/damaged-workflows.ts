@@ -3,7 +3,7 @@
 import type { Sql } from '../database.js';
 import type { StatusListener } from './status-changes.js';
 
-/** Answers with how many tasks were in a queue. A new revision makes every node drop its copy of them. */
+/** Returns how many tasks were queued. The new revision makes every node drop its cached copy. */
 async function withdrawTasks(tx: Sql, ids: readonly string[]): Promise<number> {
   const { numUpdatedRows } = await tx.query
     .updateTable('task')
@@ -19,7 +19,7 @@ async function withdrawTasks(tx: Sql, ids: readonly string[]): Promise<number> {
   return Number(numUpdatedRows);
 }
 
-export async function setAside(tx: Sql, id: string, until: number): Promise<boolean> {
+export async function quarantine(tx: Sql, id: string, until: number): Promise<boolean> {
   await tx.query
     .updateTable('workflow')
     .set((row) => ({ wake_at: until, revision: row('revision', '+', 1) }))

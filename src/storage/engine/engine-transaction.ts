@@ -5,28 +5,28 @@ import { firstBatchOf } from '../../common/batches.js';
 import { stringifyJson } from '../../common/json.js';
 import type { Limits } from '../../engine/decider/limits.js';
 import type { TaskKey } from '../../engine/model/ids.js';
-import type { Run } from '../../engine/model/run.js';
+import type { Execution } from '../../engine/model/execution.js';
 import type { EngineTransaction, LogLine } from '../../engine/store.js';
 import type { Sql } from '../database.js';
-import { absorbTasks, readBareRuns } from './read-workflows.js';
-import { saveRuns } from './save-runs.js';
+import { loadTasks, readWithoutTasks } from './read-workflows.js';
+import { saveExecutions } from './save-executions.js';
 import type { Snapshots } from './snapshots.js';
 import { type StatusListener, statusChangesOf } from './status-changes.js';
 import { TASK_BYTES, WORKFLOW_BYTES } from './workflow-sizes.js';
 
 export const MAX_LOG_LINES = 1000;
 
-/** Runs with fewer tasks are read whole, together with others. */
+/** Executions with fewer tasks are read again in full, in one query. */
 const WORTH_PATCHING = 20;
 
 export class SqlEngineTransaction implements EngineTransaction {
   /** They leave the cache while they may be changed, and go back only after the commit. */
-  readonly locked: Run[] = [];
+  readonly locked: Execution[] = [];
 
   constructor(
     private readonly tx: Sql,
     private readonly snapshots: Snapshots,
-    private readonly cache: LRUCache<string, Run>,
+    private readonly cache: LRUCache<string, Execution>,
     private readonly onStatusChanges: StatusListener,
   ) {}
 
@@ -53,10 +53,10 @@ export class SqlEngineTransaction implements EngineTransaction {
     return portion.map(({ workflowId, seq }) => ({ workflowId, seq }));
   }
 
-  async lock(ids: readonly string[]): Promise<Run[]> {
+  async lock(ids: readonly string[]): Promise<Execution[]> {
     const heads = await this.lockFamilies(ids);
-    const current: Run[] = [];
-    const outdated = new Map<string, Run | undefined>();
+    const current: Execution[] = [];
+    const outdated = new Map<string, Execution | undefined>();
     for (const { id, revision, start_time } of heads) {
       const cached = this.cache.get(id);
       this.cache.delete(id);
@@ -65,9 +65,9 @@ export class SqlEngineTransaction implements EngineTransaction {
       if (known?.workflow.revision === revision) current.push(known);
       else outdated.set(id, known);
     }
-    const runs = [...current, ...(await this.refresh(outdated))];
-    for (const run of runs) this.locked.push(run);
-    return runs;
+    const executions = [...current, ...(await this.refresh(outdated))];
+    for (const execution of executions) this.locked.push(execution);
+    return executions;
   }
 
   async existing(ids: readonly string[]): Promise<Set<string>> {
@@ -90,7 +90,7 @@ export class SqlEngineTransaction implements EngineTransaction {
     return new Map(rows.map(({ idempotency_key, id }) => [idempotency_key ?? '', id]));
   }
 
-  async room({ name, concurrent, perWindow, window }: Limits, now: number): Promise<number> {
+  async capacityLeft({ name, concurrent, perWindow, window }: Limits, now: number): Promise<number> {
     await this.tx.serializeOn(`limits ${name}`);
     const { running, admitted } = await this.tx.query
       .selectNoFrom(({ selectFrom }) => [
@@ -138,13 +138,13 @@ export class SqlEngineTransaction implements EngineTransaction {
     await query.deleteFrom('task_log').where('id', 'in', surplus).execute();
   }
 
-  async save(runs: readonly Run[]): Promise<void> {
-    const changes = statusChangesOf(runs);
-    await saveRuns(this.tx, runs, this.snapshots);
+  async save(executions: readonly Execution[]): Promise<void> {
+    const changes = statusChangesOf(executions);
+    await saveExecutions(this.tx, executions, this.snapshots);
     if (changes.length > 0) await this.onStatusChanges(this.tx, changes);
   }
 
-  /** Roots come first and in one order, so transactions that go on to other members of a family cannot deadlock. */
+  /** Locks roots first and in id order. Whoever holds a root can lock the rest of its family without a deadlock. */
   private async lockFamilies(ids: readonly string[]): Promise<{ id: string; revision: number; start_time: number }[]> {
     const { tx } = this;
     const named = tx.query.selectFrom('workflow').where(tx.oneOf('id', ids));
@@ -158,22 +158,22 @@ export class SqlEngineTransaction implements EngineTransaction {
     return (await tx.locking(families, 'wait').execute()).filter(({ id }) => wanted.has(id));
   }
 
-  /** Of a run that another node has changed, only the tasks that changed are read. */
-  private async refresh(outdated: ReadonlyMap<string, Run | undefined>): Promise<Run[]> {
-    const whole: Run[] = [];
-    const patched: Run[] = [];
-    for (const run of await readBareRuns(this.tx, [...outdated.keys()], this.snapshots)) {
-      const known = outdated.get(run.workflow.id);
+  /** When another node has changed a cached execution, reads only the tasks that changed. */
+  private async refresh(outdated: ReadonlyMap<string, Execution | undefined>): Promise<Execution[]> {
+    const whole: Execution[] = [];
+    const patched: Execution[] = [];
+    for (const execution of await readWithoutTasks(this.tx, [...outdated.keys()], this.snapshots)) {
+      const known = outdated.get(execution.workflow.id);
       const since = known?.workflow.revision ?? 0;
-      if (!known || known.tasks.size < WORTH_PATCHING || since < (run.workflow.reshapedAt ?? 0)) {
-        whole.push(run);
+      if (!known || known.tasks.size < WORTH_PATCHING || since < (execution.workflow.reshapedAt ?? 0)) {
+        whole.push(execution);
         continue;
       }
-      known.workflow = { ...run.workflow, input: known.workflow.input };
-      await absorbTasks(this.tx, [known], since);
+      known.workflow = { ...execution.workflow, input: known.workflow.input };
+      await loadTasks(this.tx, [known], since);
       patched.push(known);
     }
-    await absorbTasks(this.tx, whole);
+    await loadTasks(this.tx, whole);
     return [...whole, ...patched];
   }
 }

@@ -3,7 +3,7 @@
 import { AFTER_JOB_QUEUES } from '../../engine/model/queues.js';
 import type { QueueStore } from '../../engine/store.js';
 import type { Database } from '../database.js';
-import { QUEUED_TOPIC } from './save-runs.js';
+import { QUEUED_TOPIC } from './save-executions.js';
 
 export function sqlQueueStore(database: Database): QueueStore {
   const queued = database.query.selectFrom('task').where('queue', 'is not', null);
@@ -15,7 +15,7 @@ export function sqlQueueStore(database: Database): QueueStore {
   };
 
   return {
-    async isStocked(queue) {
+    async hasTasks(queue) {
       const first = queued.select('queue').where('queue', '=', queue).orderBy('queue_rank').limit(1);
       return (await first.executeTakeFirst()) !== undefined;
     },
@@ -29,7 +29,7 @@ export function sqlQueueStore(database: Database): QueueStore {
       return new Map(rows.map(({ queue, size }) => [queue ?? '', size]));
     },
 
-    async stockedJobQueues() {
+    async nonEmptyJobQueues() {
       const queues: string[] = [];
       for (let queue = await jobQueueAfter(''); queue; queue = await jobQueueAfter(queue)) queues.push(queue);
       return queues;

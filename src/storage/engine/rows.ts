@@ -1,8 +1,8 @@
 /** Turns the engine's state into rows and back. */
 
 import { isEmptyObject, type JsonObject, parseJson, stringifyJson } from '../../common/json.js';
-import type { Blueprint, Step } from '../../engine/model/blueprint.js';
-import type { Run } from '../../engine/model/run.js';
+import type { CompiledDefinition, Step } from '../../engine/model/compiled-definition.js';
+import type { Execution } from '../../engine/model/execution.js';
 import {
   isOpen,
   type TaskDetails,
@@ -21,12 +21,16 @@ type FixedColumn = 'name' | 'version' | 'correlation_id' | 'idempotency_key' | '
 /** The columns that change as a workflow goes on. */
 export type WorkflowProgress = Omit<Row<'workflow'>, FixedColumn | 'snapshot' | 'input' | 'definition'>;
 
+/** The `state` columns. `rehearsal` and `pass` are the released format's keys for `isTest` and `currentIteration`. */
+type StoredWorkflow = Omit<WorkflowDetails, 'isTest'> & { rehearsal?: boolean };
+type StoredTask = Omit<TaskDetails, 'currentIteration'> & { ref: string; pass?: number };
+
 /** For JSON that the engine stored itself. */
 export function stored<Value>(text: string): Value {
   return parseJson(text) as Value;
 }
 
-/** Blames the workflow for whatever goes wrong in making sense of its rows. */
+/** Turns any parsing error into a DamagedWorkflow. */
 export function decoding<Value>(workflowId: string, decode: () => Value): Value {
   try {
     return decode();
@@ -56,11 +60,11 @@ function workflowDetails(workflow: WorkflowState): string {
     revivedTime: workflow.revivedTime,
     interrupted: workflow.interrupted,
     reshapedAt: workflow.reshapedAt,
-    rehearsal: workflow.rehearsal,
-  } satisfies Record<keyof WorkflowDetails, unknown>);
+    rehearsal: workflow.isTest,
+  } satisfies Record<keyof StoredWorkflow, unknown>);
 }
 
-export function progressRow({ workflow }: Run): WorkflowProgress {
+export function progressRow({ workflow }: Execution): WorkflowProgress {
   return {
     id: workflow.id,
     status: workflow.status,
@@ -73,9 +77,9 @@ export function progressRow({ workflow }: Run): WorkflowProgress {
   };
 }
 
-export function workflowRow(run: Run): Row<'workflow'> {
-  const { workflow, blueprint } = run;
-  return Object.assign(progressRow(run), {
+export function workflowRow(execution: Execution): Row<'workflow'> {
+  const { workflow, compiled } = execution;
+  return Object.assign(progressRow(execution), {
     name: workflow.name,
     version: workflow.version,
     correlation_id: workflow.correlationId ?? null,
@@ -83,14 +87,14 @@ export function workflowRow(run: Run): Row<'workflow'> {
     parent_id: workflow.parentId ?? null,
     root_id: workflow.rootId ?? null,
     start_time: workflow.startTime,
-    snapshot: blueprint.hash ?? null,
+    snapshot: compiled.hash ?? null,
     input: stringifyJson(workflow.input),
-    definition: blueprint.hash ? null : stringifyJson(blueprint.definition),
+    definition: compiled.hash ? null : stringifyJson(compiled.definition),
   });
 }
 
 export function workflowFrom(row: Omit<Row<'workflow'>, 'definition'>): WorkflowState {
-  const details = stored<WorkflowDetails>(row.state);
+  const { rehearsal: isTest, ...details } = stored<StoredWorkflow>(row.state);
   if (!Number.isInteger(details.lastSeq)) throw new Error('it has no count of its tasks');
   return {
     id: row.id,
@@ -108,19 +112,20 @@ export function workflowFrom(row: Omit<Row<'workflow'>, 'definition'>): Workflow
     revision: row.revision,
     input: stored(row.input),
     output: row.output === null ? undefined : stored(row.output),
+    isTest,
     ...details,
   };
 }
 
-/** A running loop's passes are rebuilt from its tasks, so that a long loop does not write them over and over. */
+/** A running loop's earlier iterations are rebuilt from its tasks, so that they are not written again each time. */
 function outputToStore(task: TaskState): JsonObject {
-  if (!task.pass || !isOpen(task)) return task.output;
+  if (!task.currentIteration || !isOpen(task)) return task.output;
   const { iteration, loopIndex, loopItem } = task.output;
   return loopIndex === undefined ? { iteration } : { iteration, loopIndex, loopItem };
 }
 
-export function taskProgressRow({ workflow }: Run, task: TaskState): Omit<Row<'task'>, 'input'> {
-  const { seq, step, input: _input, output: _output, weight: _weight, queue, countedAs, ...details } = task;
+export function taskProgressRow({ workflow }: Execution, task: TaskState): Omit<Row<'task'>, 'input'> {
+  const { seq, step, input: _input, output: _output, payloadSize: _payloadSize, queue, countedAs, currentIteration, ...details } = task;
   const rank = (TOP_PRIORITY - (workflow.priority ?? 0)) * RANKS_PER_PRIORITY + (task.queuedAt ?? 0);
   return {
     workflow_id: workflow.id,
@@ -129,26 +134,27 @@ export function taskProgressRow({ workflow }: Run, task: TaskState): Omit<Row<'t
     queue: queue ?? null,
     queue_rank: queue === undefined ? null : rank,
     counted_as: countedAs ?? null,
-    state: stringifyJson(Object.assign(details, { ref: step.ref })),
+    state: stringifyJson(Object.assign(details, { ref: step.ref, pass: currentIteration }) satisfies StoredTask),
     output: textUnlessEmpty(outputToStore(task)),
   };
 }
 
-export function taskRow(run: Run, task: TaskState): Row<'task'> {
-  return Object.assign(taskProgressRow(run, task), { input: textUnlessEmpty(task.input) });
+export function taskRow(execution: Execution, task: TaskState): Row<'task'> {
+  return Object.assign(taskProgressRow(execution, task), { input: textUnlessEmpty(task.input) });
 }
 
-export function taskFrom(row: Row<'task'>, blueprint: Blueprint): TaskState {
-  const { ref, ...details } = stored<TaskDetails & { ref: string }>(row.state);
-  const step: Step | undefined = details.definition ? { ref, task: details.definition } : blueprint.step(ref);
+export function taskFrom(row: Row<'task'>, compiled: CompiledDefinition): TaskState {
+  const { ref, pass, ...details } = stored<StoredTask>(row.state);
+  const step: Step | undefined = details.definition ? { ref, task: details.definition } : compiled.step(ref);
   if (!step) throw new Error(`task ${row.seq} is not in its definition`);
   return Object.assign(details, {
     seq: row.seq,
     step,
+    currentIteration: pass,
     input: row.input === null ? {} : stored<JsonObject>(row.input),
     output: row.output === null ? {} : stored<JsonObject>(row.output),
     queue: row.queue ?? undefined,
     countedAs: row.counted_as ?? undefined,
-    weight: (row.input?.length ?? 0) + (row.output?.length ?? 0),
+    payloadSize: (row.input?.length ?? 0) + (row.output?.length ?? 0),
   });
 }

@@ -1,7 +1,7 @@
 /** Reports top-level workflows that end or are revived, inside the transaction that stores the change. */
 
 import type { JsonObject } from '../../common/json.js';
-import type { Run } from '../../engine/model/run.js';
+import type { Execution } from '../../engine/model/execution.js';
 import { referenceOf } from '../../engine/model/state.js';
 import type { WorkflowStatus } from '../../wire/start-request.js';
 import type { Sql } from '../database.js';
@@ -29,12 +29,12 @@ export interface StatusChange {
 export type StatusListener = (tx: Sql, changes: readonly StatusChange[]) => Promise<void>;
 
 /** Call it before saving, which clears the pending changes. */
-export function statusChangesOf(runs: readonly Run[]): StatusChange[] {
-  return runs
+export function statusChangesOf(executions: readonly Execution[]): StatusChange[] {
+  return executions
     .filter(({ changes, workflow }) => changes?.endedOrRevived && workflow.parentId === undefined)
-    .map((run) => {
-      const { id, status, revision, startTime, endTime, input, reason, failedSeq } = run.workflow;
-      const task = run.task(failedSeq);
+    .map((execution) => {
+      const { id, status, revision, startTime, endTime, input, reason, failedSeq } = execution.workflow;
+      const task = execution.task(failedSeq);
       const failedTask = task && { name: task.step.task.name, referenceName: referenceOf(task), reason: task.reason };
       return { workflowId: id, status, isNew: revision === 0, startTime, endTime, input, reason, failedTask };
     });

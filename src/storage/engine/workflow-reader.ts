@@ -3,7 +3,7 @@
 import { isOpen } from '../../engine/model/state.js';
 import type { WorkflowReader } from '../../engine/store.js';
 import type { Database } from '../database.js';
-import { absorbTasks, readBareRuns } from './read-workflows.js';
+import { loadTasks, readWithoutTasks } from './read-workflows.js';
 import { decoding, stored, taskFrom } from './rows.js';
 import type { Snapshots } from './snapshots.js';
 import { searchWorkflows } from './workflow-search.js';
@@ -13,9 +13,9 @@ export function sqlWorkflowReader(database: Database, snapshots: Snapshots): Wor
   const { query } = database;
 
   const read: WorkflowReader['read'] = async (ids, withTasks) => {
-    const runs = await readBareRuns(database, ids, snapshots);
-    if (withTasks) await absorbTasks(database, runs);
-    return runs;
+    const executions = await readWithoutTasks(database, ids, snapshots);
+    if (withTasks) await loadTasks(database, executions);
+    return executions;
   };
 
   return {
@@ -28,13 +28,13 @@ export function sqlWorkflowReader(database: Database, snapshots: Snapshots): Wor
         .where('workflow_id', '=', workflowId)
         .where('seq', '=', seq)
         .executeTakeFirst();
-      const [run] = row ? await read([workflowId], false) : [];
-      if (!row || !run) return undefined;
-      const task = decoding(workflowId, () => taskFrom(row, run.blueprint));
+      const [execution] = row ? await read([workflowId], false) : [];
+      if (!row || !execution) return undefined;
+      const task = decoding(workflowId, () => taskFrom(row, execution.compiled));
       // A running loop's output is made from its tasks.
-      if (task.pass && isOpen(task)) await absorbTasks(database, [run]);
-      else run.absorb([task]);
-      return run;
+      if (task.currentIteration && isOpen(task)) await loadTasks(database, [execution]);
+      else execution.load([task]);
+      return execution;
     },
 
     async statuses(ids) {

@@ -5,11 +5,11 @@ import { expect, test } from 'vitest';
 import { pause, resume, terminate } from '../../../src/engine/decider/control.js';
 import { Decider } from '../../../src/engine/decider/decider.js';
 import { acceptJobResult, acceptReport } from '../../../src/engine/decider/replies.js';
-import { rerunFrom, restart, retriableTasks, retry } from '../../../src/engine/decider/revival.js';
+import { rerunFrom, restart, retriableTasks, retry } from '../../../src/engine/decider/retry-restart-rerun.js';
 import { newWorkflowId } from '../../../src/engine/model/ids.js';
-import { Run } from '../../../src/engine/model/run.js';
-import { blueprintFor } from '../../../src/engine/running/blueprints.js';
-import { newRun } from '../../../src/engine/running/new-run.js';
+import { Execution } from '../../../src/engine/model/execution.js';
+import { compileFor } from '../../../src/engine/running/compile-definition.js';
+import { newExecution } from '../../../src/engine/running/new-execution.js';
 import { taskFrom, taskRow, workflowFrom, workflowRow } from '../../../src/storage/engine/rows.js';
 import { loop, noop, simple, task } from './workflows.js';
 
@@ -44,27 +44,27 @@ function shapeFrom(pick) {
 }
 
 function readAgain(run) {
-  const cold = new Run(workflowFrom(workflowRow(run)), run.blueprint);
-  cold.absorb([...run.tasks.values()].map((each) => taskFrom(taskRow(run, each), run.blueprint)));
+  const cold = new Execution(workflowFrom(workflowRow(run)), run.compiled);
+  cold.load([...run.tasks.values()].map((each) => taskFrom(taskRow(run, each), run.compiled)));
   return cold;
 }
 
 function revive(decider, pick) {
   const { run } = decider;
-  if (run.tasks.size === 0) restart(decider, run.blueprint);
+  if (run.tasks.size === 0) restart(decider, run.compiled);
   else if (retriableTasks(run).length > 0 && pick(2) === 0) retry(decider);
   else rerunFrom(decider, [...run.tasks.values()][pick(run.tasks.size)], undefined);
 }
 
 function answer(decider, pick, status) {
-  const waiting = [...decider.run.pending].filter(({ queue }) => queue);
+  const waiting = [...decider.execution.pending].filter(({ queue }) => queue);
   const one = waiting[pick(waiting.length || 1)];
   if (one?.awaits) acceptJobResult(decider, one, { ok: true, value: one.pass < PASSES });
   else if (one) acceptReport(decider, one, { status, output: {} });
 }
 
 function takeTurn(decider, pick, isCalm) {
-  const { status, endTime } = decider.run.workflow;
+  const { status, endTime } = decider.execution.workflow;
   const trouble = isCalm ? -1 : pick(12);
   if (endTime !== undefined) revive(decider, pick);
   else if (trouble === 0) terminate(decider, undefined);
@@ -79,7 +79,7 @@ test('whatever befalls a workflow on the way, it ends with each step completed o
     const pick = (below) => random.next().value % below;
     const { tasks, expected } = shapeFrom(pick);
     const request = { name: 'main', workflowDef: { name: 'main', tasks }, input: { items: [1, 2] }, taskToDomain: {} };
-    let run = newRun(newWorkflowId(0), { request }, blueprintFor(request, world.catalog), world.now);
+    let run = newExecution(newWorkflowId(0), { request }, compileFor(request, world.catalog), world.now);
     for (let turn = 0; turn < 1000 && (turn < 30 || run.workflow.status !== 'COMPLETED'); turn++) {
       takeTurn(new Decider(run, world), pick, turn >= 30);
       run.changes = undefined;

@@ -6,10 +6,7 @@ import { loadJq } from 'jq-wasm';
 
 const jq = await loadJq();
 
-/**
- * Hides jq's make-believe environment, which holds the path of this program, and restores a function that Conductor's
- * older jq has. It shares the query's first line, so that line numbers stay right.
- */
+/** Hides jq's emulated environment, which contains a path on this server. */
 const PREAMBLE = 'def env: {}; def leaf_paths: paths(scalars); {} as $ENV | ';
 
 /** @type {(job: Job) => Outcome} */

@@ -25,10 +25,10 @@ const report = (message) => parentPort?.postMessage(message);
 /** @type {(outcome: Outcome) => Outcome} */
 function bounded(outcome) {
   if ('error' in outcome) {
-    const error = memory.refused ? `It needed more than ${limits.memory / 2 ** 20} MB of memory` : outcome.error;
+    const error = memory.refused ? `The script needed more than ${limits.memory / 2 ** 20} MB of memory` : outcome.error;
     return { error: error.slice(0, LONGEST_ERROR) };
   }
-  return outcome.output.length > limits.output ? { error: `Its result is over ${limits.output} characters` } : outcome;
+  return outcome.output.length > limits.output ? { error: `The result is over ${limits.output} characters` } : outcome;
 }
 
 parentPort?.on('message', async (/** @type {Job} */ job) => {
@@ -37,7 +37,7 @@ parentPort?.on('message', async (/** @type {Job} */ job) => {
   try {
     report({ state: 'done', outcome: bounded(run(job)), spent: memory.large });
   } catch (crash) {
-    const error = crash instanceof RangeError ? 'It recursed too deeply' : `The interpreter gave up: ${crash}`;
+    const error = crash instanceof RangeError ? 'The script recursed too deeply' : `The interpreter crashed: ${crash}`;
     report({ state: 'done', outcome: bounded({ error }), spent: true });
   }
 });

@@ -1,6 +1,6 @@
 /**
- * Tests a definition with mocked results. Scripts and operators really run, but no worker is offered a task and no HTTP
- * request is sent. A rehearsal that runs out of mocks is shown as it stands, and then terminated.
+ * Runs a definition with mocked results. Scripts and operators really run, but no task is queued for workers and no
+ * HTTP request is sent. A test that runs out of mocks is returned in its current state, and then terminated.
  */
 
 import { SECOND } from '../common/clock.js';
@@ -18,7 +18,7 @@ import type { Waiters } from './running/waiters.js';
 import { kindOf } from './tasks/kinds.js';
 import type { WorkflowControl } from './workflow-control.js';
 
-const LONGEST_REHEARSAL = 30 * SECOND;
+const TEST_TIMEOUT = 30 * SECOND;
 
 /** How many of each list of mocks are used up. */
 type Used = Map<readonly TaskMock[], number>;
@@ -28,7 +28,7 @@ function own<Value>(record: Record<string, Value>, task: TaskState): Value | und
   return key === undefined ? undefined : record[key];
 }
 
-/** The mock's times are taken to have passed already, so a timeout that they exceed strikes first. */
+/** The mock's times count as already elapsed, so a timeout that they exceed fires first. */
 function applyMock(
   decider: Decider,
   task: TaskState,
@@ -36,22 +36,22 @@ function applyMock(
 ): void {
   const startTime = decider.now - executionTime;
   const scheduledTime = startTime - queueWaitTime;
-  decider.run.update(task, { scheduledTime, queuedAt: scheduledTime + executionTime, dueAt: undefined });
+  decider.execution.update(task, { scheduledTime, queuedAt: scheduledTime + executionTime, dueAt: undefined });
   checkTimeout(decider, task);
   if (isOpen(task)) decider.progress(task, { startTime });
   checkTimeout(decider, task);
   acceptReport(decider, task, { status, output });
 }
 
-/** Plays each open task's next mock, in sub-workflows too. Says whether the workflow may still get on. */
-async function play(work: UnitOfWork, decider: Decider, mocks: Mocks | undefined, used: Used): Promise<boolean> {
-  let isBusy = decider.run.scripts.size > 0 || decider.run.ended.size > 0 || decider.run.tasks.size === 0;
-  for (const task of [...decider.run.pending]) {
-    if (!isOpen(task) || task.awaits || kindOf(task).steers) continue;
+/** Applies the next mock to each open task, in sub-workflows too. Returns whether the workflow can still progress. */
+async function applyMocks(work: UnitOfWork, decider: Decider, mocks: Mocks | undefined, used: Used): Promise<boolean> {
+  let isBusy = decider.execution.scripts.size > 0 || decider.execution.ended.size > 0 || decider.execution.tasks.size === 0;
+  for (const task of [...decider.execution.pending]) {
+    if (!isOpen(task) || task.awaits || kindOf(task).isControlFlow) continue;
     const list = (mocks && own(mocks.taskRefToMockOutput, task)) ?? [];
     const child = task.childId === undefined ? undefined : await work.find(task.childId);
     const mock = list[used.get(list) ?? 0];
-    if (child) isBusy = (await play(work, child, mocks && own(mocks.subWorkflowTestRequest, task), used)) || isBusy;
+    if (child) isBusy = (await applyMocks(work, child, mocks && own(mocks.subWorkflowTestRequest, task), used)) || isBusy;
     else if (mock) {
       used.set(list, (used.get(list) ?? 0) + 1);
       applyMock(decider, task, mock);
@@ -62,7 +62,7 @@ async function play(work: UnitOfWork, decider: Decider, mocks: Mocks | undefined
   return isBusy;
 }
 
-export class Rehearsals {
+export class TestRuns {
   constructor(
     private readonly control: WorkflowControl,
     private readonly commits: Commits,
@@ -70,16 +70,16 @@ export class Rehearsals {
   ) {}
 
   async run(request: StartWorkflowRequest, mocks: Mocks): Promise<Workflow> {
-    const workflowId = await this.control.start({ ...request, idempotencyKey: undefined }, { rehearsal: true });
+    const workflowId = await this.control.start({ ...request, idempotencyKey: undefined }, { isTest: true });
     let used: Used = new Map();
-    await this.waiters.until(workflowId, { timeout: LONGEST_REHEARSAL }, async () => {
+    await this.waiters.until(workflowId, { timeout: TEST_TIMEOUT }, async () => {
       const turn = await this.commits.share({
         workflowId,
         async apply(work) {
           const decider = await work.get(workflowId);
           const nowUsed = new Map(used);
-          const isBusy = await play(work, decider, mocks, nowUsed);
-          return { used: nowUsed, isOver: !isBusy || decider.run.workflow.endTime !== undefined };
+          const isBusy = await applyMocks(work, decider, mocks, nowUsed);
+          return { used: nowUsed, isOver: !isBusy || decider.execution.workflow.endTime !== undefined };
         },
       });
       used = turn.used;
@@ -87,7 +87,7 @@ export class Rehearsals {
     });
     const shown = await this.commits.share({
       workflowId,
-      apply: async (work) => workflowView((await work.get(workflowId)).run),
+      apply: async (work) => workflowView((await work.get(workflowId)).execution),
     });
     await this.control.terminateIfRunning(workflowId, 'The test has ended');
     return shown;

@@ -3,10 +3,10 @@
 import { LRUCache } from 'lru-cache';
 import { firstBatchOf } from '../../common/batches.js';
 import { codeOf } from '../../common/errors.js';
-import type { Run } from '../../engine/model/run.js';
-import type { RunStore } from '../../engine/store.js';
+import type { Execution } from '../../engine/model/execution.js';
+import type { ExecutionStore } from '../../engine/store.js';
 import type { Database } from '../database.js';
-import { abandonFamily, setAside } from './damaged-workflows.js';
+import { abandonFamily, quarantine } from './damaged-workflows.js';
 import { SqlEngineTransaction } from './engine-transaction.js';
 import type { Snapshots } from './snapshots.js';
 import type { StatusListener } from './status-changes.js';
@@ -16,16 +16,16 @@ const UNIQUE_VIOLATION = '23505';
 const ATTEMPTS = 3;
 
 const CACHED_CHARACTERS = 32_000_000;
-const CACHED_RUNS = 2000;
+const CACHED_EXECUTIONS = 2000;
 /** What a task costs in memory beyond its text, in the same measure. */
 const TASK_OVERHEAD = 400;
 
-export function sqlRunStore(database: Database, snapshots: Snapshots, onStatusChanges: StatusListener): RunStore {
-  // Unfinished runs as last committed here, so that a step of a long workflow need not read all its tasks again.
-  const cache = new LRUCache<string, Run>({
-    max: CACHED_RUNS,
+export function sqlExecutionStore(database: Database, snapshots: Snapshots, onStatusChanges: StatusListener): ExecutionStore {
+  // Unfinished executions as this node last committed them, so that a step need not read all the tasks again.
+  const cache = new LRUCache<string, Execution>({
+    max: CACHED_EXECUTIONS,
     maxSize: CACHED_CHARACTERS,
-    sizeCalculation: (run) => Math.min(1 + run.weight + run.tasks.size * TASK_OVERHEAD, CACHED_CHARACTERS / 2),
+    sizeCalculation: (execution) => Math.min(1 + execution.payloadSize + execution.tasks.size * TASK_OVERHEAD, CACHED_CHARACTERS / 2),
   });
 
   return {
@@ -36,7 +36,7 @@ export function sqlRunStore(database: Database, snapshots: Snapshots, onStatusCh
             const tx = new SqlEngineTransaction(sql, snapshots, cache, onStatusChanges);
             return { result: await work(tx), locked: tx.locked };
           });
-          for (const run of locked) if (run.workflow.endTime === undefined) cache.set(run.workflow.id, run);
+          for (const execution of locked) if (execution.workflow.endTime === undefined) cache.set(execution.workflow.id, execution);
           return result;
         } catch (error) {
           if (codeOf(error) !== UNIQUE_VIOLATION || attempt === ATTEMPTS) throw error;
@@ -56,7 +56,7 @@ export function sqlRunStore(database: Database, snapshots: Snapshots, onStatusCh
       return portion.map(({ id, wake_at }) => ({ id, wakeAt: wake_at ?? 0 }));
     },
 
-    setAside: (id, until) => database.transaction((tx) => setAside(tx, id, until)),
+    quarantine: (id, until) => database.transaction((tx) => quarantine(tx, id, until)),
     abandonFamily: (id, now) => database.transaction((tx) => abandonFamily(tx, id, now, onStatusChanges)),
 
     async postponeWake(id, until) {

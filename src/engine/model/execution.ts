@@ -1,12 +1,12 @@
 /**
- * A workflow with its tasks, in memory. It keeps what the decider asks for at hand, so that a step costs the same
- * however many tasks there are, and it notes what has changed, so that only that is written.
+ * A workflow execution with its tasks, in memory. Its indexes make a step's cost independent of the number of tasks,
+ * and it tracks changes so that only those are written.
  */
 
 import { isJsonObject } from '../../common/json.js';
-import type { Blueprint } from './blueprint.js';
+import type { CompiledDefinition } from './compiled-definition.js';
 import { isOpen, type TaskState, type WorkflowState } from './state.js';
-import { weigh } from './weight.js';
+import { payloadSizeOf } from './payload-size.js';
 
 /** What a commit has to write. */
 export class Changes {
@@ -22,28 +22,28 @@ export class Changes {
   readonly removed: number[] = [];
 }
 
-export class Run {
+export class Execution {
   /** By seq, in that order. */
   readonly tasks = new Map<number, TaskState>();
-  /** Tasks that are open, or whose end has not been followed up. The workflow is over when there are none. */
+  /** Tasks that are open, or ended but not yet handled by the decider. The workflow is over when there are none. */
   readonly pending = new Set<TaskState>();
-  /** Tasks whose end has not been followed up. */
+  /** Ended tasks that the decider has not handled yet. */
   readonly ended = new Set<TaskState>();
-  /** Open joins and loops. */
+  /** Open joins, loops and dynamic forks, which the decider checks in each round. */
   readonly watchers = new Set<TaskState>();
   /** Tasks that wait for a script's result. */
   readonly scripts = new Set<TaskState>();
   /** Undefined while it matches what is stored. */
   changes: Changes | undefined;
-  /** Roughly how many characters it takes in the store. */
-  weight = 0;
-  /** All the weight that was ever put on, which removing tasks does not lower. */
-  gained = 0;
+  /** The approximate number of characters stored. */
+  payloadSize = 0;
+  /** The total ever added to `payloadSize`. Removing tasks does not lower it. */
+  addedSize = 0;
   private readonly latestByRef = new Map<string, TaskState>();
 
   constructor(
     public workflow: WorkflowState,
-    public blueprint: Blueprint,
+    public compiled: CompiledDefinition,
   ) {}
 
   /** The latest attempt at a step, in the latest iteration. */
@@ -51,7 +51,7 @@ export class Run {
     return this.latestByRef.get(ref);
   }
 
-  /** Of the steps that have a task. */
+  /** The reference names of the steps that have a task. */
   references(): Iterable<string> {
     return this.latestByRef.keys();
   }
@@ -60,25 +60,25 @@ export class Run {
     return seq === undefined ? undefined : this.tasks.get(seq);
   }
 
-  /** Takes in stored tasks, ordered by seq; each replaces any older copy. */
-  absorb(stored: readonly TaskState[]): void {
+  /** Adds stored tasks, which must be ordered by seq. Each replaces any older copy. */
+  load(stored: readonly TaskState[]): void {
     for (const task of stored) {
       const older = this.tasks.get(task.seq);
       if (older) this.forget(older);
-      if (older?.pass && isOpen(task)) task.output = Object.assign(older.output, task.output);
+      if (older?.currentIteration && isOpen(task)) task.output = Object.assign(older.output, task.output);
       this.remember(task);
-      this.weight += task.weight ?? 0;
+      this.payloadSize += task.payloadSize ?? 0;
     }
     for (const task of stored) if (task.executed) this.recordInLoop(task);
   }
 
-  /** A running loop's passes are not stored with it, since its tasks hold the same. */
+  /** Copies a task's output into its running loop's output. That copy is not stored, because the task's row has it. */
   recordInLoop(task: TaskState): void {
     const loop = this.task(task.loop);
     if (!loop || !isOpen(loop) || task.definition) return;
     const key = String(task.iteration);
-    const pass = loop.output[key];
-    if (isJsonObject(pass)) pass[task.step.ref] = task.output;
+    const currentIteration = loop.output[key];
+    if (isJsonObject(currentIteration)) currentIteration[task.step.ref] = task.output;
     else loop.output[key] = { [task.step.ref]: task.output };
   }
 
@@ -91,7 +91,7 @@ export class Run {
   add(task: TaskState): void {
     this.touch().added.add(task);
     this.remember(task);
-    this.reweigh(task);
+    this.remeasure(task);
   }
 
   update(task: TaskState, patch: Partial<TaskState>): void {
@@ -99,7 +99,7 @@ export class Run {
     Object.assign(task, patch);
     if (!added.has(task)) changed.add(task);
     if (!added.has(task) && patch.input) withNewInput.add(task);
-    if (patch.input || patch.output) this.reweigh(task);
+    if (patch.input || patch.output) this.remeasure(task);
     this.classify(task);
   }
 
@@ -122,12 +122,12 @@ export class Run {
     const { changed, withNewInput } = this.reshape();
     this.forget(old);
     this.remember(fresh);
-    this.reweigh(fresh);
+    this.remeasure(fresh);
     changed.add(fresh);
     withNewInput.add(fresh);
   }
 
-  /** Call it after replacing the workflow's input or blueprint. */
+  /** Call it after replacing the workflow's input or definition. */
   rewrite(): void {
     this.reshape().rewritten = true;
   }
@@ -143,15 +143,15 @@ export class Run {
     this.classify(task);
   }
 
-  private reweigh(task: TaskState): void {
-    const before = task.weight ?? 0;
-    task.weight = weigh(task);
-    this.weight += task.weight - before;
-    this.gained += Math.max(0, task.weight - before);
+  private remeasure(task: TaskState): void {
+    const before = task.payloadSize ?? 0;
+    task.payloadSize = payloadSizeOf(task);
+    this.payloadSize += task.payloadSize - before;
+    this.addedSize += Math.max(0, task.payloadSize - before);
   }
 
   private forget(task: TaskState): void {
-    this.weight -= task.weight ?? 0;
+    this.payloadSize -= task.payloadSize ?? 0;
     for (const set of [this.pending, this.ended, this.watchers, this.scripts]) set.delete(task);
   }
 

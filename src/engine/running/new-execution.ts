@@ -1,24 +1,24 @@
-/** Makes a run out of a start request. */
+/** Creates an execution from a start request. */
 
 import { InvalidInput, Refusal } from '../../common/errors.js';
 import { isEmptyObject, type JsonObject } from '../../common/json.js';
 import { parseInput } from '../../wire/fields.js';
 import type { StartWorkflowRequest } from '../../wire/start-request.js';
 import { domain } from '../../wire/task-requests.js';
-import type { Blueprint } from '../model/blueprint.js';
-import { Run } from '../model/run.js';
+import type { CompiledDefinition } from '../model/compiled-definition.js';
+import { Execution } from '../model/execution.js';
 import type { WorkflowState } from '../model/state.js';
 
 export const MAX_DEPTH = 50;
 
-/** What a workflow has from the one that started it. */
-export type Lineage = Pick<WorkflowState, 'parentId' | 'rootId' | 'parentSeq' | 'depth' | 'rehearsal'>;
+/** What a workflow inherits from the one that started it. */
+export type Ancestry = Pick<WorkflowState, 'parentId' | 'rootId' | 'parentSeq' | 'depth' | 'isTest'>;
 
-export interface StartOrder {
-  /** A start that names a stored workflow is the same start. Without an id, a new one is made. */
+export interface WorkflowStart {
+  /** If a workflow with this id exists, nothing is started. Without an id, one is generated. */
   id?: string;
   request: StartWorkflowRequest;
-  lineage?: Lineage;
+  ancestry?: Ancestry;
 }
 
 /** The template fills keys that are absent or null. As in Conductor, it holds plain values and no expressions. */
@@ -34,13 +34,13 @@ function checkDomains(taskToDomain: Record<string, string>): void {
   }
 }
 
-export function newRun(id: string, { request, lineage }: StartOrder, blueprint: Blueprint, now: number): Run {
+export function newExecution(id: string, { request, ancestry }: WorkflowStart, compiled: CompiledDefinition, now: number): Execution {
   if (request.externalInputPayloadStoragePath) {
     throw InvalidInput.at('externalInputPayloadStoragePath', 'the built-in engine has no external payload storage');
   }
-  if ((lineage?.depth ?? 0) > MAX_DEPTH) throw new Refusal(400, `Workflows may be nested at most ${MAX_DEPTH} deep`);
+  if ((ancestry?.depth ?? 0) > MAX_DEPTH) throw new Refusal(400, `Workflows may be nested at most ${MAX_DEPTH} deep`);
   checkDomains(request.taskToDomain);
-  const { name, version, inputTemplate } = blueprint.definition;
+  const { name, version, inputTemplate } = compiled.definition;
   const workflow: WorkflowState = {
     id,
     name,
@@ -58,7 +58,7 @@ export function newRun(id: string, { request, lineage }: StartOrder, blueprint: 
     taskToDomain: isEmptyObject(request.taskToDomain) ? undefined : request.taskToDomain,
     createdBy: request.createdBy || undefined,
   };
-  const run = new Run(Object.assign(workflow, lineage), blueprint);
-  run.touch();
-  return run;
+  const execution = new Execution(Object.assign(workflow, ancestry), compiled);
+  execution.touch();
+  return execution;
 }

@@ -2,25 +2,25 @@
 
 import { type Clock, SECOND } from '../common/clock.js';
 import type { ExecutionReply, ReturnStrategy } from '../wire/workflow-requests.js';
-import type { Run } from './model/run.js';
+import type { Execution } from './model/execution.js';
 import { isOpen, referenceOf, type TaskState } from './model/state.js';
 import { shownTypeOf } from './model/task-types.js';
 import { taskView, workflowView } from './model/views.js';
 import { noSuchWorkflow } from './running/unit-of-work.js';
-import type { Patience, Waiters } from './running/waiters.js';
+import type { WaitLimit, Waiters } from './running/waiters.js';
 import type { WorkflowReader } from './store.js';
 
-/** Each look reads the whole workflow, so a long and busy one is looked at less often than it changes. */
-const RESTS_PER_LOOK = 4;
+/** Each check reads the whole workflow, so a large one is checked less often than it changes. */
+const SLEEP_TO_READ_RATIO = 4;
 
-export interface Watch extends Patience {
+export interface WaitOptions extends WaitLimit {
   requestId: string;
   untilRefs: readonly string[];
   returnStrategy: ReturnStrategy;
 }
 
 interface Block {
-  run: Run;
+  execution: Execution;
   task: TaskState;
 }
 
@@ -29,15 +29,15 @@ type Subject = Omit<
   'responseType' | 'requestId' | 'targetWorkflowId' | 'targetWorkflowStatus' | 'signalTimeout'
 >;
 
-function workflowSubject(run: Run): Subject {
-  const { workflowId, correlationId, status, input, output, variables, tasks, priority, ...view } = workflowView(run);
+function workflowSubject(execution: Execution): Subject {
+  const { workflowId, correlationId, status, input, output, variables, tasks, priority, ...view } = workflowView(execution);
   const { createdBy, createTime, updateTime, reasonForIncompletion } = view;
   const state = { status, reasonForIncompletion, input, output, variables, tasks };
   return { workflowId, correlationId, priority, createdBy, createTime, updateTime, ...state };
 }
 
-function taskSubject({ run, task }: Block): Subject {
-  const view = taskView(run, task);
+function taskSubject({ execution, task }: Block): Subject {
+  const view = taskView(execution, task);
   const { taskId, taskType, taskDefName, referenceTaskName, retryCount, workflowType, correlationId } = view;
   return {
     ...{ taskId, taskType, taskDefName, referenceTaskName, retryCount, workflowType, correlationId },
@@ -53,9 +53,9 @@ function taskSubject({ run, task }: Block): Subject {
   };
 }
 
-function replyOf(target: Run, block: Block | undefined, { requestId, returnStrategy }: Watch): ExecutionReply {
+function replyOf(target: Execution, block: Block | undefined, { requestId, returnStrategy }: WaitOptions): ExecutionReply {
   const wantsTask = returnStrategy === 'BLOCKING_TASK' || returnStrategy === 'BLOCKING_TASK_INPUT';
-  const shown = block && returnStrategy === 'BLOCKING_WORKFLOW' ? block.run : target;
+  const shown = block && returnStrategy === 'BLOCKING_WORKFLOW' ? block.execution : target;
   return {
     responseType: wantsTask && !block ? 'TARGET_WORKFLOW' : returnStrategy,
     requestId,
@@ -66,40 +66,40 @@ function replyOf(target: Run, block: Block | undefined, { requestId, returnStrat
   };
 }
 
-export class Executions {
+export class SynchronousStarts {
   constructor(
     private readonly reader: WorkflowReader,
     private readonly waiters: Waiters,
     private readonly wallClock: Clock,
   ) {}
 
-  /** When the time is up, it answers with the workflow as it is. */
-  async watch(workflowId: string, watch: Watch): Promise<ExecutionReply> {
-    const look = async (): Promise<ExecutionReply> => {
+  /** On timeout, returns the workflow's current state. */
+  async watch(workflowId: string, watch: WaitOptions): Promise<ExecutionReply> {
+    const check = async (): Promise<ExecutionReply> => {
       const target = await this.read(workflowId);
       return replyOf(target, await this.blockIn(target, watch.untilRefs), watch);
     };
     const attempt = async (): Promise<ExecutionReply | undefined> => {
       const began = this.wallClock.now();
-      const reply = await look();
+      const reply = await check();
       if (!reply.signalTimeout) return reply;
-      await this.wallClock.sleep(Math.min((this.wallClock.now() - began) * RESTS_PER_LOOK, SECOND));
+      await this.wallClock.sleep(Math.min((this.wallClock.now() - began) * SLEEP_TO_READ_RATIO, SECOND));
       return undefined;
     };
-    return (await this.waiters.until(workflowId, watch, attempt)) ?? look();
+    return (await this.waiters.until(workflowId, watch, attempt)) ?? check();
   }
 
-  private async read(workflowId: string): Promise<Run> {
-    const [run] = await this.reader.read([workflowId], true);
-    if (!run) throw noSuchWorkflow(workflowId);
-    return run;
+  private async read(workflowId: string): Promise<Execution> {
+    const [execution] = await this.reader.read([workflowId], true);
+    if (!execution) throw noSuchWorkflow(workflowId);
+    return execution;
   }
 
-  private async blockIn(run: Run, refs: readonly string[]): Promise<Block | undefined> {
+  private async blockIn(execution: Execution, refs: readonly string[]): Promise<Block | undefined> {
     const childIds: string[] = [];
-    for (const task of run.tasks.values()) {
+    for (const task of execution.tasks.values()) {
       const isUntimedWait = shownTypeOf(task) === 'WAIT' && task.dueAt === undefined;
-      if (isOpen(task) ? isUntimedWait : refs.includes(referenceOf(task))) return { run, task };
+      if (isOpen(task) ? isUntimedWait : refs.includes(referenceOf(task))) return { execution, task };
       if (isOpen(task) && task.childId) childIds.push(task.childId);
     }
     for (const child of await this.reader.read(childIds, true)) {

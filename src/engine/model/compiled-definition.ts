@@ -1,4 +1,4 @@
-/** A workflow definition with its task definitions filled in, as linked steps. Many runs share one; none changes it. */
+/** A workflow definition with its task definitions filled in and its steps linked. It is shared, and never modified. */
 
 import { branchesOf, type TaskDef, type WorkflowDef, type WorkflowTask } from '../../wire/definitions.js';
 
@@ -11,10 +11,10 @@ export interface Step {
   owner?: Step;
 }
 
-export class Blueprint {
+export class CompiledDefinition {
   private readonly steps = new Map<string, Step>();
 
-  /** `hash` names the stored copy of a registered definition; one that came with a request has none. */
+  /** `hash` identifies the stored snapshot of a registered definition. An inline definition has none. */
   constructor(
     readonly definition: WorkflowDef,
     readonly hash?: string,
@@ -49,7 +49,7 @@ export function isFork({ task }: Step): boolean {
   return task.type === 'FORK_JOIN' || task.type === 'FORK_JOIN_DYNAMIC';
 }
 
-/** A copy in which each task, nested ones too, has the definition that it brought, or else the one `find` gives. */
+/** Copies the tasks, nested ones included, and fills in each missing `taskDefinition` from `find`. */
 export function withTaskDefs(
   tasks: readonly WorkflowTask[],
   find: (task: WorkflowTask) => TaskDef | undefined,

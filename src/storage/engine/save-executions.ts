@@ -1,7 +1,7 @@
-/** Writes what has changed in many runs, with a few statements for all of them. */
+/** Writes the changes of many executions with a few bulk statements. */
 
-import type { Blueprint } from '../../engine/model/blueprint.js';
-import type { Changes, Run } from '../../engine/model/run.js';
+import type { CompiledDefinition } from '../../engine/model/compiled-definition.js';
+import type { Changes, Execution } from '../../engine/model/execution.js';
 import type { Row, Sql } from '../database.js';
 import { progressRow, taskProgressRow, taskRow, type WorkflowProgress, workflowRow } from './rows.js';
 import type { Snapshots } from './snapshots.js';
@@ -9,7 +9,7 @@ import type { Snapshots } from './snapshots.js';
 export const QUEUED_TOPIC = 'task-queued';
 
 class Writes {
-  readonly blueprints = new Set<Blueprint>();
+  readonly definitions = new Set<CompiledDefinition>();
   readonly queues = new Set<string>();
   readonly newWorkflows: Row<'workflow'>[] = [];
   readonly rewrittenWorkflows: Row<'workflow'>[] = [];
@@ -19,20 +19,20 @@ class Writes {
   readonly changedTasks: Omit<Row<'task'>, 'input'>[] = [];
   readonly removedTasks: [workflowId: string, seqs: number[]][] = [];
 
-  addWorkflow(run: Run, { rewritten, removed }: Changes): void {
-    const isNew = ++run.workflow.revision === 1;
+  addWorkflow(execution: Execution, { rewritten, removed }: Changes): void {
+    const isNew = ++execution.workflow.revision === 1;
     if (isNew || rewritten) {
-      (isNew ? this.newWorkflows : this.rewrittenWorkflows).push(workflowRow(run));
-      this.blueprints.add(run.blueprint);
-    } else this.changedWorkflows.push(progressRow(run));
-    if (removed.length > 0) this.removedTasks.push([run.workflow.id, removed]);
+      (isNew ? this.newWorkflows : this.rewrittenWorkflows).push(workflowRow(execution));
+      this.definitions.add(execution.compiled);
+    } else this.changedWorkflows.push(progressRow(execution));
+    if (removed.length > 0) this.removedTasks.push([execution.workflow.id, removed]);
   }
 
-  addTasks(run: Run, { added, changed, withNewInput }: Changes): void {
-    for (const task of added) this.newTasks.push(this.noted(taskRow(run, task)));
+  addTasks(execution: Execution, { added, changed, withNewInput }: Changes): void {
+    for (const task of added) this.newTasks.push(this.noted(taskRow(execution, task)));
     for (const task of changed) {
-      if (withNewInput.has(task)) this.rewrittenTasks.push(this.noted(taskRow(run, task)));
-      else this.changedTasks.push(this.noted(taskProgressRow(run, task)));
+      if (withNewInput.has(task)) this.rewrittenTasks.push(this.noted(taskRow(execution, task)));
+      else this.changedTasks.push(this.noted(taskProgressRow(execution, task)));
     }
   }
 
@@ -42,15 +42,15 @@ class Writes {
   }
 }
 
-export async function saveRuns(tx: Sql, runs: readonly Run[], snapshots: Snapshots): Promise<void> {
+export async function saveExecutions(tx: Sql, executions: readonly Execution[], snapshots: Snapshots): Promise<void> {
   const writes = new Writes();
-  for (const run of runs) {
-    const changes = run.touch();
-    writes.addWorkflow(run, changes);
-    writes.addTasks(run, changes);
-    run.changes = undefined;
+  for (const execution of executions) {
+    const changes = execution.touch();
+    writes.addWorkflow(execution, changes);
+    writes.addTasks(execution, changes);
+    execution.changes = undefined;
   }
-  await snapshots.store(tx, writes.blueprints);
+  await snapshots.store(tx, writes.definitions);
   await tx.insertMany('workflow', writes.newWorkflows);
   await tx.updateMany('workflow', ['id'], writes.rewrittenWorkflows);
   await tx.updateMany('workflow', ['id'], writes.changedWorkflows);
