@@ -5,6 +5,7 @@ import { Program } from '../test/support/servers/program.mjs';
 import { cases as attached } from './attached.mjs';
 import { cases as chaos } from './chaos.mjs';
 import { cases as cleaner } from './cleaner.mjs';
+import { cases as engineLoad } from './engine-load.mjs';
 import { cases as herd } from './herd.mjs';
 import { cases as idle } from './idle.mjs';
 import { cases as lateness } from './lateness.mjs';
@@ -26,4 +27,17 @@ const cron = {
   },
 };
 
-export const allCases = [herd, peers, lateness, idle, workers, cleaner, attached, steady, cron, soak, chaos].flat();
+export const allCases = [
+  herd,
+  peers,
+  lateness,
+  engineLoad,
+  idle,
+  workers,
+  cleaner,
+  attached,
+  steady,
+  cron,
+  soak,
+  chaos,
+].flat();

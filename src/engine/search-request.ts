@@ -1,7 +1,6 @@
 /** Reads the parameters of the workflow search. What is not understood is refused, never ignored. */
 
 import { InvalidInput } from '../common/errors.js';
-import { nearest } from '../common/suggest.js';
 import { type Clause, parseSearchQuery, parseSort } from '../wire/search-query.js';
 import { workflowStatus } from '../wire/start-request.js';
 import type { Filter, Search, SearchField } from './store.js';
@@ -44,7 +43,7 @@ function fieldNamed(name: string, path: string): SearchField {
   if (field) return field;
   throw InvalidInput.at(
     path,
-    `${JSON.stringify(name.slice(0, 50))} is not a field; the nearest is ${nearest(name, Object.keys(KINDS))}`,
+    `${JSON.stringify(name.slice(0, 50))} is not a field; use one of ${Object.keys(KINDS).join(', ')}`,
   );
 }
 

@@ -6,8 +6,9 @@ import type { Operator } from '../wire/search-query.js';
 import type { WorkflowStatus } from '../wire/start-request.js';
 import type { PollData } from '../wire/task-requests.js';
 import type { Limits } from './decider/limits.js';
-import type { TaskKey } from './model/ids.js';
 import type { Execution } from './model/execution.js';
+import type { TaskKey } from './model/ids.js';
+import type { WorkflowState } from './model/state.js';
 
 /** A stored workflow or task cannot be parsed. Any read of an execution may throw this. */
 export class DamagedWorkflow extends Refusal {
@@ -90,18 +91,21 @@ export interface Search {
 export interface WorkflowReader {
   /** In the order of `ids`. Unknown ids are left out. */
   read(ids: readonly string[], withTasks: boolean): Promise<Execution[]>;
+  /** As `read`, but inputs, outputs and definitions are not fetched: `input` is empty. */
+  summaries(ids: readonly string[]): Promise<WorkflowState[]>;
   /** The execution contains that task if it exists, and possibly no other. */
   readWithTask(key: TaskKey): Promise<Execution | undefined>;
   statuses(ids: readonly string[]): Promise<Map<string, WorkflowStatus>>;
   /** The bytes that `read` would fetch for each, found without fetching them. */
   sizes(ids: readonly string[], withTasks: boolean): Promise<Map<string, number>>;
   /** Returns ids. */
-  search(search: Search): Promise<Page<string>>;
+  search(search: Search, signal?: AbortSignal): Promise<Page<string>>;
   logs(task: TaskKey): Promise<LogLine[]>;
 }
 
 export interface QueueStore {
-  hasTasks(queue: string): Promise<boolean>;
+  /** The workflow of the queue's first task. Undefined when the queue is empty. */
+  firstWorkflow(queue: string): Promise<string | undefined>;
   /** Empty queues are left out. Without names, all the workers' queues. */
   sizes(queues?: readonly string[]): Promise<Map<string, number>>;
   nonEmptyJobQueues(): Promise<string[]>;

@@ -7,7 +7,7 @@ import { isOpen, referenceOf, type TaskState } from './model/state.js';
 import { shownTypeOf } from './model/task-types.js';
 import { taskView, workflowView } from './model/views.js';
 import { noSuchWorkflow } from './running/unit-of-work.js';
-import type { WaitLimit, Waiters } from './running/waiters.js';
+import type { Waiters, WaitLimit } from './running/waiters.js';
 import type { WorkflowReader } from './store.js';
 
 /** Each check reads the whole workflow, so a large one is checked less often than it changes. */
@@ -30,7 +30,8 @@ type Subject = Omit<
 >;
 
 function workflowSubject(execution: Execution): Subject {
-  const { workflowId, correlationId, status, input, output, variables, tasks, priority, ...view } = workflowView(execution);
+  const { workflowId, correlationId, status, input, output, variables, tasks, priority, ...view } =
+    workflowView(execution);
   const { createdBy, createTime, updateTime, reasonForIncompletion } = view;
   const state = { status, reasonForIncompletion, input, output, variables, tasks };
   return { workflowId, correlationId, priority, createdBy, createTime, updateTime, ...state };
@@ -53,7 +54,11 @@ function taskSubject({ execution, task }: Block): Subject {
   };
 }
 
-function replyOf(target: Execution, block: Block | undefined, { requestId, returnStrategy }: WaitOptions): ExecutionReply {
+function replyOf(
+  target: Execution,
+  block: Block | undefined,
+  { requestId, returnStrategy }: WaitOptions,
+): ExecutionReply {
   const wantsTask = returnStrategy === 'BLOCKING_TASK' || returnStrategy === 'BLOCKING_TASK_INPUT';
   const shown = block && returnStrategy === 'BLOCKING_WORKFLOW' ? block.execution : target;
   return {

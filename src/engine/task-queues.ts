@@ -8,7 +8,7 @@ import { taskView } from './model/views.js';
 import type { TaskRequest } from './running/claims.js';
 import type { Commits } from './running/commits.js';
 import type { PollLog } from './running/poll-log.js';
-import type { WaitLimit, Waiters } from './running/waiters.js';
+import type { Waiters, WaitLimit } from './running/waiters.js';
 import type { QueueStore } from './store.js';
 
 export interface Poll extends WaitLimit {
@@ -55,16 +55,20 @@ export class TaskQueues {
     return (await this.polls.all()).filter(({ queueName }) => taskType === undefined || queueName === taskType);
   }
 
+  /** A claim skips locked workflows. If that finds nothing, it waits for the first task's workflow and tries again. */
   private async take(wants: TaskRequest, callerGone: AbortSignal | undefined): Promise<Task[] | undefined> {
     const { queue } = wants;
-    if (!this.nonEmpty.has(queue) && !(await this.store.hasTasks(queue))) return undefined;
-    const tasks = await this.commits.share({
-      wants,
-      async apply(_, claims) {
-        const claimed = callerGone?.aborted ? [] : await claims.take(wants);
-        return claimed.map(({ decider, task }) => taskView(decider.execution, task));
-      },
-    });
+    const claim = (waitFor?: string): Promise<Task[]> =>
+      this.commits.share({
+        wants: { ...wants, waitFor },
+        async apply(_, claims) {
+          const claimed = callerGone?.aborted ? [] : await claims.take(wants);
+          return claimed.map(({ decider, task }) => taskView(decider.execution, task));
+        },
+      });
+    let tasks = this.nonEmpty.has(queue) ? await claim() : [];
+    const first = tasks.length === 0 && (await this.store.firstWorkflow(queue));
+    if (first) tasks = await claim(first);
     if (tasks.length > 0) this.nonEmpty.set(queue, true);
     else this.nonEmpty.delete(queue);
     return tasks.length > 0 ? tasks : undefined;

@@ -6,8 +6,8 @@ import type { ReportedStatus, TaskLog, TaskResult } from '../wire/task-requests.
 import type { Task } from '../wire/workflow.js';
 import type { Decider } from './decider/decider.js';
 import { acceptReport } from './decider/replies.js';
-import { parseTaskId, type TaskKey, taskIdOf } from './model/ids.js';
 import type { Execution } from './model/execution.js';
+import { parseTaskId, type TaskKey, taskIdOf } from './model/ids.js';
 import { isOpen, referenceOf, type TaskState } from './model/state.js';
 import { shownTypeOf } from './model/task-types.js';
 import { taskView } from './model/views.js';

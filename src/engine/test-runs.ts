@@ -45,13 +45,15 @@ function applyMock(
 
 /** Applies the next mock to each open task, in sub-workflows too. Returns whether the workflow can still progress. */
 async function applyMocks(work: UnitOfWork, decider: Decider, mocks: Mocks | undefined, used: Used): Promise<boolean> {
-  let isBusy = decider.execution.scripts.size > 0 || decider.execution.ended.size > 0 || decider.execution.tasks.size === 0;
+  let isBusy =
+    decider.execution.scripts.size > 0 || decider.execution.ended.size > 0 || decider.execution.tasks.size === 0;
   for (const task of [...decider.execution.pending]) {
     if (!isOpen(task) || task.awaits || kindOf(task).isControlFlow) continue;
     const list = (mocks && own(mocks.taskRefToMockOutput, task)) ?? [];
     const child = task.childId === undefined ? undefined : await work.find(task.childId);
     const mock = list[used.get(list) ?? 0];
-    if (child) isBusy = (await applyMocks(work, child, mocks && own(mocks.subWorkflowTestRequest, task), used)) || isBusy;
+    if (child)
+      isBusy = (await applyMocks(work, child, mocks && own(mocks.subWorkflowTestRequest, task), used)) || isBusy;
     else if (mock) {
       used.set(list, (used.get(list) ?? 0) + 1);
       applyMock(decider, task, mock);

@@ -5,11 +5,18 @@ import type { StartWorkflowRequest } from '../wire/start-request.js';
 import type { RerunRequest, SkipRequest } from '../wire/workflow-requests.js';
 import { pause, resume, skip, terminate } from './decider/control.js';
 import type { Decider } from './decider/decider.js';
-import { checkEnded, followRevivedChild, rerunFrom, restart, retriableTasks, retry } from './decider/retry-restart-rerun.js';
+import {
+  checkEnded,
+  followRevivedChild,
+  rerunFrom,
+  restart,
+  retriableTasks,
+  retry,
+} from './decider/retry-restart-rerun.js';
 import { parseTaskId } from './model/ids.js';
 import type { TaskState } from './model/state.js';
-import { compileFor } from './running/compile-definition.js';
 import type { Commits } from './running/commits.js';
+import { compileFor } from './running/compile-definition.js';
 import type { Ancestry, WorkflowStart } from './running/new-execution.js';
 import type { UnitOfWork } from './running/unit-of-work.js';
 import { DamagedWorkflow } from './store.js';
@@ -53,7 +60,10 @@ export class WorkflowControl {
   constructor(private readonly commits: Commits) {}
 
   async start(request: StartWorkflowRequest, ancestry?: Ancestry): Promise<string> {
-    const [outcome] = await this.commits.share({ apply: (work) => work.start([{ request, ancestry }]) });
+    const [outcome] = await this.commits.share({
+      starts: request,
+      apply: (work) => work.start([{ request, ancestry }]),
+    });
     if (typeof outcome !== 'string') throw outcome;
     return outcome;
   }

@@ -8,7 +8,7 @@ import type { Page } from '../wire/replies.js';
 import type { WorkflowStatus } from '../wire/start-request.js';
 import type { Workflow, WorkflowSummary } from '../wire/workflow.js';
 import { javaText } from './expressions/index.js';
-import type { Execution } from './model/execution.js';
+import type { WorkflowState } from './model/state.js';
 import { workflowView } from './model/views.js';
 import { noSuchWorkflow } from './running/unit-of-work.js';
 import { type SearchRequest, searchFrom } from './search-request.js';
@@ -30,7 +30,7 @@ function excerpt(value: JsonObject | undefined): string {
   return text.length > MAX_SUMMARY_TEXT ? structuredClone(`${text.slice(0, MAX_SUMMARY_TEXT)}…`) : text;
 }
 
-function summaryOf({ workflow }: Execution): WorkflowSummary {
+function summaryOf(workflow: WorkflowState): WorkflowSummary {
   const { startTime, endTime } = workflow;
   return {
     workflowId: workflow.id,
@@ -52,6 +52,19 @@ function summaryOf({ workflow }: Execution): WorkflowSummary {
   };
 }
 
+type Read<View> = (ids: readonly string[]) => Promise<View[]>;
+
+/** One damaged workflow must not hide a whole page of others. */
+async function readUndamaged<View>(ids: readonly string[], read: Read<View>): Promise<View[]> {
+  try {
+    return await read(ids);
+  } catch (error) {
+    if (!(error instanceof DamagedWorkflow)) throw error;
+    const others = ids.filter((id) => id !== error.workflowId);
+    return readUndamaged(others, read);
+  }
+}
+
 export class WorkflowQueries {
   constructor(private readonly reader: WorkflowReader) {}
 
@@ -66,14 +79,18 @@ export class WorkflowQueries {
   }
 
   /** The ids in groups whose workflows fit in memory together. */
-  async portions(ids: readonly string[], withTasks: boolean, most?: number): Promise<string[][]> {
+  async batches(ids: readonly string[], withTasks: boolean, most?: number): Promise<string[][]> {
     const sizes = await this.reader.sizes(ids, withTasks);
     return [...batchesOf(ids, { rows: most, bytesOf: (id) => sizes.get(id) ?? 0 })];
   }
 
-  async search(request: SearchRequest): Promise<Page<WorkflowSummary>> {
-    const { totalHits, results } = await this.reader.search(searchFrom(request));
-    return { totalHits, results: await this.show(results, false, summaryOf) };
+  async search(request: SearchRequest, withPayloads: boolean, signal: AbortSignal): Promise<Page<WorkflowSummary>> {
+    const { totalHits, results } = await this.reader.search(searchFrom(request), signal);
+    const read = async (ids: readonly string[]): Promise<WorkflowSummary[]> =>
+      withPayloads
+        ? (await this.reader.read(ids, false)).map(({ workflow }) => summaryOf(workflow))
+        : (await this.reader.summaries(ids)).map((workflow) => ({ ...summaryOf(workflow), input: '', output: '' }));
+    return { totalHits, results: await this.readInBatches(results, false, read) };
   }
 
   /** Oldest first. */
@@ -94,7 +111,9 @@ export class WorkflowQueries {
       const excess = `${ids.length} workflows of ${bytes} bytes match, and at most ${MAX_CORRELATED_BYTES} are listed`;
       throw new Refusal(400, `${excess}; page through /api/workflow/search`);
     }
-    return this.show(ids, withTasks, workflowView);
+    return this.readInBatches(ids, withTasks, async (some) =>
+      (await this.reader.read(some, withTasks)).map(workflowView),
+    );
   }
 
   /** Ids, oldest first. Without a version, of every version. */
@@ -124,23 +143,12 @@ export class WorkflowQueries {
   }
 
   /** Reads in batches, so that a long page neither fills the memory nor delays a slot. */
-  private async show<View>(ids: readonly string[], withTasks: boolean, view: (execution: Execution) => View): Promise<View[]> {
+  private async readInBatches<View>(ids: readonly string[], withTasks: boolean, read: Read<View>): Promise<View[]> {
     const views: View[] = [];
-    for (const portion of await this.portions(ids, withTasks, READ_AT_ONCE)) {
+    for (const batch of await this.batches(ids, withTasks, READ_AT_ONCE)) {
       if (views.length > 0) await giveWay();
-      views.push(...(await this.readUndamaged(portion, withTasks)).map(view));
+      views.push(...(await readUndamaged(batch, read)));
     }
     return views;
-  }
-
-  /** One damaged workflow must not hide a whole page of others. */
-  private async readUndamaged(ids: readonly string[], withTasks: boolean): Promise<Execution[]> {
-    try {
-      return await this.reader.read(ids, withTasks);
-    } catch (error) {
-      if (!(error instanceof DamagedWorkflow)) throw error;
-      const others = ids.filter((id) => id !== error.workflowId);
-      return this.readUndamaged(others, withTasks);
-    }
   }
 }

@@ -2,10 +2,8 @@
 
 import { systemClock } from '../common/clock.js';
 import type { Service } from '../common/lifecycle.js';
-import { SynchronousStarts } from '../engine/synchronous-starts.js';
 import { HttpCaller } from '../engine/http-call/http-caller.js';
 import { JOB_QUEUE_PREFIX } from '../engine/model/queues.js';
-import { TestRuns } from '../engine/test-runs.js';
 import { Commits } from '../engine/running/commits.js';
 import { JobRunner } from '../engine/running/job-runner.js';
 import { jobPerformer } from '../engine/running/perform-job.js';
@@ -14,8 +12,10 @@ import { TimerLoop } from '../engine/running/timer-loop.js';
 import { Waiters } from '../engine/running/waiters.js';
 import { Sandbox } from '../engine/sandbox/sandbox.js';
 import type { QueueStore } from '../engine/store.js';
+import { SynchronousStarts } from '../engine/synchronous-starts.js';
 import { TaskQueues } from '../engine/task-queues.js';
 import { TaskUpdates } from '../engine/task-updates.js';
+import { TestRuns } from '../engine/test-runs.js';
 import { WorkflowControl } from '../engine/workflow-control.js';
 import { WorkflowQueries } from '../engine/workflow-queries.js';
 import type { Routes } from '../http/api.js';
@@ -25,8 +25,8 @@ import { workflowBulkRoutes, workflowControlRoutes, workflowRetryRoutes } from '
 import { workflowReadRoutes, workflowSearchRoutes } from '../http/routes/workflow-queries.js';
 import { synchronousStartRoutes, workflowStartRoutes } from '../http/routes/workflow-starts.js';
 import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
-import { sqlQueueStore } from '../storage/engine/queue-store.js';
 import { sqlExecutionStore } from '../storage/engine/execution-store.js';
+import { sqlQueueStore } from '../storage/engine/queue-store.js';
 import { Snapshots } from '../storage/engine/snapshots.js';
 import { sqlWorkflowReader } from '../storage/engine/workflow-reader.js';
 import { builtInHistory } from '../storage/retention/built-in-history.js';

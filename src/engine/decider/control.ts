@@ -42,7 +42,8 @@ export function skip({ execution, now }: Decider, ref: string, input: JsonObject
   if (isFork(step) || step.task.type === 'JOIN') {
     throw InvalidInput.at('taskReferenceName', 'a fork or a join cannot be skipped; skip the tasks of its branches');
   }
-  if (execution.tasks.size === 0) throw new Conflict(`Workflow ${workflow.id} has not scheduled its first task yet. Try again`);
+  if (execution.tasks.size === 0)
+    throw new Conflict(`Workflow ${workflow.id} has not scheduled its first task yet. Try again`);
   const seq = ++workflow.lastSeq;
   execution.add({ seq, step, status: 'SKIPPED', scheduledTime: now, endTime: now, executed: true, input, output });
 }

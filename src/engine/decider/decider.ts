@@ -7,16 +7,15 @@
  * of tasks does not depend on how long scripts take.
  */
 
-import type { Ending, Environment, TaskContext } from './task-context.js';
 import { SECOND } from '../../common/clock.js';
 import { Refusal } from '../../common/errors.js';
 import type { JsonObject } from '../../common/json.js';
 import type { TaskStatus } from '../../wire/workflow.js';
 import type { Step } from '../model/compiled-definition.js';
-import { jobQueue } from '../model/queues.js';
 import type { Execution } from '../model/execution.js';
-import { isOpen, isSuccessful, type JobPool, type Scope, type TaskDetails, type TaskState } from '../model/state.js';
 import { MAX_PAYLOAD_SIZE, PAYLOAD_TOO_LARGE } from '../model/payload-size.js';
+import { jobQueue } from '../model/queues.js';
+import { isOpen, isSuccessful, type JobPool, type Scope, type TaskDetails, type TaskState } from '../model/state.js';
 import { awaitedBy } from '../tasks/join.js';
 import { kindOf } from '../tasks/kinds.js';
 import type { Effect } from './effects.js';
@@ -24,6 +23,7 @@ import { endingAfter, endWorkflow } from './ending.js';
 import { resolveInput } from './inputs.js';
 import { limitsOf } from './limits.js';
 import { retryAutomatically } from './retries.js';
+import type { Ending, Environment, TaskContext } from './task-context.js';
 
 /** Overrides a task's resolved parameters, or its whole input. */
 interface GivenInput {
@@ -156,7 +156,8 @@ export class Decider implements TaskContext {
 
   private takeRound(limit: number): number {
     const { execution } = this;
-    const first = execution.tasks.size === 0 ? execution.compiled.firstOf(execution.compiled.definition.tasks) : undefined;
+    const first =
+      execution.tasks.size === 0 ? execution.compiled.firstOf(execution.compiled.definition.tasks) : undefined;
     if (first) {
       this.schedule(first, {});
       return 1;
@@ -166,7 +167,7 @@ export class Decider implements TaskContext {
       this.end(endingAfter(execution));
       return 1;
     }
-    return this.reviewWatchers();
+    return this.reviewWatchers(limit);
   }
 
   private followUpAll(limit: number): number {
@@ -193,7 +194,12 @@ export class Decider implements TaskContext {
     if (task.loop !== undefined && !(loop && isOpen(loop) && loop.currentIteration === task.iteration)) return;
     if (task.status === 'FAILED_WITH_TERMINAL_ERROR' && kindOf(task).expands) {
       execution.remove([task]);
-      execution.workflow.unscheduled = { ref: task.step.ref, loop: task.loop, iteration: task.iteration, after: task.after };
+      execution.workflow.unscheduled = {
+        ref: task.step.ref,
+        loop: task.loop,
+        iteration: task.iteration,
+        after: task.after,
+      };
       this.end({ status: 'FAILED', reason: `Task ${task.step.ref} cannot be scheduled: ${task.reason}` });
       return;
     }
@@ -210,12 +216,12 @@ export class Decider implements TaskContext {
     else this.goTo(task.step.next, task);
   }
 
-  private reviewWatchers(): number {
+  private reviewWatchers(limit: number): number {
     const { execution } = this;
     let steps = 0;
     for (const task of [...execution.watchers]) {
       this.guard(task, () => {
-        steps += Number(kindOf(task).review?.(this, task) ?? false);
+        steps += kindOf(task).review?.(this, task, Math.max(1, limit - steps)) ?? 0;
       });
     }
     if (steps > 0 || execution.ended.size > 0) return Math.max(steps, 1);
@@ -226,7 +232,9 @@ export class Decider implements TaskContext {
   private failUnreachableJoin(): number {
     const join = [...this.execution.watchers].find((task) => task.step.task.type === 'JOIN');
     if (!join) return 0;
-    this.finish(join, 'FAILED', { reason: `The join waits for ${awaitedBy(this.execution, join)}, which will never run` });
+    this.finish(join, 'FAILED', {
+      reason: `The join waits for ${awaitedBy(this.execution, join)}, which will never run`,
+    });
     return 1;
   }
 }

@@ -8,13 +8,13 @@ import { isEmptyObject, type JsonObject } from '../../common/json.js';
 import { parseInput } from '../../wire/fields.js';
 import { type FinalStatus, startWorkflowRequest } from '../../wire/start-request.js';
 import { isSwitch } from '../model/compiled-definition.js';
-import { taskIdOf } from '../model/ids.js';
 import type { Execution } from '../model/execution.js';
+import { taskIdOf } from '../model/ids.js';
 import { isOpen, isUnsuccessful, referenceOf, type TaskState } from '../model/state.js';
 import { definitionNameOf } from '../model/task-types.js';
 import { workflowView } from '../model/views.js';
-import type { Ending, TaskContext } from './task-context.js';
 import { resolve } from './inputs.js';
+import type { Ending, TaskContext } from './task-context.js';
 
 /** Past either limit, the failure workflow's `failedWorkflow` input has no tasks. */
 const MAX_TASKS_PASSED_ON = 1000;
@@ -30,7 +30,8 @@ const STATUS_AFTER: Partial<Record<TaskState['status'], FinalStatus>> = {
  * failed.
  */
 export function endingAfter(execution: Execution, failed?: TaskState): Ending {
-  const failedTask = failed ?? findTask(execution, (task) => isUnsuccessful(task) && !task.retried && task.step.task.permissive);
+  const failedTask =
+    failed ?? findTask(execution, (task) => isUnsuccessful(task) && !task.retried && task.step.task.permissive);
   if (!failedTask) return { status: 'COMPLETED' };
   const status = (failed && STATUS_AFTER[failed.status]) ?? 'FAILED';
   const taskId = taskIdOf(execution.workflow.id, failedTask.seq);
@@ -56,7 +57,8 @@ function outputOf(execution: Execution): JsonObject {
   const { outputParameters } = execution.compiled.definition;
   if (!isEmptyObject(outputParameters)) return resolve(execution, outputParameters);
   let last: TaskState | undefined;
-  for (const task of execution.tasks.values()) if (!last || placeOf(execution, task) >= placeOf(execution, last)) last = task;
+  for (const task of execution.tasks.values())
+    if (!last || placeOf(execution, task) >= placeOf(execution, last)) last = task;
   return last?.output ?? {};
 }
 

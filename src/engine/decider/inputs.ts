@@ -2,8 +2,8 @@
 
 import { isEmptyObject, type JsonObject } from '../../common/json.js';
 import { resolveParameters } from '../expressions/index.js';
-import { taskIdOf } from '../model/ids.js';
 import type { Execution } from '../model/execution.js';
+import { taskIdOf } from '../model/ids.js';
 import { referenceOf, type TaskState } from '../model/state.js';
 import { definitionNameOf, shownTypeOf } from '../model/task-types.js';
 

@@ -4,7 +4,7 @@ import { Conflict } from '../../common/errors.js';
 import type { JsonObject } from '../../common/json.js';
 import { type CompiledDefinition, isFork } from '../model/compiled-definition.js';
 import type { Execution } from '../model/execution.js';
-import { isUnsuccessful, type TaskState } from '../model/state.js';
+import { isUnsuccessful, isWatcher, type TaskState } from '../model/state.js';
 import { positionOf } from '../tasks/loop-items.js';
 import { wrongStatus } from './control.js';
 import type { Decider } from './decider.js';
@@ -56,7 +56,7 @@ function resumeUnfinished(decider: Decider): void {
     const { type } = task.step.task;
     if (type === 'TERMINATE' && task.status === 'COMPLETED') execution.update(task, { executed: undefined });
     if (!isUnsuccessful(task) || task.retried) continue;
-    if ((type === 'JOIN' || type === 'DO_WHILE') && task.startTime !== undefined) execution.update(task, REOPENED);
+    if (isWatcher(task) && task.startTime !== undefined) execution.update(task, REOPENED);
     else attemptAgain(decider, task, 0);
   }
   scheduleUnscheduled(decider);
@@ -66,7 +66,9 @@ export function retry(decider: Decider): void {
   const { execution } = decider;
   if (execution.workflow.status === 'COMPLETED') throw wrongStatus(execution, 'retried');
   if (execution.workflow.status !== 'TIMED_OUT' && retriableTasks(execution).length === 0) {
-    throw new Conflict(`Workflow ${execution.workflow.id} has no failed or cancelled task to retry; restart it instead`);
+    throw new Conflict(
+      `Workflow ${execution.workflow.id} has no failed or cancelled task to retry; restart it instead`,
+    );
   }
   setRunning(decider);
   resumeUnfinished(decider);
@@ -104,7 +106,11 @@ function watchersAround(execution: Execution, task: TaskState): Map<TaskState, n
     watchers.set(loop, inner.iteration);
   }
   const forks = new Set<number | undefined>();
-  for (let later = task, cause = execution.task(task.after); cause; later = cause, cause = execution.task(cause.after)) {
+  for (
+    let later = task, cause = execution.task(task.after);
+    cause;
+    later = cause, cause = execution.task(cause.after)
+  ) {
     if (isFork(cause.step) && later.step !== cause.step.next) forks.add(cause.seq);
   }
   for (const other of execution.tasks.values()) {
@@ -115,12 +121,17 @@ function watchersAround(execution: Execution, task: TaskState): Map<TaskState, n
 }
 
 /** Everything that a task led to, directly or through the joins and loops around it. */
-function consequencesOf(execution: Execution, from: TaskState, watchers: Map<TaskState, number | undefined>): TaskState[] {
+function consequencesOf(
+  execution: Execution,
+  from: TaskState,
+  watchers: Map<TaskState, number | undefined>,
+): TaskState[] {
   const found = new Map<number | undefined, TaskState>();
   for (const task of execution.tasks.values()) {
     const cause = execution.task(task.after);
     const currentIteration = cause && watchers.get(cause);
-    const isKeptIteration = currentIteration !== undefined && task.loop === cause?.seq && (task.iteration ?? 0) <= currentIteration;
+    const isKeptIteration =
+      currentIteration !== undefined && task.loop === cause?.seq && (task.iteration ?? 0) <= currentIteration;
     if (cause && (cause === from || found.has(cause.seq) || (watchers.has(cause) && !isKeptIteration)))
       found.set(task.seq, task);
   }

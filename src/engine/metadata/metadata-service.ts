@@ -147,7 +147,10 @@ export class MetadataService {
 
   private check(definition: WorkflowDef, catalog: Catalog, root: string): void {
     if (RESERVED_NAMES.includes(definition.name)) {
-      throw InvalidInput.at(root ? `${root}.name` : 'name', `"${definition.name}" is reserved for an API route; choose another name`);
+      throw InvalidInput.at(
+        root ? `${root}.name` : 'name',
+        `"${definition.name}" is reserved for an API route; choose another name`,
+      );
     }
     checkWorkflowDef(definition, catalog, root);
   }

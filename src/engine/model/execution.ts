@@ -5,8 +5,8 @@
 
 import { isJsonObject } from '../../common/json.js';
 import type { CompiledDefinition } from './compiled-definition.js';
-import { isOpen, type TaskState, type WorkflowState } from './state.js';
 import { payloadSizeOf } from './payload-size.js';
+import { isOpen, isWatcher, type TaskState, type WorkflowState } from './state.js';
 
 /** What a commit has to write. */
 export class Changes {
@@ -157,10 +157,9 @@ export class Execution {
 
   private classify(task: TaskState): void {
     const open = isOpen(task);
-    const { type } = task.step.task;
     keepIn(this.pending, task, !task.executed);
     keepIn(this.ended, task, !open && !task.executed);
-    keepIn(this.watchers, task, open && (type === 'JOIN' || type === 'DO_WHILE'));
+    keepIn(this.watchers, task, open && isWatcher(task));
     keepIn(this.scripts, task, task.awaits === 'script');
   }
 }

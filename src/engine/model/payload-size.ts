@@ -16,5 +16,7 @@ function jsonSizeOf(value: unknown): number {
 
 /** A running loop keeps its initial size: its output repeats its tasks' outputs, which are already counted. */
 export function payloadSizeOf(task: TaskState): number {
-  return task.currentIteration && isOpen(task) ? (task.payloadSize ?? 0) : jsonSizeOf(task.input) + jsonSizeOf(task.output);
+  return task.currentIteration && isOpen(task)
+    ? (task.payloadSize ?? 0)
+    : jsonSizeOf(task.input) + jsonSizeOf(task.output);
 }

@@ -104,6 +104,9 @@ export interface TaskDetails extends Scope {
   childId?: string;
   /** A loop's current iteration. */
   currentIteration?: number;
+  /** How many of a dynamic fork's tasks have been validated, and how many scheduled. */
+  validated?: number;
+  forked?: number;
   /** Only a dynamic fork's tasks carry their own definition. */
   definition?: WorkflowTask;
 }
@@ -112,6 +115,11 @@ export type JobPool = 'http' | 'script';
 
 export function isOpen({ status }: TaskState): boolean {
   return status === 'SCHEDULED' || status === 'IN_PROGRESS';
+}
+
+/** The decider checks it in each round while it is open. */
+export function isWatcher({ step: { task } }: TaskState): boolean {
+  return task.type === 'JOIN' || task.type === 'DO_WHILE' || task.type === 'FORK_JOIN_DYNAMIC';
 }
 
 export function isSuccessful({ status }: TaskState): boolean {

@@ -1,8 +1,8 @@
 /** Workflows and tasks in the API's shape. A view does not change when the execution continues. */
 
 import type { Task, Workflow } from '../../wire/workflow.js';
-import { taskIdOf } from './ids.js';
 import type { Execution } from './execution.js';
+import { taskIdOf } from './ids.js';
 import { isOpen, referenceOf, type TaskState } from './state.js';
 import { definitionNameOf, shownTypeOf } from './task-types.js';
 

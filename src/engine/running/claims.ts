@@ -15,6 +15,8 @@ export interface TaskRequest {
   workerId?: string;
   /** Milliseconds, for a job. */
   lease?: number;
+  /** A workflow whose lock to wait for. The tasks of other locked workflows are skipped. */
+  waitFor?: string;
 }
 
 export interface Claimed {
@@ -45,11 +47,9 @@ export class Claims {
     for (const [queue, count] of wanted) {
       candidates.set(queue, (await work.tx.head(queue, Math.min(count, MAX_CLAIMED_AT_ONCE))).reverse());
     }
-    return new Claims(work, candidates);
-  }
-
-  workflowIds(): string[] {
-    return [...this.candidates.values()].flat().map(({ workflowId }) => workflowId);
+    const claims = new Claims(work, candidates);
+    await claims.lockLimits([...candidates.values()].flat());
+    return claims;
   }
 
   async take({ queue, count, workerId, lease }: TaskRequest): Promise<Claimed[]> {
@@ -60,7 +60,7 @@ export class Claims {
       if (!key) break;
       const decider = await this.work.find(key.workflowId);
       const task = decider?.execution.task(key.seq);
-      if (!decider || task?.queue !== queue || !(await this.admits(task))) continue;
+      if (!decider || task?.queue !== queue || !this.admits(task)) continue;
       claim(decider, task, workerId, lease);
       claimed.push({ decider, task });
     }
@@ -73,13 +73,26 @@ export class Claims {
     }
   }
 
-  private async admits(task: TaskState): Promise<boolean> {
+  private async lockLimits(keys: readonly TaskKey[]): Promise<void> {
+    const { work } = this;
+    await work.load(keys.map(({ workflowId }) => workflowId));
+    const byName = new Map<string, Limits>();
+    for (const { workflowId, seq } of keys) {
+      const task = (await work.find(workflowId))?.execution.task(seq);
+      const limits = task && limitsOf(task);
+      if (limits && !byName.has(limits.name)) byName.set(limits.name, limits);
+    }
+    for (const [name, limits] of [...byName].sort(([a], [b]) => (a < b ? -1 : 1))) {
+      const capacityLeft = await work.tx.capacityLeft(limits, work.environment.now);
+      this.quotas.set(name, { limits, capacityLeft, taken: 0 });
+    }
+  }
+
+  private admits(task: TaskState): boolean {
     const limits = limitsOf(task);
     if (!limits) return true;
-    const { tx, environment } = this.work;
-    const quota = this.quotas.get(limits.name) ?? { limits, capacityLeft: await tx.capacityLeft(limits, environment.now), taken: 0 };
-    this.quotas.set(limits.name, quota);
-    if (quota.taken >= quota.capacityLeft) return false;
+    const quota = this.quotas.get(limits.name);
+    if (!quota || quota.taken >= quota.capacityLeft) return false;
     quota.taken++;
     return true;
   }

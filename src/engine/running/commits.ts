@@ -8,6 +8,7 @@ import { type Clock, MINUTE } from '../../common/clock.js';
 import { Conflict, NotFound, Unavailable } from '../../common/errors.js';
 import { giveWay } from '../../common/give-way.js';
 import type { Log } from '../../common/log.js';
+import type { StartWorkflowRequest } from '../../wire/start-request.js';
 import type { Environment } from '../decider/task-context.js';
 import type { Catalog } from '../metadata/catalog.js';
 import type { Execution } from '../model/execution.js';
@@ -22,6 +23,8 @@ export interface Operation<Result> {
   workflowId?: string;
   /** The tasks that it is going to claim. */
   wants?: TaskRequest;
+  /** The workflow that it is going to start. */
+  starts?: StartWorkflowRequest;
   /** May be run more than once. It must throw NotFound or Conflict only before it has changed anything. */
   apply(work: UnitOfWork, claims: Claims): Promise<Result>;
 }
@@ -78,7 +81,7 @@ export class Commits {
   /** Takes a damaged workflow's tasks out of their queues for a minute. Returns whether it had any there. */
   quarantine({ workflowId, message }: DamagedWorkflow): Promise<boolean> {
     const { store, clock, log } = this.options;
-    log.error({ workflowId }, `${message}. It is set aside for a minute`);
+    log.error({ workflowId }, `${message}. Its tasks are not handed out; it is checked again in a minute`);
     return store.quarantine(workflowId, clock.now() + MINUTE);
   }
 
@@ -107,13 +110,16 @@ export class Commits {
     }
   }
 
-  /** A damaged workflow at the head of a queue is set aside, so that polls get past it. */
-  private async commitTogether(operations: readonly Waiting[]): Promise<(() => void)[]> {
+  /** A damaged workflow at the head of a queue is quarantined, so that polls get past it. */
+  private async commitTogether(operations: readonly Waiting[], mayWait = true): Promise<(() => void)[]> {
     const requests = operations.flatMap(({ wants }) => wants ?? []);
     try {
       return await this.alone(async (work) => {
+        await work.load(
+          operations.flatMap(({ workflowId, wants }) => workflowId ?? ((mayWait && wants?.waitFor) || [])),
+        );
         const claims = await Claims.prepare(work, requests);
-        await work.load([...operations.flatMap(({ workflowId }) => workflowId ?? []), ...claims.workflowIds()]);
+        await work.lockIdempotencyKeys(operations.flatMap(({ starts }) => starts ?? []));
         const prepared: (() => void)[] = [];
         for (const operation of operations) prepared.push(await operation.apply(work, claims));
         await claims.record();
@@ -121,7 +127,8 @@ export class Commits {
       });
     } catch (error) {
       const blocksPolls = error instanceof DamagedWorkflow && requests.length > 0;
-      if (blocksPolls && (await this.quarantine(error).catch(() => false))) return this.commitTogether(operations);
+      if (blocksPolls && (await this.quarantine(error).catch(() => false)))
+        return this.commitTogether(operations, false);
       throw error;
     }
   }

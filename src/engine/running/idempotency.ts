@@ -24,6 +24,7 @@ const slot = (...parts: string[]): string => parts.join('\0');
 
 export class IdempotencyKeys {
   private readonly stored = new Map<string, string>();
+  private readonly prepared = new WeakSet<StartWorkflowRequest>();
   private readonly started = new Map<string, Execution>();
 
   constructor(private readonly tx: EngineTransaction) {}
@@ -32,7 +33,8 @@ export class IdempotencyKeys {
   async prepare(requests: readonly StartWorkflowRequest[]): Promise<void> {
     const groups = new Map<string, Group>();
     for (const request of requests) {
-      if (!request.idempotencyKey) continue;
+      if (!request.idempotencyKey || this.prepared.has(request)) continue;
+      this.prepared.add(request);
       const [name, among] = [nameOf(request), amongOf(request)];
       const group = groups.get(slot(name, among)) ?? { name, among, keys: [] };
       groups.set(slot(name, among), group);

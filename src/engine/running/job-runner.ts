@@ -89,17 +89,22 @@ export class JobRunner implements Service {
 
   private async claimJobs(): Promise<number> {
     const nonEmpty = await this.options.queues.nonEmptyJobQueues();
-    const first = this.rotation++ % Math.max(nonEmpty.length, 1);
-    for (const queue of [...nonEmpty.slice(first), ...nonEmpty.slice(0, first)]) {
+    const start = this.rotation++ % Math.max(nonEmpty.length, 1);
+    for (const queue of [...nonEmpty.slice(start), ...nonEmpty.slice(0, start)]) {
       const pool = queue.startsWith(jobQueue('http')) ? 'http' : 'script';
       const count = this.capacityLeft(pool);
-      if (count > 0) for (const claim of await this.claim(queue, pool, count)) this.hold(claim);
+      if (count <= 0) continue;
+      let claims = await this.claim(queue, pool, count);
+      // A claim skips locked workflows, so when it finds nothing, wait for the first job's workflow.
+      const first = claims.length === 0 && (await this.options.queues.firstWorkflow(queue));
+      if (first) claims = await this.claim(queue, pool, count, first);
+      for (const claim of claims) this.hold(claim);
     }
     return this.options.interval;
   }
 
-  private claim(queue: string, pool: JobPool, count: number): Promise<Claim[]> {
-    const wants = { queue, count, workerId: this.workerId, lease: this.options.lease };
+  private claim(queue: string, pool: JobPool, count: number, waitFor?: string): Promise<Claim[]> {
+    const wants = { queue, count, workerId: this.workerId, lease: this.options.lease, waitFor };
     return this.options.commits.share({
       wants,
       async apply(work, claims) {

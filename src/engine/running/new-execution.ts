@@ -34,7 +34,12 @@ function checkDomains(taskToDomain: Record<string, string>): void {
   }
 }
 
-export function newExecution(id: string, { request, ancestry }: WorkflowStart, compiled: CompiledDefinition, now: number): Execution {
+export function newExecution(
+  id: string,
+  { request, ancestry }: WorkflowStart,
+  compiled: CompiledDefinition,
+  now: number,
+): Execution {
   if (request.externalInputPayloadStoragePath) {
     throw InvalidInput.at('externalInputPayloadStoragePath', 'the built-in engine has no external payload storage');
   }

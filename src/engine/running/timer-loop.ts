@@ -29,7 +29,8 @@ export class TimerLoop {
   }
 
   notice(executions: readonly Execution[]): void {
-    if (executions.some(({ workflow: { wakeAt } }) => wakeAt !== undefined && wakeAt < this.sleepsUntil)) this.loop.wake();
+    if (executions.some(({ workflow: { wakeAt } }) => wakeAt !== undefined && wakeAt < this.sleepsUntil))
+      this.loop.wake();
   }
 
   private async turn(): Promise<number> {
@@ -61,7 +62,8 @@ export class TimerLoop {
     } catch (error) {
       if (error instanceof Unavailable) throw error;
       if (error instanceof DamagedWorkflow) await commits.quarantine(error);
-      else log.error({ workflowId, err: error }, 'A workflow's timers could not be processed. Retrying in a minute');
+      else
+        log.error({ workflowId, err: error }, 'The timers of a workflow could not be processed. Retrying in a minute');
       await store.postponeWake(workflowId, clock.now() + MINUTE);
     }
   }

@@ -4,13 +4,13 @@
  */
 
 import { NotFound, Refusal } from '../../common/errors.js';
-import { isFinal } from '../../wire/start-request.js';
+import { isFinal, type StartWorkflowRequest } from '../../wire/start-request.js';
 import { Decider } from '../decider/decider.js';
-import type { Environment } from '../decider/task-context.js';
 import type { Effect } from '../decider/effects.js';
+import type { Environment } from '../decider/task-context.js';
 import { wakeTimeOf } from '../decider/timers.js';
-import { newWorkflowId } from '../model/ids.js';
 import type { Execution } from '../model/execution.js';
+import { newWorkflowId } from '../model/ids.js';
 import { isOpen } from '../model/state.js';
 import type { EngineTransaction } from '../store.js';
 import { endAsChildDid } from '../tasks/sub-workflow.js';
@@ -55,6 +55,11 @@ export class UnitOfWork {
     if (wanted.length === 0) return;
     for (const id of wanted) this.deciders.set(id, undefined);
     for (const execution of await this.tx.lock(wanted)) this.adopt(execution);
+  }
+
+  /** Takes the locks of many starts up front, so that every transaction takes them in the same order. */
+  lockIdempotencyKeys(requests: readonly StartWorkflowRequest[]): Promise<void> {
+    return this.keys.prepare(requests);
   }
 
   async find(id: string): Promise<Decider | undefined> {
@@ -124,7 +129,7 @@ export class UnitOfWork {
     const { workflow } = decider.execution;
     const before = workflow.lastSeq;
     const steps = decider.advance(allowance);
-    // One step can fork thousands of tasks.
+    // One step can fork many tasks.
     this.stepsLeft -= Math.max(steps, workflow.lastSeq - before);
     return steps;
   }

@@ -63,7 +63,8 @@ export class SandboxThread {
   private overran(): void {
     const late = this.pending;
     setImmediate(() => {
-      if (this.pending === late) this.settle({ error: `It ran for more than ${this.limits.time / SECOND} s` }, true);
+      if (this.pending === late)
+        this.settle({ error: `The script ran for more than ${this.limits.time / SECOND} s` }, true);
     });
   }
 

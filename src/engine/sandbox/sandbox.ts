@@ -71,7 +71,8 @@ export class Sandbox implements Service {
   }
 
   private async run(job: Job): Promise<unknown> {
-    if (job.source.length > MAX_SOURCE_LENGTH) throw new ScriptError(`The script is over ${MAX_SOURCE_LENGTH} characters long`);
+    if (job.source.length > MAX_SOURCE_LENGTH)
+      throw new ScriptError(`The script is over ${MAX_SOURCE_LENGTH} characters long`);
     const outcome = await this.pool.run(job);
     if ('error' in outcome) throw new ScriptError(outcome.error);
     try {

@@ -2,8 +2,8 @@
 
 import type { JsonObject } from '../../common/json.js';
 import { allTasks } from '../../wire/definitions.js';
-import type { TaskContext } from '../decider/task-context.js';
 import { resolveInput } from '../decider/inputs.js';
+import type { TaskContext } from '../decider/task-context.js';
 import type { Execution } from '../model/execution.js';
 import { isUnsuccessful, type TaskState } from '../model/state.js';
 import { itemsOf, positionOf } from './loop-items.js';
@@ -29,8 +29,14 @@ function dropOldIterations(execution: Execution, loop: TaskState, currentIterati
 function beginIteration(context: TaskContext, loop: TaskState): void {
   const { execution } = context;
   const currentIteration = (loop.currentIteration ?? 0) + 1;
-  execution.update(loop, { currentIteration, output: Object.assign(loop.output, positionOf(execution, loop, currentIteration)) });
-  context.goTo(execution.compiled.firstOf(loop.step.task.loopOver), loop, { loop: loop.seq, iteration: currentIteration });
+  execution.update(loop, {
+    currentIteration,
+    output: Object.assign(loop.output, positionOf(execution, loop, currentIteration)),
+  });
+  context.goTo(execution.compiled.firstOf(loop.step.task.loopOver), loop, {
+    loop: loop.seq,
+    iteration: currentIteration,
+  });
   dropOldIterations(execution, loop, currentIteration);
 }
 
@@ -41,7 +47,9 @@ function continueIf(context: TaskContext, loop: TaskState, holds: boolean): void
 }
 
 function endIteration(context: TaskContext, loop: TaskState): void {
-  const failed = bodyOf(context.execution, loop).find((task) => task.iteration === loop.currentIteration && isUnsuccessful(task));
+  const failed = bodyOf(context.execution, loop).find(
+    (task) => task.iteration === loop.currentIteration && isUnsuccessful(task),
+  );
   const condition = loop.step.task.loopCondition?.trim();
   if (failed) context.finish(loop, 'FAILED', { reason: failed.reason });
   else if (!condition) continueIf(context, loop, itemsOf(context.execution, loop) !== undefined);
@@ -74,10 +82,10 @@ export const doWhile: TaskKind = {
   isControlFlow: true,
   begin: (context, loop) => context.progress(loop),
   review(context, loop) {
-    if (loop.awaits || isIterationRunning(context.execution, loop)) return false;
+    if (loop.awaits || isIterationRunning(context.execution, loop)) return 0;
     if (loop.currentIteration) endIteration(context, loop);
     else continueIf(context, loop, true);
-    return true;
+    return 1;
   },
   job: {
     describe(execution, loop) {
@@ -86,7 +94,11 @@ export const doWhile: TaskKind = {
     },
     accept(context, loop, result) {
       if (result.ok)
-        return continueIf(context, loop, result.value === true || (typeof result.value === 'number' && result.value > 0));
+        return continueIf(
+          context,
+          loop,
+          result.value === true || (typeof result.value === 'number' && result.value > 0),
+        );
       context.finish(loop, 'FAILED_WITH_TERMINAL_ERROR', { reason: `loopCondition: ${result.error}` });
     },
   },

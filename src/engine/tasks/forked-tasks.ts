@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { InvalidInput } from '../../common/errors.js';
 import { isJsonObject, type JsonObject } from '../../common/json.js';
-import { dictionaryOf, listOf } from '../../wire/collections.js';
+import { listOf } from '../../wire/collections.js';
 import { type WorkflowTask, workflowTask } from '../../wire/definitions.js';
 import { jsonObject, parseInput, withoutNulls } from '../../wire/fields.js';
 import { isSystemType } from '../model/task-types.js';
@@ -23,18 +23,32 @@ const overList = withoutNulls(
     forkTaskWorkflowVersion: z.unknown().optional(),
   }),
 );
-const taskList = forkList(workflowTask);
-const inputsByReference = dictionaryOf(z.string(), jsonObject.nullable());
-const legacyList = z.object({ dynamicTasks: forkList(jsonObject) });
+const taskList = forkList(z.unknown());
+const legacyList = z.object({ dynamicTasks: taskList });
+
+/** Parsing a task is slow, so each is parsed only when asked for. Both may throw an InvalidInput. */
+export interface ForkedTasks {
+  refs: string[];
+  taskAt(index: number): WorkflowTask;
+}
+
+function listed(items: unknown[], refKey: string, taskAt: ForkedTasks['taskAt']): ForkedTasks {
+  const refs = items.map((item, index) => {
+    const ref = isJsonObject(item) ? item[refKey] : undefined;
+    return typeof ref === 'string' ? ref : taskAt(index).taskReferenceName;
+  });
+  return { refs, taskAt };
+}
 
 /** One task for each item. As in Conductor, an item may also set fields of its task, such as `retryCount`. */
-function tasksOverList(fork: WorkflowTask, input: JsonObject, isFirstFork: boolean): WorkflowTask[] {
+function tasksOverList(fork: WorkflowTask, input: JsonObject, isFirstFork: boolean): ForkedTasks {
   const given = parseInput(overList, input);
   const { forkTaskType: type, forkTaskWorkflow: child } = given;
   const name = given.forkTaskName ?? (isSystemType(type) ? type : fork.taskReferenceName);
   const prefix = isFirstFork ? `_${name}_` : `_${fork.taskReferenceName}_${name}_`;
   const version = /^\d+$/.test(String(given.forkTaskWorkflowVersion)) ? given.forkTaskWorkflowVersion : undefined;
-  return given.forkTaskInputs.map((item, index) => {
+  const taskAt = (index: number): WorkflowTask => {
+    const item = given.forkTaskInputs[index];
     const parameters = isJsonObject(item) ? item : { input: item };
     const { optional, permissive, retryCount, startDelay, asyncComplete, taskToDomain } = parameters;
     const fields = {
@@ -48,29 +62,32 @@ function tasksOverList(fork: WorkflowTask, input: JsonObject, isFirstFork: boole
     const task =
       workflowTask.safeParse({ ...own, ...fields }).data ?? parseInput(workflowTask, fields, `forkTaskInputs.${index}`);
     return fork.optional ? { ...task, optional: true } : task;
-  });
+  };
+  return { refs: given.forkTaskInputs.map((_, index) => prefix + index), taskAt };
 }
 
-function tasksWithInputs(tasksKey: string, inputsKey: string, input: JsonObject): WorkflowTask[] {
-  const inputs = parseInput(inputsByReference, parameter(input, inputsKey), inputsKey);
-  return parseInput(taskList, parameter(input, tasksKey), tasksKey).map((task) => {
-    const own = Object.hasOwn(inputs, task.taskReferenceName) ? inputs[task.taskReferenceName] : {};
+function tasksWithInputs(tasksKey: string, inputsKey: string, input: JsonObject): ForkedTasks {
+  const inputs = parseInput(jsonObject, parameter(input, inputsKey), inputsKey);
+  const items = parseInput(taskList, parameter(input, tasksKey), tasksKey);
+  return listed(items, 'taskReferenceName', (index) => {
+    const task = parseInput(workflowTask, items[index], `${tasksKey}.${index}`);
+    const ref = task.taskReferenceName;
+    const own = parseInput(jsonObject, parameter(inputs, ref) ?? {}, `${inputsKey}.${ref}`);
     return { ...task, inputParameters: { ...task.inputParameters, ...own } };
   });
 }
 
-function legacyTasks(key: string, input: JsonObject): WorkflowTask[] {
-  return parseInput(legacyList, parameter(input, key), key).dynamicTasks.map((task, index) =>
-    parseInput(
-      workflowTask,
-      { name: task.taskName, taskReferenceName: task.referenceName, type: task.type, inputParameters: task.input },
-      `${key}.dynamicTasks.${index}`,
-    ),
-  );
+function legacyTasks(key: string, input: JsonObject): ForkedTasks {
+  const items = parseInput(legacyList, parameter(input, key), key).dynamicTasks;
+  return listed(items, 'referenceName', (index) => {
+    const path = `${key}.dynamicTasks.${index}`;
+    const { taskName, referenceName, type, input: inputParameters } = parseInput(jsonObject, items[index], path);
+    return parseInput(workflowTask, { name: taskName, taskReferenceName: referenceName, type, inputParameters }, path);
+  });
 }
 
 /** Conductor puts the fork's reference into made-up references, except for a workflow's first dynamic fork. */
-export function forkedTasks(fork: WorkflowTask, input: JsonObject, isFirstFork: boolean): WorkflowTask[] {
+export function forkedTasks(fork: WorkflowTask, input: JsonObject, isFirstFork: boolean): ForkedTasks {
   const { dynamicForkTasksParam, dynamicForkTasksInputParamName = '', dynamicForkJoinTasksParam } = fork;
   if (Array.isArray(input.forkTaskInputs)) return tasksOverList(fork, input, isFirstFork);
   if (dynamicForkTasksParam) return tasksWithInputs(dynamicForkTasksParam, dynamicForkTasksInputParamName, input);

@@ -54,8 +54,8 @@ export const join: TaskKind = {
   },
   begin: (context, task) => context.progress(task),
   review(context, task) {
-    if (awaitedBy(context.execution, task) !== undefined) return false;
+    if (awaitedBy(context.execution, task) !== undefined) return 0;
     conclude(context, task);
-    return true;
+    return 1;
   },
 };

@@ -35,5 +35,7 @@ export function itemsOf(execution: Execution, loop: TaskState): unknown[] | unde
 /** The fields of a loop's output that describe the current iteration. */
 export function positionOf(execution: Execution, loop: TaskState, currentIteration: number): JsonObject {
   const items = itemsOf(execution, loop);
-  return items ? { iteration: currentIteration, loopIndex: currentIteration - 1, loopItem: items[currentIteration - 1] ?? null } : { iteration: currentIteration };
+  return items
+    ? { iteration: currentIteration, loopIndex: currentIteration - 1, loopItem: items[currentIteration - 1] ?? null }
+    : { iteration: currentIteration };
 }

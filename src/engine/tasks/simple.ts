@@ -13,7 +13,8 @@ function chooseDomain({ execution, environment }: TaskContext, taskType: string)
   const listed = taskToDomain?.[Object.hasOwn(taskToDomain, taskType) ? taskType : '*'];
   if (!listed) return undefined;
   const domains = listed.split(',').map((domain) => domain.trim());
-  const chosen = domains.find((domain) => !isNoDomain(domain) && environment.isPolled(taskType, domain)) ?? domains.at(-1);
+  const chosen =
+    domains.find((domain) => !isNoDomain(domain) && environment.isPolled(taskType, domain)) ?? domains.at(-1);
   return chosen === undefined || isNoDomain(chosen) ? undefined : chosen;
 }
 

@@ -32,7 +32,7 @@ export interface TaskKind {
    * Called in each round while a join, loop or dynamic fork is open. Takes about `limit` steps at most, and returns how
    * many.
    */
-  review?(context: TaskContext, task: TaskState): boolean;
+  review?(context: TaskContext, task: TaskState, limit: number): number;
   /** Schedules what follows the task. The default is the next step. */
   followUp?(context: TaskContext, task: TaskState): void;
   job?: {

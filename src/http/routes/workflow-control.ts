@@ -141,19 +141,19 @@ export function workflowRetryRoutes(control: WorkflowControl): Routes {
 type BulkAction = (ids: readonly string[], act: (id: string) => Promise<void>) => Promise<BulkReply>;
 
 /** As many as fit in memory are begun together, so that they share commits. */
-function inPortions(queries: WorkflowQueries): BulkAction {
+function inBatches(queries: WorkflowQueries): BulkAction {
   return async (ids, act) => {
     const acts = new Map<string, Promise<void>>();
-    for (const portion of await queries.portions([...new Set(ids)], true)) {
-      for (const each of portion) acts.set(each, act(each));
-      await Promise.allSettled(portion.map((each) => acts.get(each)));
+    for (const batch of await queries.batches([...new Set(ids)], true)) {
+      for (const each of batch) acts.set(each, act(each));
+      await Promise.allSettled(batch.map((each) => acts.get(each)));
     }
     return inBulk(ids, async (each) => acts.get(each));
   };
 }
 
 export function workflowBulkRoutes(control: WorkflowControl, queries: WorkflowQueries): Routes {
-  const together = inPortions(queries);
+  const together = inBatches(queries);
   const bulk = { tags, body: bulkOf(id), response: { 200: bulkReply } };
   return (api) => {
     api.put(

@@ -9,6 +9,7 @@ import { id } from '../../wire/task-requests.js';
 import { workflow, workflowSummary } from '../../wire/workflow.js';
 import { statusReply } from '../../wire/workflow-requests.js';
 import type { Routes } from '../api.js';
+import { callerGone } from '../caller-gone.js';
 
 const MAX_PAGE_SIZE = 5000;
 const MAX_PAGE_START = 1_000_000;
@@ -75,11 +76,12 @@ export function workflowSearchRoutes(queries: WorkflowQueries): Routes {
             sort: z.string().optional(),
             start: integer(0, MAX_PAGE_START).default(0),
             size: integer(0, MAX_PAGE_SIZE).default(100),
+            payloads: flag.default(true).describe('With false, input and output are left empty, which is faster'),
           }),
           response: { 200: pageOf(workflowSummary) },
         },
       },
-      ({ query }) => queries.search(query),
+      ({ query }, reply) => queries.search(query, query.payloads, callerGone(reply)),
     );
     api.get(
       '/api/workflow/running/:name',

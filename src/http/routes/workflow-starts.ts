@@ -65,7 +65,11 @@ export function workflowStartRoutes(control: WorkflowControl): Routes {
   };
 }
 
-export function synchronousStartRoutes(control: WorkflowControl, starts: SynchronousStarts, testRuns: TestRuns): Routes {
+export function synchronousStartRoutes(
+  control: WorkflowControl,
+  starts: SynchronousStarts,
+  testRuns: TestRuns,
+): Routes {
   return (api) => {
     api.post(
       '/api/workflow/execute/:name/:version',

@@ -1,11 +1,20 @@
-/** One transaction of the engine, in SQL. */
+/**
+ * One transaction of the engine, in SQL. To avoid deadlocks, locks are taken in this order:
+ *
+ * 1. The root workflows that operations name, in id order.
+ * 2. The root workflows of polled tasks, skipping those that are locked.
+ * 3. Task limits, then idempotency keys, each in name order.
+ *
+ * Sub-workflows and tasks are only ever locked or written by the holder of their root.
+ */
 
+import { sql } from 'kysely';
 import type { LRUCache } from 'lru-cache';
 import { firstBatchOf } from '../../common/batches.js';
 import { stringifyJson } from '../../common/json.js';
 import type { Limits } from '../../engine/decider/limits.js';
-import type { TaskKey } from '../../engine/model/ids.js';
 import type { Execution } from '../../engine/model/execution.js';
+import type { TaskKey } from '../../engine/model/ids.js';
 import type { EngineTransaction, LogLine } from '../../engine/store.js';
 import type { Sql } from '../database.js';
 import { loadTasks, readWithoutTasks } from './read-workflows.js';
@@ -33,24 +42,28 @@ export class SqlEngineTransaction implements EngineTransaction {
   async head(queue: string, count: number): Promise<TaskKey[]> {
     const first = this.tx.query
       .selectFrom('task')
-      .select(({ selectFrom }) => [
-        'workflow_id as workflowId',
-        'seq',
-        TASK_BYTES.as('bytes'),
-        selectFrom('workflow').select(WORKFLOW_BYTES.as('bytes')).whereRef('id', '=', 'workflow_id').as('shared'),
-      ])
+      .innerJoin('workflow', 'workflow.id', 'task.workflow_id')
+      .select(['workflow_id as workflowId', 'seq', TASK_BYTES.as('bytes'), WORKFLOW_BYTES.as('shared')])
       .where('queue', '=', queue)
       .orderBy('queue_rank')
-      .limit(count);
+      .limit(count)
+      .$if(this.tx.dialect === 'postgres', (select) =>
+        select
+          .innerJoin('workflow as root', (join) =>
+            join.on(sql<boolean>`root.id = coalesce(workflow.root_id, workflow.id)`),
+          )
+          .forUpdate('root')
+          .skipLocked(),
+      );
     const counted = new Set<string>();
-    const portion = firstBatchOf(await this.tx.locking(first, 'skip').execute(), {
+    const batch = firstBatchOf(await first.execute(), {
       bytesOf: (row) => {
-        const shared = counted.has(row.workflowId) ? 0 : (row.shared ?? 0);
+        const shared = counted.has(row.workflowId) ? 0 : row.shared;
         counted.add(row.workflowId);
         return row.bytes + shared;
       },
     });
-    return portion.map(({ workflowId, seq }) => ({ workflowId, seq }));
+    return batch.map(({ workflowId, seq }) => ({ workflowId, seq }));
   }
 
   async lock(ids: readonly string[]): Promise<Execution[]> {

@@ -20,12 +20,17 @@ const CACHED_EXECUTIONS = 2000;
 /** What a task costs in memory beyond its text, in the same measure. */
 const TASK_OVERHEAD = 400;
 
-export function sqlExecutionStore(database: Database, snapshots: Snapshots, onStatusChanges: StatusListener): ExecutionStore {
+export function sqlExecutionStore(
+  database: Database,
+  snapshots: Snapshots,
+  onStatusChanges: StatusListener,
+): ExecutionStore {
   // Unfinished executions as this node last committed them, so that a step need not read all the tasks again.
   const cache = new LRUCache<string, Execution>({
     max: CACHED_EXECUTIONS,
     maxSize: CACHED_CHARACTERS,
-    sizeCalculation: (execution) => Math.min(1 + execution.payloadSize + execution.tasks.size * TASK_OVERHEAD, CACHED_CHARACTERS / 2),
+    sizeCalculation: (execution) =>
+      Math.min(1 + execution.payloadSize + execution.tasks.size * TASK_OVERHEAD, CACHED_CHARACTERS / 2),
   });
 
   return {
@@ -36,7 +41,8 @@ export function sqlExecutionStore(database: Database, snapshots: Snapshots, onSt
             const tx = new SqlEngineTransaction(sql, snapshots, cache, onStatusChanges);
             return { result: await work(tx), locked: tx.locked };
           });
-          for (const execution of locked) if (execution.workflow.endTime === undefined) cache.set(execution.workflow.id, execution);
+          for (const execution of locked)
+            if (execution.workflow.endTime === undefined) cache.set(execution.workflow.id, execution);
           return result;
         } catch (error) {
           if (codeOf(error) !== UNIQUE_VIOLATION || attempt === ATTEMPTS) throw error;
@@ -52,8 +58,8 @@ export function sqlExecutionStore(database: Database, snapshots: Snapshots, onSt
         .orderBy('wake_at')
         .limit(count)
         .execute();
-      const portion = firstBatchOf(rows, { bytesOf: ({ bytes }) => bytes });
-      return portion.map(({ id, wake_at }) => ({ id, wakeAt: wake_at ?? 0 }));
+      const batch = firstBatchOf(rows, { bytesOf: ({ bytes }) => bytes });
+      return batch.map(({ id, wake_at }) => ({ id, wakeAt: wake_at ?? 0 }));
     },
 
     quarantine: (id, until) => database.transaction((tx) => quarantine(tx, id, until)),

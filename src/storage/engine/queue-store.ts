@@ -15,9 +15,9 @@ export function sqlQueueStore(database: Database): QueueStore {
   };
 
   return {
-    async hasTasks(queue) {
-      const first = queued.select('queue').where('queue', '=', queue).orderBy('queue_rank').limit(1);
-      return (await first.executeTakeFirst()) !== undefined;
+    async firstWorkflow(queue) {
+      const first = queued.select('workflow_id').where('queue', '=', queue).orderBy('queue_rank').limit(1);
+      return (await first.executeTakeFirst())?.workflow_id;
     },
 
     async sizes(queues) {

@@ -125,7 +125,17 @@ function outputToStore(task: TaskState): JsonObject {
 }
 
 export function taskProgressRow({ workflow }: Execution, task: TaskState): Omit<Row<'task'>, 'input'> {
-  const { seq, step, input: _input, output: _output, payloadSize: _payloadSize, queue, countedAs, currentIteration, ...details } = task;
+  const {
+    seq,
+    step,
+    input: _input,
+    output: _output,
+    payloadSize: _payloadSize,
+    queue,
+    countedAs,
+    currentIteration,
+    ...details
+  } = task;
   const rank = (TOP_PRIORITY - (workflow.priority ?? 0)) * RANKS_PER_PRIORITY + (task.queuedAt ?? 0);
   return {
     workflow_id: workflow.id,

@@ -4,7 +4,7 @@ import { isOpen } from '../../engine/model/state.js';
 import type { WorkflowReader } from '../../engine/store.js';
 import type { Database } from '../database.js';
 import { loadTasks, readWithoutTasks } from './read-workflows.js';
-import { decoding, stored, taskFrom } from './rows.js';
+import { decoding, stored, taskFrom, workflowFrom } from './rows.js';
 import type { Snapshots } from './snapshots.js';
 import { searchWorkflows } from './workflow-search.js';
 import { workflowSizes } from './workflow-sizes.js';
@@ -37,6 +37,19 @@ export function sqlWorkflowReader(database: Database, snapshots: Snapshots): Wor
       return execution;
     },
 
+    async summaries(ids) {
+      const rows = await query
+        .selectFrom('workflow')
+        .select(['id', 'name', 'version', 'status', 'correlation_id', 'idempotency_key', 'parent_id', 'root_id'])
+        .select(['start_time', 'update_time', 'end_time', 'wake_at', 'revision', 'snapshot', 'state'])
+        .where(database.oneOf('id', ids))
+        .execute();
+      const found = new Map(
+        rows.map((row) => [row.id, decoding(row.id, () => workflowFrom({ ...row, input: '{}', output: null }))]),
+      );
+      return ids.flatMap((id) => found.get(id) ?? []);
+    },
+
     async statuses(ids) {
       const rows = await query
         .selectFrom('workflow')
@@ -48,7 +61,7 @@ export function sqlWorkflowReader(database: Database, snapshots: Snapshots): Wor
 
     sizes: (ids, withTasks) => workflowSizes(database, ids, withTasks),
 
-    search: (search) => searchWorkflows(database, search),
+    search: (search, signal) => searchWorkflows(database.reader(signal), search),
 
     async logs({ workflowId, seq }) {
       const rows = await query

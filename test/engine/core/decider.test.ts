@@ -12,7 +12,10 @@ const environment = { now: 1000, maxTasks: 100_000, catalog: { workflow() {}, ta
 
 function deciderFor(tasks) {
   const request = { name: 'main', workflowDef: { name: 'main', tasks }, input: {}, taskToDomain: {} };
-  return new Decider(newExecution(newWorkflowId(0), { request }, compileFor(request, environment.catalog), environment.now), environment);
+  return new Decider(
+    newExecution(newWorkflowId(0), { request }, compileFor(request, environment.catalog), environment.now),
+    environment,
+  );
 }
 
 /** As a commit does. Answers with the tasks that it would write. */
@@ -32,12 +35,15 @@ test('a workflow that was interrupted stays due, whatever happens to its tasks b
   expect(decider.execution.workflow.wakeAt).toBe(environment.now);
   decider.advance(100);
   commit(decider);
-  expect([decider.execution.latest('c').status, decider.execution.workflow.wakeAt]).toEqual(['COMPLETED', environment.now + 3_600_000]);
+  expect([decider.execution.latest('c').status, decider.execution.workflow.wakeAt]).toEqual([
+    'COMPLETED',
+    environment.now + 3_600_000,
+  ]);
 });
 
 test('a result in a wide fork writes one task, however wide the fork is', () => {
   const decider = deciderFor(forkOver({ forkTaskName: 'work', forkTaskInputs: Array(2000).fill(0) }));
-  decider.advance(100);
+  decider.advance(10_000);
   expect(commit(decider)).toHaveLength(2002);
   acceptReport(decider, decider.execution.latest('_work_7'), { status: 'COMPLETED', output: { n: 1 } });
   decider.advance(100);
@@ -82,5 +88,8 @@ test('a loop that copies a large value yields after each copy, and fails before 
 test('passes that a loop has dropped weigh nothing', () => {
   const decider = copyingLoop({ keepLastN: 2 });
   for (let turn = 0; turn < 100; turn++) decider.advance(200);
-  expect([decider.execution.workflow.status, decider.execution.latest('ever').currentIteration]).toEqual(['RUNNING', 100]);
+  expect([decider.execution.workflow.status, decider.execution.latest('ever').currentIteration]).toEqual([
+    'RUNNING',
+    100,
+  ]);
 });

@@ -69,7 +69,7 @@ onEachStore('finding workflows', (store) => {
   });
 
   test.each([
-    [{ query: 'workflowTyp=a' }, 'the nearest is workflowType'],
+    [{ query: 'workflowTyp=a' }, 'use one of workflowId, workflowType'],
     [{ query: 'status=DONE' }, 'status must be one of'],
     [{ query: 'startTime>yesterday' }, 'epoch milliseconds'],
     [{ sort: 'input:ASC' }, 'sort:'],

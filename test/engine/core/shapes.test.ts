@@ -6,8 +6,8 @@ import { pause, resume, terminate } from '../../../src/engine/decider/control.js
 import { Decider } from '../../../src/engine/decider/decider.js';
 import { acceptJobResult, acceptReport } from '../../../src/engine/decider/replies.js';
 import { rerunFrom, restart, retriableTasks, retry } from '../../../src/engine/decider/retry-restart-rerun.js';
-import { newWorkflowId } from '../../../src/engine/model/ids.js';
 import { Execution } from '../../../src/engine/model/execution.js';
+import { newWorkflowId } from '../../../src/engine/model/ids.js';
 import { compileFor } from '../../../src/engine/running/compile-definition.js';
 import { newExecution } from '../../../src/engine/running/new-execution.js';
 import { taskFrom, taskRow, workflowFrom, workflowRow } from '../../../src/storage/engine/rows.js';
@@ -50,7 +50,7 @@ function readAgain(run) {
 }
 
 function revive(decider, pick) {
-  const { run } = decider;
+  const { execution: run } = decider;
   if (run.tasks.size === 0) restart(decider, run.compiled);
   else if (retriableTasks(run).length > 0 && pick(2) === 0) retry(decider);
   else rerunFrom(decider, [...run.tasks.values()][pick(run.tasks.size)], undefined);
@@ -59,7 +59,7 @@ function revive(decider, pick) {
 function answer(decider, pick, status) {
   const waiting = [...decider.execution.pending].filter(({ queue }) => queue);
   const one = waiting[pick(waiting.length || 1)];
-  if (one?.awaits) acceptJobResult(decider, one, { ok: true, value: one.pass < PASSES });
+  if (one?.awaits) acceptJobResult(decider, one, { ok: true, value: one.currentIteration < PASSES });
   else if (one) acceptReport(decider, one, { status, output: {} });
 }
 

@@ -25,7 +25,9 @@ const report = (message) => parentPort?.postMessage(message);
 /** @type {(outcome: Outcome) => Outcome} */
 function bounded(outcome) {
   if ('error' in outcome) {
-    const error = memory.refused ? `The script needed more than ${limits.memory / 2 ** 20} MB of memory` : outcome.error;
+    const error = memory.refused
+      ? `The script needed more than ${limits.memory / 2 ** 20} MB of memory`
+      : outcome.error;
     return { error: error.slice(0, LONGEST_ERROR) };
   }
   return outcome.output.length > limits.output ? { error: `The result is over ${limits.output} characters` } : outcome;

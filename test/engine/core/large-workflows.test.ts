@@ -13,6 +13,8 @@ onEachStore('workflows that together outweigh the heap', (store) => {
     while (ids.length < 60) ids.push(await node.post('/api/workflow', request));
 
     expect((await node.get('/api/workflow/search?size=100')).results).toHaveLength(60);
+    const { results } = await node.get('/api/workflow/search?size=100&payloads=false');
+    expect(results.map(({ workflowId, input }) => workflowId + input).sort()).toEqual(ids.toSorted());
     await expect(node.get('/api/workflow/large/correlated/all')).rejects.toThrow(/400.*60 workflows of \d+ bytes/);
     expect(await node.get('/api/tasks/poll/batch/work?count=100')).toHaveLength(7);
     expect((await node.post('/api/workflow/bulk/terminate', ids)).bulkSuccessfulResults).toEqual(ids);
