@@ -39,11 +39,12 @@ export class Cron {
   readonly weekdays: readonly WeekdayItem[];
   /** The day fields as they were written. */
   readonly written: { readonly days: string; readonly weekdays: string };
+  readonly #fields: readonly string[];
   readonly #daysByShape = new Map<number, readonly number[]>();
 
   /** `fields` are six, with Spring's meaning. */
   constructor(
-    readonly fields: readonly string[],
+    fields: readonly string[],
     readonly variant?: Variant,
   ) {
     const [seconds = '', minutes = '', hours = '', days = '', months = '', weekdays = ''] = fields;
@@ -54,6 +55,12 @@ export class Cron {
     this.months = parseValues(MONTHS, months);
     this.weekdays = parseWeekdays(weekdays);
     this.written = { days, weekdays };
+    this.#fields = fields;
+  }
+
+  /** The six fields that it was made from. Static, so that they stay out of the exported type. */
+  static fieldsOf(cron: Cron): readonly string[] {
+    return cron.#fields;
   }
 
   /** Daylight saving does not disturb such a cron: it only has an hour more or less in which to fire. */
@@ -67,12 +74,12 @@ export class Cron {
     this.#daysByShape.set(key, days);
     return days;
   }
+}
 
-  /** The line in its own dialect, with some fields replaced. The seconds are field 0. */
-  rewritten(replacements: Readonly<Record<number, string | undefined>>): string {
-    const fields = (this.variant?.written ?? this.fields).map((field, index) => replacements[index] ?? field);
-    return fields.slice(this.variant?.dialect === 'unix' ? 1 : 0).join(' ');
-  }
+/** The line in its own dialect, with some fields replaced. The seconds are field 0. */
+export function rewrite(cron: Cron, replacements: Readonly<Record<number, string | undefined>>): string {
+  const fields = (cron.variant?.written ?? Cron.fieldsOf(cron)).map((field, index) => replacements[index] ?? field);
+  return fields.slice(cron.variant?.dialect === 'unix' ? 1 : 0).join(' ');
 }
 
 const parsed = new LRUCache<string, Cron>({ maxSize: 500_000, sizeCalculation: (_, text) => text.length });

@@ -2,7 +2,7 @@
 
 import { clockChanges } from './clock-changes.js';
 import { choosesEveryDay } from './days.js';
-import { type Cron, parseCron } from './expression.js';
+import { Cron, parseCron } from './expression.js';
 import { parseExpression } from './forms.js';
 import type { Interval } from './intervals.js';
 import { fromLocal } from './local-days.js';
@@ -18,7 +18,9 @@ export function toSixFields(text: string, zone: Zone, now: number): string | und
   return expression.form === 'every' ? fromInterval(expression, zone, now) : undefined;
 }
 
-function fromFields({ variant, fields, days, weekdays }: Cron): string | undefined {
+function fromFields(cron: Cron): string | undefined {
+  const { variant, days, weekdays } = cron;
+  const fields = Cron.fieldsOf(cron);
   if (variant?.years) return undefined;
   if (variant?.eitherDay) {
     return choosesEveryDay(days) || choosesEveryDay(weekdays) ? fields.with(3, '*').with(5, '*').join(' ') : undefined;

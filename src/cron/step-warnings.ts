@@ -1,7 +1,7 @@
 /** Warnings for a cron that runs more often than it seems to: a step that does not fit its field, or a stray `*`. */
 
 import { describePeriod } from './describe.js';
-import type { Cron } from './expression.js';
+import { Cron, rewrite } from './expression.js';
 import { DAYS, HOURS, MINUTES, MONTHS, SECONDS } from './fields.js';
 import { toLocal } from './local-days.js';
 import { repeating } from './six-fields.js';
@@ -24,7 +24,7 @@ const SHORTEST_DAY_STEP = 7;
 
 export function unevenSteps(cron: Cron, zone: Zone, after: number): CronWarning[] {
   return STEPPED.flatMap(({ field, unit, length, size, cycle }, index) => {
-    const text = cron.fields[index] ?? '';
+    const text = Cron.fieldsOf(cron)[index] ?? '';
     const [, start, digits] = /^(\*|\d+|\d+-\d+)\/(\d+)$/.exec(text) ?? [];
     const step = Number(digits);
     const coversField = ['*', `${field.least}`, `${field.least}-${field.most}`].includes(start ?? '');
@@ -46,7 +46,9 @@ export function unevenSteps(cron: Cron, zone: Zone, after: number): CronWarning[
 /** Undefined when the other fields say something that an interval cannot. */
 function asInterval(cron: Cron, index: number, period: number, zone: Zone, after: number): string | undefined {
   const smaller = [cron.seconds, cron.minutes, cron.hours].slice(0, index);
-  const largerAreOpen = cron.fields.slice(index + 1).every((field) => field === '*' || field === '?');
+  const largerAreOpen = Cron.fieldsOf(cron)
+    .slice(index + 1)
+    .every((field) => field === '*' || field === '?');
   const slot = nextSlot(cron, zone, after);
   const isSimple = smaller.every((values) => values.length === 1) && largerAreOpen && !cron.variant?.years;
   if (!isSimple || slot === undefined || period > 3660 * DAY) return undefined;
@@ -67,7 +69,7 @@ export function bursts(cron: Cron): CronWarning[] {
   if (!values || limited === first || values.some((value) => values.includes(value + 1))) return [];
 
   const stars = STEPPED.slice(first, limited);
-  const fixed = cron.rewritten(Object.fromEntries(stars.map((_, index) => [first + index, '0'])));
+  const fixed = rewrite(cron, Object.fromEntries(stars.map((_, index) => [first + index, '0'])));
   const names = stars.map(({ field }) => field.name).join(' and ');
   const [unit, count] = [stars[0]?.unit, (60 ** stars.length).toLocaleString('en')];
   const message = `'*' in the ${names} field${stars.length > 1 ? 's' : ''} means every ${unit}, so it runs ${count} times in a row. To run once each time, use '${fixed}'.`;

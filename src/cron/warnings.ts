@@ -4,7 +4,7 @@ import { clockChanges } from './clock-changes.js';
 import { CronError } from './cron-error.js';
 import { choosesEveryDay, type DayItem } from './days.js';
 import { describeDayItem, describeWeekdays, listed, monthName } from './describe.js';
-import type { Cron } from './expression.js';
+import { Cron, rewrite } from './expression.js';
 import type { Expression } from './forms.js';
 import { fromLocal, toLocal } from './local-days.js';
 import { quartzWeekdayNames } from './quartz.js';
@@ -86,9 +86,9 @@ function shortMonths(item: DayItem, cron: Cron): CronWarning[] {
     .filter((month) => monthLength(month, false) < needed)
     .map((month) => (monthLength(month, true) < needed ? monthName(month) : 'February (except in leap years)'));
   if (missed.length === 0) return [];
-  const items = cron.fields[DAY_FIELD]?.split(',') ?? [];
+  const items = Cron.fieldsOf(cron)[DAY_FIELD]?.split(',') ?? [];
   const last = items.map((text) => text.replace(new RegExp(`^${needed}(?=W?$)`), 'L'));
-  const line = `${last}` === `${items}` ? undefined : cron.rewritten({ [DAY_FIELD]: [...new Set(last)].join(',') });
+  const line = `${last}` === `${items}` ? undefined : rewrite(cron, { [DAY_FIELD]: [...new Set(last)].join(',') });
   const problem = `Short months lack ${describeDayItem(item)}: that run is skipped in ${listed(missed)}.`;
   return withLine(problem, 'To run at the end of every month', line);
 }
@@ -102,12 +102,14 @@ function lengthNeeded(item: DayItem): number {
 function fifthWeekdays(cron: Cron): CronWarning[] {
   const fifths = cron.weekdays.filter((item) => item.kind === 'nth-weekday' && item.nth === 5);
   if (fifths.length === 0) return [];
-  const line = cron.rewritten({ [WEEKDAY_FIELD]: cron.fields[WEEKDAY_FIELD]?.replace(/#0*5\b/g, 'L') });
+  const line = rewrite(cron, { [WEEKDAY_FIELD]: Cron.fieldsOf(cron)[WEEKDAY_FIELD]?.replace(/#0*5\b/g, 'L') });
   const problem = `Most months lack ${describeWeekdays(fifths)}, and that run is skipped in them.`;
   return withLine(problem, 'To run on the last one of every month', line);
 }
 
-function bothDayFields({ days, weekdays, fields, variant }: Cron): CronWarning[] {
+function bothDayFields(cron: Cron): CronWarning[] {
+  const { days, weekdays, variant } = cron;
+  const fields = Cron.fieldsOf(cron);
   if (variant?.eitherDay || choosesEveryDay(days) || choosesEveryDay(weekdays)) return [];
   const problem = 'Both day fields are set, so it runs only when the day of month and the weekday both match.';
   if (variant) return [{ message: `${problem} Unix does this when one of them begins with '*'.` }];
@@ -127,7 +129,7 @@ function quartzWeekdays(cron: Cron): CronWarning[] {
   if (variant || !looksLikeQuartz || !numbered || choosesEveryDay(weekdays)) return [];
   const problem = `The weekday field '${written.weekdays}' means ${describeWeekdays(weekdays)}: 1 is Monday here, but Sunday in Quartz. Names mean the same in both.`;
   try {
-    const line = cron.rewritten({ [WEEKDAY_FIELD]: quartzWeekdayNames(written.weekdays) });
+    const line = rewrite(cron, { [WEEKDAY_FIELD]: quartzWeekdayNames(written.weekdays) });
     return withLine(problem, "For Quartz's meaning", line);
   } catch (error) {
     // Quartz would refuse this field, so the line did not come from there.
