@@ -1,7 +1,7 @@
 /** The foot of a paged table. A page that no longer exists gives way to the last one. */
 
 import { Button, Group, Pagination, Text } from '@mantine/core';
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { formatNumber } from '../time/format.js';
 import classes from './components.module.css';
 import { useQueryString } from './use-query-string.js';
@@ -39,6 +39,37 @@ export function OpenPager({ hasMore }: { hasMore: boolean }): ReactNode {
         Newer
       </Button>
       <Button variant="default" size="xs" disabled={!hasMore} onClick={() => setPage(page + 1)}>
+        Older
+      </Button>
+    </Group>
+  );
+}
+
+/** For a list, newest first, that is paged by a `next` cursor. The current cursor is `after` in the address. */
+export function CursorPager({ next }: { next: string | undefined }): ReactNode {
+  const { get, set } = useQueryString();
+  const after = get('after');
+  const [previousOf, setPreviousOf] = useState(new Map<string, string | undefined>());
+  if (!after && !next) return null;
+  const previous = after && previousOf.get(after);
+  const older = (): void => {
+    if (next) setPreviousOf(new Map(previousOf).set(next, after));
+    set({ after: next });
+  };
+  return (
+    <Group justify="flex-end" gap="xs" className={classes.pager}>
+      <Button variant="default" size="xs" disabled={!after} onClick={() => set({})}>
+        Newest
+      </Button>
+      <Button
+        variant="default"
+        size="xs"
+        disabled={!after || !previousOf.has(after)}
+        onClick={() => set({ after: previous })}
+      >
+        Newer
+      </Button>
+      <Button variant="default" size="xs" disabled={!next} onClick={older}>
         Older
       </Button>
     </Group>

@@ -4,7 +4,7 @@ import { useSearchParams } from 'react-router';
 
 export interface QueryString {
   get(key: string): string | undefined;
-  /** An empty value removes its key. Any change but one of `page` leads back to the first page. */
+  /** An empty value removes its key. Any change except one of `page` or `after` leads back to the first page. */
   set(changes: Record<string, string | null | undefined>): void;
   /** From 1. */
   page: number;
@@ -15,7 +15,7 @@ export function useQueryString(): QueryString {
   const [params, setParams] = useSearchParams();
   const set: QueryString['set'] = (changes) => {
     const next = new URLSearchParams(window.location.search);
-    for (const [key, value] of Object.entries({ page: undefined, ...changes })) {
+    for (const [key, value] of Object.entries({ page: undefined, after: undefined, ...changes })) {
       if (value) next.set(key, value);
       else next.delete(key);
     }
