@@ -1,8 +1,9 @@
 /** Search, and the filters by state, tag and workflow. */
 
 import { Group, Select } from '@mantine/core';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useKnownTags, useWorkflowNames } from '../../api/lookups.js';
+import { filterLook, OpenFilter } from '../../components/open-filter.js';
 import { SearchField } from '../../components/search-field.js';
 import { tagTexts } from '../../components/tag-links.js';
 import { useQueryString } from '../../components/use-query-string.js';
@@ -10,37 +11,6 @@ import { STATES } from '../../schedule-words/state.js';
 import { FILTER_STATES, type Filters } from './overview-query.js';
 
 const STATE_OPTIONS = FILTER_STATES.map((value) => ({ value, label: STATES[value].label }));
-const look = {
-  flex: '1 1 6rem',
-  clearable: true,
-  comboboxProps: { width: 'max-content', position: 'bottom-start' },
-} as const;
-
-interface OpenFilterProps {
-  label: string;
-  known: readonly string[];
-  value: string | undefined;
-  onChange(value: string | null): void;
-}
-
-/** Offers what is typed as well: a schedule may name a workflow that is not registered. */
-function OpenFilter({ label, known, value, onChange }: OpenFilterProps): ReactNode {
-  const [typed, setTyped] = useState('');
-  return (
-    <Select
-      {...look}
-      aria-label={label}
-      placeholder={label}
-      searchable
-      limit={100}
-      nothingFoundMessage="None yet"
-      data={[...new Set([...known, value ?? '', typed])].filter(Boolean)}
-      onSearchChange={setTyped}
-      value={value ?? null}
-      onChange={onChange}
-    />
-  );
-}
 
 export function FilterBar({ filters }: { filters: Filters }): ReactNode {
   const { set } = useQueryString();
@@ -50,7 +20,7 @@ export function FilterBar({ filters }: { filters: Filters }): ReactNode {
     <Group gap="xs" p="sm" role="search">
       <SearchField label="Search by name" value={filters.search} onChange={(search) => set({ search })} />
       <Select
-        {...look}
+        {...filterLook}
         aria-label="State"
         placeholder="State"
         data={STATE_OPTIONS}
