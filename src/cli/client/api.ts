@@ -67,15 +67,15 @@ export class Api {
   async call(
     method: Method,
     path: string,
-    { query = {}, body }: { query?: Query; body?: unknown } = {},
+    { query = {}, body, headers }: { query?: Query; body?: unknown; headers?: Record<string, string> } = {},
   ): Promise<unknown> {
     const target = path + queryString(query);
     this.token ??= this.signIn();
     const used = this.token;
-    const answer = await this.send(method, target, body, await used);
+    const answer = await this.send(method, target, body, await used, headers);
     if (EXIT_BY_STATUS[answer.status] !== EXIT.unauthorized || !this.credentials) return this.read(answer);
     if (this.token === used) this.token = this.signIn();
-    return this.read(await this.send(method, target, body, await this.token));
+    return this.read(await this.send(method, target, body, await this.token, headers));
   }
 
   /** A server without credentials answers 404, and needs no token. */
@@ -87,11 +87,21 @@ export class Api {
     return reply === undefined ? undefined : understand(z.object({ token: z.string() }), reply).token;
   }
 
-  private async send(method: Method, path: string, body: unknown, token?: string): Promise<Answer> {
+  private async send(
+    method: Method,
+    path: string,
+    body: unknown,
+    token?: string,
+    headers: Record<string, string> = {},
+  ): Promise<Answer> {
     try {
       const reply = await request(this.url + path, {
         method,
-        headers: { 'content-type': body === undefined ? undefined : 'application/json', 'x-authorization': token },
+        headers: {
+          ...headers,
+          'content-type': body === undefined ? undefined : 'application/json',
+          'x-authorization': token,
+        },
         body: body === undefined ? undefined : stringifyJson(body),
         headersTimeout: TIMEOUT,
         bodyTimeout: TIMEOUT,
