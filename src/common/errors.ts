@@ -28,7 +28,12 @@ export class InvalidInput extends Refusal {
 
   constructor(found: readonly FieldProblem[]) {
     const problems = found.map(({ path, message }) => ({ path: shortened(path), message: shortened(message) }));
-    super(400, problems.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join('; '));
+    super(
+      400,
+      problems
+        .map(({ path, message }) => (path ? `${path.replace(/^\d/, 'item $&')}: ${message}` : message))
+        .join('; '),
+    );
     this.problems = problems;
   }
 

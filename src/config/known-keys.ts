@@ -51,13 +51,23 @@ export function isHeading(key: string): boolean {
   return allSettings.some((setting) => stemsOf(setting.key).slice(0, -1).includes(relaxed(key)));
 }
 
-export function nearestKey(key: string): string {
+function nearestKey(key: string): string | undefined {
   const spelling = nearest(relaxed(key), bySpelling.keys()) ?? '';
   const ending = allSettings.filter((setting) => relaxed(setting.key).endsWith(relaxed(key)));
-  return (ending.length === 1 ? ending[0] : bySpelling.get(spelling))?.key ?? '';
+  return (ending.length === 1 ? ending[0] : bySpelling.get(spelling))?.key;
 }
 
-/** A slip in the prefix would otherwise pass for a key of Conductor's, and be ignored without a word. */
+/** What to say of an unknown key: the key that was probably meant, or else the keys of its group. */
+export function adviceOn(key: string): string {
+  const meant = nearestKey(key);
+  if (meant) return `Did you mean ${meant}?`;
+  const parentOf = (of: string): string | undefined => stemsOf(of).at(-2);
+  const siblings = allSettings.map((setting) => setting.key).filter((other) => parentOf(other) === parentOf(key));
+  return siblings.length > 0 ? `Its group has ${siblings.join(', ')}` : 'docs/reference/settings.md lists them all';
+}
+
+/** A typing mistake in the prefix would otherwise look like a key of Conductor's, and be ignored silently. */
 export function isNearMiss(key: string): boolean {
-  return distance(relaxed(key), relaxed(nearestKey(key))) <= 2;
+  const meant = nearestKey(key);
+  return meant !== undefined && distance(relaxed(key), relaxed(meant)) <= 2;
 }

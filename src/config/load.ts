@@ -4,11 +4,11 @@ import { messageOf, StartupError } from '../common/errors.js';
 import { type Entry, printable, relaxed } from './entry.js';
 import { readSettingsFile } from './file.js';
 import {
+  adviceOn,
   isConductorsFurtherKey,
   isHeading,
   isNearMiss,
   isUnderOurPrefixes,
-  nearestKey,
   settingNamed,
 } from './known-keys.js';
 import type { Setting } from './setting.js';
@@ -29,8 +29,9 @@ type Source = 'file' | 'environment' | 'flags';
 
 const TRAILING_COMMENT = /\s*#.*$/s;
 const PLACEHOLDER = /\$\{([\w.-]+)(?::([^}]*))?\}/g;
-/** Kubernetes sets DOWNBEAT_PORT=tcp://… in every pod beside a service named `downbeat`. */
-const SERVICE_LINK = /^tcp:\/\//;
+/** Kubernetes gives each pod variables for every service: DOWNBEAT_PORT=tcp://…, DOWNBEAT_SERVICE_HOST and so on. */
+const SERVICE_ADDRESS = /^(tcp|udp|sctp):\/\//;
+const SERVICE_VARIABLE = /_SERVICE_(HOST|PORT(_\w+)?)$|_PORT_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?$/;
 
 /** A slip in the syntax can make a secret part of its key, so a key is cut where it stops looking like one. */
 function named({ key, origin }: Entry): string {
@@ -82,7 +83,7 @@ class Loader {
 
   private judgeUnknown(source: Source, entry: Entry): void {
     const { key, text } = entry;
-    const unknown = (): string => `${named(entry)} is not a setting. Did you mean ${nearestKey(key)}?`;
+    const unknown = (): string => `${named(entry)} is not a setting. ${adviceOn(key)}`;
     if (isConductorsFurtherKey(key)) this.warnings.push(`${named(entry)} is Conductor's, and has no effect here`);
     else if (source === 'flags') this.mistakes.push(unknown());
     else if (text === '' && isHeading(key)) return;
@@ -118,7 +119,7 @@ const hideLogin = (message: string): string => message.replace(/\/\/\S*@/g, '//�
 function environmentEntries(environment: NodeJS.ProcessEnv): Entry[] {
   return Object.entries(environment)
     .map(([key, text = '']) => ({ key, text, origin: 'the environment' }))
-    .filter(({ text }) => !SERVICE_LINK.test(text));
+    .filter(({ key, text }) => !SERVICE_ADDRESS.test(text) && !SERVICE_VARIABLE.test(key));
 }
 
 export function loadSettings({ files = [], environment = {}, flags = [] }: SettingsSources): LoadedSettings {

@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { InvalidInput } from '../common/errors.js';
 import { isJsonObject } from '../common/json.js';
+import { suggestion } from '../common/suggest.js';
 import { MAX_PROBLEMS_SHOWN } from './collections.js';
 
 export const MAX_NAME_LENGTH = 255;
@@ -75,8 +76,18 @@ export function withoutNulls<Schema extends z.ZodType>(schema: Schema): z.ZodTyp
   );
 }
 
+export function unknownKeysMessage(unknown: readonly string[], known: readonly string[]): string {
+  return unknown
+    .slice(0, 5)
+    .map((key) => `unknown key "${key}"; ${suggestion(key, known)}`)
+    .join('; ');
+}
+
 /** Undefined leaves zod's own wording. */
 function reword(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'unrecognized_keys' && issue.inst instanceof z.ZodObject) {
+    return unknownKeysMessage(issue.keys, Object.keys(issue.inst.shape));
+  }
   if (issue.code === 'invalid_key') return `the key ${issue.issues[0]?.message}`;
   return issue.code === 'invalid_type' && issue.input === undefined ? 'is required' : undefined;
 }

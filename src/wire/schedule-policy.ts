@@ -3,22 +3,20 @@
 import { z } from 'zod';
 import { DAY, SECOND } from '../common/clock.js';
 import { DURATION_EXAMPLES, parseDuration } from '../common/duration.js';
-import { nearest } from '../common/suggest.js';
 import { listOf } from './collections.js';
-import { integer, name, plainText, withoutNulls } from './fields.js';
+import { integer, name, plainText, unknownKeysMessage, withoutNulls } from './fields.js';
 import { revisionFields } from './ownership.js';
 
 export const MAX_JITTER = DAY;
 export const MAX_POLICY_REFERENCES = 50;
 export const MAX_CALENDAR_ENTRIES = 10_000;
 
-/** An object that refuses an unknown key, naming the nearest known one. */
+/** An object that refuses an unknown key. */
 function closed<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
-  const explain = (key: string): string => `unknown key "${key}"; the nearest is "${nearest(key, Object.keys(shape))}"`;
   return withoutNulls(
     z.strictObject(shape, {
       error: (issue) =>
-        issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 5).map(explain).join('; ') : undefined,
+        issue.code === 'unrecognized_keys' ? unknownKeysMessage(issue.keys, Object.keys(shape)) : undefined,
     }),
   );
 }

@@ -117,6 +117,10 @@ test('a missing file and an unknown --set key stop start-up', () => {
   expect(() => loadSettings(set('pool-size', '3'))).toThrow('Did you mean downbeat.database.pool-size?');
 });
 
+test('a key that is close to none gets the keys of its group', () => {
+  expect(() => loadSettings(set('downbeat.database.schema', 'a'))).toThrow(/Its group has .*downbeat.database.url/);
+});
+
 test('the rest of a Conductor file is ignored, and what is doubtful only warns', () => {
   const lines = [
     'conductor.db.type=postgres',
@@ -130,6 +134,9 @@ test('the rest of a Conductor file is ignored, and what is doubtful only warns',
   const environment = {
     DOWNBEAT_PROT: '3',
     DOWNBEAT_PORT: 'tcp://127.0.0.1:8080',
+    DOWNBEAT_SERVICE_HOST: '127.0.0.1',
+    DOWNBEAT_SERVICE_PORT_HTTP: '8080',
+    DOWNBEAT_DB_PORT_5432_TCP_PROTO: 'tcp',
     CONDUCTOR_SERVER_URL: 'x',
     PATH: '/bin',
   };

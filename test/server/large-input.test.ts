@@ -14,7 +14,7 @@ const REFUSED = [
   ['PUT /workflow/bulk/pause', () => `[${times(1e6, '"a"')}]`, /^must list 1 to 1000 items$/],
   ['POST /metadata/workflow', () => `{"name":"a","tasks":[${times(9e5, '{}')}]}`, /^tasks\.0\.name: is required/],
   ['PUT /scheduler/calendars/a', () => `{"dates":[${times(2e6, '""')}]}`, /^dates\.0: must be a real date/],
-  ['PUT /scheduler/calendars/a', () => `{"${'k'.repeat(5e6)}":1}`, /^unknown key "k+…k+"; the nearest/],
+  ['PUT /scheduler/calendars/a', () => `{"${'k'.repeat(5e6)}":1}`, /^unknown key "k+…k+"; use one of/],
 ] as const;
 
 test('large bodies that are wide, deep or all wrong get a short refusal from a server with a small heap', async () => {

@@ -1,6 +1,6 @@
 /** Checks the files against the server: what schedules refer to, and what Conductor cannot hold. */
 
-import { nearest } from '../../common/suggest.js';
+import { suggestion } from '../../common/suggest.js';
 import { NOT_ON_CONDUCTOR } from '../client/server-kind.js';
 import { cronsOf } from './crons.js';
 import type { Findings } from './findings.js';
@@ -19,7 +19,7 @@ export function checkReferences(resources: readonly Resource[], server: Installa
   for (const { value, entry } of ofKind(resources, 'schedule')) {
     const mustExist = (kind: keyof typeof names, name: string, path: string): void => {
       if (names[kind].has(name)) return;
-      const hint = findings.hasRoom && names[kind].size > 0 ? `; the nearest is '${nearest(name, names[kind])}'` : '';
+      const hint = findings.hasRoom && names[kind].size > 0 ? `; ${suggestion(name, names[kind])}` : '';
       findings.error(entry, { path, message: `no ${kind} '${name}' is in the files or on the server${hint}` });
     };
     for (const [index, name] of value.policy?.excludeCalendars?.entries() ?? []) {

@@ -2,7 +2,7 @@
 
 import type { FieldProblem } from '../../common/errors.js';
 import type { JsonObject } from '../../common/json.js';
-import { nearest } from '../../common/suggest.js';
+import { nearest, suggestion } from '../../common/suggest.js';
 import type { Kind } from './kinds.js';
 import { CONDUCTORS_KEYS, keepsUnknownKeys, mapObjects, STAMPS } from './layout.js';
 
@@ -17,7 +17,7 @@ export function unknownKeys(kind: Kind, value: JsonObject, allowedInDefinitions:
     for (const key of Object.keys(fields).filter((given) => !known.includes(given))) {
       problems.push({
         path: [...path, key].join('.'),
-        message: `unknown key; did you mean ${meantBy(key, own)}?${wayOut}`,
+        message: `unknown key; ${suggestion(meantBy(key, own) ?? key, own)}${wayOut}`,
       });
     }
     return fields;

@@ -61,8 +61,9 @@ export class HttpCaller {
   }
 
   private async resultOf(request: HttpRequest, ended: AbortSignal, cancel?: AbortSignal): Promise<HttpCallResult> {
-    // A path or query may hold a secret.
-    const call = `${request.method} ${request.url.origin}`;
+    // The query may hold a secret, and so may a long part of the path, as in a webhook's URL.
+    const path = request.url.pathname.replace(/[^/]{20,}/g, (part) => (/^[a-z_.-]+$/.test(part) ? part : '…'));
+    const call = `${request.method} ${request.url.origin}${path}`;
     try {
       const response = await this.follow(request, ended);
       const text = await textOf(response, this.options.maxResponseBytes);

@@ -1,7 +1,7 @@
 /** The checks of a definition that go beyond its shape. Saved and inline definitions get the same ones. */
 
 import { type FieldProblem, InvalidInput } from '../../common/errors.js';
-import { nearest } from '../../common/suggest.js';
+import { suggestion } from '../../common/suggest.js';
 import { MAX_PROBLEMS_SHOWN } from '../../wire/collections.js';
 import { branchesOf, type TaskDef, type WorkflowDef, type WorkflowTask, workflowDef } from '../../wire/definitions.js';
 import { parseInput } from '../../wire/fields.js';
@@ -52,7 +52,7 @@ function expressionProblems({ tasks }: WorkflowDef, placed: PlacedTask[]): Field
   let reported = 0;
   const checkRoot = (root: string): string | undefined => {
     if (roots.has(root) || ++reported > MAX_PROBLEMS_SHOWN) return undefined;
-    return `no task has the reference "${root.slice(0, 255)}"; the nearest name is "${nearest(root, roots)}"`;
+    return `no task has the reference "${root.slice(0, 255)}"; ${suggestion(root, roots)}`;
   };
   return tasks.flatMap((task, index) => mistakesIn(task.inputParameters, `tasks.${index}.inputParameters`, checkRoot));
 }

@@ -110,8 +110,9 @@ describe('a call fails, having been sent once,', () => {
     ],
   ])('%s', async (_, answer, input, reason) => {
     const { uri, seen } = await stub(answer);
-    const { output, failure } = await call({ uri: `${uri}/?key=secret`, ...input });
+    const { output, failure } = await call({ uri: `${uri}/hooks/secret0123456789abcdef?key=secret`, ...input });
     expect(failure).toMatch(reason);
+    expect(failure).toContain(`${uri}/hooks/… `);
     expect(failure).not.toContain('secret');
     expect(output).toEqual({ response: failure });
     await expect.poll(() => seen.length).toBe(1);

@@ -24,7 +24,7 @@ describe('a workflow definition', () => {
     [[choice([task('NOOP')])], 'tasks.0.decisionCases.x.0.taskReferenceName: must be unique'],
     [
       [task('NOOP', input({ p: ['x ${fetchh.output}'] })), task('NOOP', {}, 'fetch')],
-      'tasks.0.inputParameters.p.0: no task has the reference "fetchh"; the nearest name is "fetch"',
+      'tasks.0.inputParameters.p.0: no task has the reference "fetchh"; did you mean fetch?',
     ],
     [[task('NOOP', input({ p: '${workflow.input.${zz.output.k}}' }))], 'reference "zz"'],
     [[task('NOOP', input({ p: '${HOME}' }))], 'reference "HOME"'],
