@@ -1,6 +1,5 @@
-/** JSON that keeps integers beyond 2^53 exact, as bigint. All of users' data is read and written through it. */
+/** JSON that keeps integers beyond 2^53 exact, as bigint. All of users' data goes through it, in the page too. */
 
-import { randomUUID } from 'node:crypto';
 import { InvalidInput, messageOf } from './errors.js';
 
 export type JsonObject = Record<string, unknown>;
@@ -9,10 +8,10 @@ export const MAX_JSON_DEPTH = 200;
 /** Objects and arrays in one text; a text of over ten million characters may have one for every ten. */
 export const MAX_JSON_CONTAINERS = 1_000_000;
 
-const UNQUOTED_LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16}/;
+export const UNQUOTED_LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16}/;
 const ESCAPE_QUOTE_OR_LONG_INTEGER = /\\.|"|(?<![\d.eE+-])-?[1-9]\d{15,}(?![\d.eE])/g;
 /** A long integer passes through the native parser and printer as text behind this mark, which never leaves here. */
-const MARK = randomUUID();
+const MARK = crypto.getRandomValues(new Uint32Array(4)).join('x');
 const MARKED_INTEGER = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
 
 export function isJsonObject(value: unknown): value is JsonObject {

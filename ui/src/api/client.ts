@@ -3,7 +3,7 @@
 import createClient from 'openapi-fetch';
 import { ApiError, errorInBody } from './api-error.js';
 import { noteServerTime, reachable } from './connection.js';
-import { LONG_INTEGER, parseJson, stringifyJson } from './json.js';
+import { parseJson, stringifyJson, UNQUOTED_LONG_INTEGER } from './json.js';
 import type { paths } from './schema.js';
 import { token } from './session.js';
 
@@ -49,5 +49,5 @@ export const api = createClient<paths>({ fetch: send, bodySerializer: (body) => 
 export async function answer<Body>(call: Promise<{ data?: Body; response: Response }>): Promise<Body> {
   const { data, response } = await call;
   const text = bodies.get(response) ?? '';
-  return (LONG_INTEGER.test(text) ? parseJson(text) : data) as Body;
+  return (UNQUOTED_LONG_INTEGER.test(text) ? parseJson(text) : data) as Body;
 }
