@@ -6,15 +6,23 @@ import { SECOND } from '../common/clock.js';
 import { messageOf, Unavailable } from '../common/errors.js';
 import type { Lease, Lock } from './lock.js';
 
-const PATIENCE = 5 * SECOND;
+const TIMEOUT = 5 * SECOND;
 
 const ifHolder = (command: string): string =>
   `if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call(${command}) else return 0 end`;
 const RENEW = ifHolder(`'PEXPIRE', KEYS[1], ARGV[2]`);
 const RELEASE = ifHolder(`'DEL', KEYS[1]`);
 
+const isReplica = (error: unknown): boolean => messageOf(error).includes('READONLY');
+
+interface Connection {
+  redis: Redis;
+  ready: Promise<Redis>;
+  isEnded: boolean;
+}
+
 export class RedisLock implements Lock {
-  private connection: Promise<Redis> | undefined;
+  private connection: Connection | undefined;
 
   constructor(private readonly url: string) {}
 
@@ -35,41 +43,57 @@ export class RedisLock implements Lock {
   }
 
   async close(): Promise<void> {
-    (await this.connection?.catch(() => undefined))?.disconnect();
+    this.connection?.redis.disconnect();
   }
 
   private async ask<Reply>(command: (redis: Redis) => Promise<Reply>): Promise<Reply> {
     try {
-      this.connection ??= this.connect();
-      return await command(await this.connection);
+      // A replica has refused the command without running it, so it is safe to send again.
+      return await this.send(command).catch((error) => (isReplica(error) ? this.send(command) : Promise.reject(error)));
     } catch (error) {
-      throw new Unavailable(`The Redis lock is out of reach: ${messageOf(error)}`);
+      const advice =
+        isReplica(error) || /^MOVED|unknown command/.test(messageOf(error))
+          ? ' (downbeat.redis.url must lead to a primary; Sentinel and Cluster are not supported)'
+          : '';
+      throw new Unavailable(`The Redis lock is out of reach: ${messageOf(error)}${advice}`);
+    }
+  }
+
+  /** A connection that fails is not used again: after a failover it may lead to the old primary, or nowhere. */
+  private async send<Reply>(command: (redis: Redis) => Promise<Reply>): Promise<Reply> {
+    if (this.connection?.isEnded) this.connection = undefined;
+    this.connection ??= this.connect();
+    const connection = this.connection;
+    try {
+      return await command(await connection.ready);
+    } catch (error) {
+      connection.isEnded = true;
+      connection.redis.disconnect();
+      throw error;
     }
   }
 
   /** It never reconnects or resends by itself: a command that is queued could take the lock long after we gave up. */
-  private async connect(): Promise<Redis> {
+  private connect(): Connection {
     const redis = new Redis(this.url, {
       lazyConnect: true,
       retryStrategy: () => null,
       enableOfflineQueue: false,
-      connectTimeout: PATIENCE,
-      commandTimeout: PATIENCE,
+      connectTimeout: TIMEOUT,
+      commandTimeout: TIMEOUT,
     });
     let cause: unknown;
     redis.on('error', (error) => {
       cause = error;
     });
-    const forget = (): void => {
-      this.connection = undefined;
-    };
-    try {
-      await redis.connect();
-      return redis.once('end', forget);
-    } catch (error) {
-      forget();
-      redis.disconnect();
-      throw cause ?? error;
-    }
+    const ready = redis.connect().then(
+      () => redis,
+      (error: unknown) => Promise.reject(cause ?? error),
+    );
+    const connection = { redis, ready, isEnded: false };
+    redis.once('end', () => {
+      connection.isEnded = true;
+    });
+    return connection;
   }
 }

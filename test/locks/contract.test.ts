@@ -11,7 +11,7 @@ import { ZooKeeperLock } from '../../src/locks/zookeeper.js';
 import { SqlLeaseStore } from '../../src/storage/retention/lease-store.js';
 import { atSuiteEnd } from '../support/app.js';
 import { ManualClock } from '../support/manual-clock.js';
-import { hasRedis, hasZooKeeper, testRedis, testZooKeeper } from '../support/servers.js';
+import { hasRedis, hasZooKeeper, testProxy, testRedis, testZooKeeper } from '../support/servers.js';
 import { onEachStore, testDatabase } from '../support/stores.js';
 
 function closedAtEnd(lock) {
@@ -145,6 +145,19 @@ describe.skipIf(!hasRedis)('the Redis lock', () => {
   };
   lockContract(() => ({ connect, elapse }));
   outageContract(() => redis, connect);
+
+  it('follows a failover that leaves its connection open on the old primary', async () => {
+    const old = await testRedis();
+    const address = await testProxy(old.url);
+    const lock = new RedisLock(address.url);
+    onTestFinished(() => lock.close());
+    await lock.acquireLock('before', 1000);
+    const admin = new Redis(old.url);
+    await admin.replicaof('127.0.0.1', redis.port).finally(() => admin.disconnect());
+    await expect(lock.acquireLock('during', 1000)).rejects.toThrow('must lead to a primary');
+    address.redirect(redis.url);
+    expect(await (await lock.acquireLock('after', 60_000)).renew()).toBe(true);
+  });
 });
 
 describe.skipIf(!hasZooKeeper)('the ZooKeeper lock', () => {

@@ -12,7 +12,7 @@ export const redisKeys = {
   url: {
     ...optionalText(
       'downbeat.redis.url',
-      'A `redis://` or `rediss://` URL, for the schedule cache and the `redis` lock.',
+      'A `redis://` or `rediss://` URL, for the schedule cache and the `redis` lock. It must lead to a primary: Sentinel and Cluster are not supported.',
       checkRedisUrl,
     ),
     secret: true,

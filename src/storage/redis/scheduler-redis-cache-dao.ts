@@ -44,6 +44,8 @@ export class SchedulerRedisCacheDAO implements SchedulerDAO {
       commandTimeout: PATIENCE,
       connectTimeout: 2 * SECOND,
       socketTimeout: 5 * SECOND,
+      // After a failover, the connection may still lead to the old primary.
+      reconnectOnError: ({ message }) => message.startsWith('READONLY'),
       retryStrategy: (attempt) => Math.min(attempt * 50, SECOND),
     });
     this.redis.on('error', (error) => this.noteFault(error));

@@ -11,10 +11,11 @@ import { LOOPBACK } from './program.mjs';
  * - `refuse()` resets new ones as well.
  * - `blackHole()` passes nothing either way, not even a close, on open and new connections.
  * - `dropReplies()` lets requests arrive and holds back what the server sends.
- * - `restore()` ends all three. What was held back is delivered, as TCP would; call `cut()` first to lose it.
+ * - `redirect(url)` sends new connections to another server, as a DNS name does after a failover.
+ * - `restore()` ends the three faults. What was held back is delivered, as TCP would; call `cut()` first to lose it.
  */
 export async function startProxy(target) {
-  const targetUrl = typeof target === 'number' ? undefined : new URL(target);
+  let targetUrl = typeof target === 'number' ? undefined : new URL(target);
   const links = new Set();
   let mode = 'open';
 
@@ -73,6 +74,9 @@ export async function startProxy(target) {
     refuse() {
       cut();
       enter('refuse');
+    },
+    redirect(url) {
+      targetUrl = new URL(url);
     },
     blackHole: () => enter('black-hole'),
     dropReplies: () => enter('drop-replies'),
