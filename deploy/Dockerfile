@@ -1,7 +1,6 @@
 # From the root of the repository: docker build -f deploy/Dockerfile -t downbeat .
 
-# The full image has the compiler that better-sqlite3 needs where it finds no prebuilt binding.
-FROM node:24-bookworm AS build
+FROM node:24-bookworm-slim AS build
 WORKDIR /source
 COPY . .
 RUN npm run build && npm prune --omit=dev --ignore-scripts

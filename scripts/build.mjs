@@ -1,10 +1,9 @@
 /** Installs what is missing, and builds the server and the web page into dist/. Each is built only if its sources changed. */
 
-import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { install, npm, ROOT, run, say } from './packages.mjs';
+import { install, ROOT, run, say } from './packages.mjs';
 
 const STAMPS = 'dist/.built';
 
@@ -30,14 +29,6 @@ async function buildIfChanged({ name, sources, output, build }) {
   writeFileSync(stamp, current);
 }
 
-/** SQLite's binding suits one major version of Node, so a change of Node needs it anew. */
-async function matchSqliteToNode() {
-  const probe = spawnSync(process.execPath, ['-e', "require('better-sqlite3')(':memory:')"]);
-  if (probe.status === 0) return;
-  say(`building SQLite for Node ${process.version}`);
-  await npm(['rebuild', 'better-sqlite3']);
-}
-
 async function compileServer() {
   const stale = readdirSync('dist').filter((name) => name !== 'ui' && name !== '.built');
   for (const name of stale) rmSync(join('dist', name), { recursive: true });
@@ -47,18 +38,15 @@ async function compileServer() {
 
 async function server() {
   // `prepare` runs at the end of an install, and must not start another.
-  if (process.env.npm_lifecycle_event !== 'prepare') {
-    await install(ROOT);
-    await matchSqliteToNode();
-  }
+  if (process.env.npm_lifecycle_event !== 'prepare') await install(ROOT);
   const sources = ['src', 'tsconfig.json', 'package-lock.json'];
   await buildIfChanged({ name: 'server', sources, output: 'dist/cli/main.js', build: compileServer });
 }
 
 async function page() {
   await install(join(ROOT, 'ui'));
-  const build = () => npm(['run', 'build', '--silent'], 'ui');
-  await buildIfChanged({ name: 'page', sources: ['ui'], output: 'dist/ui/index.html', build });
+  const build = () => run(process.execPath, ['node_modules/vite/bin/vite.js', 'build'], 'ui');
+  await buildIfChanged({ name: 'page', sources: ['ui', 'src/common'], output: 'dist/ui/index.html', build });
 }
 
 process.chdir(ROOT);

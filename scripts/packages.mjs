@@ -11,16 +11,25 @@ export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 /** Progress goes to standard error, so that `npm start` leaves standard output to the server. */
 export const say = (text) => console.error(`downbeat: ${text}`);
 
-/** Runs a command in `cwd`, and throws unless it succeeds. */
-export async function run(command, args, cwd = ROOT) {
-  // JOBS lets node-gyp compile SQLite on every core, where no prebuilt one can be had.
-  const child = spawn(command, args, { cwd, env: { JOBS: 'max', ...process.env }, stdio: ['ignore', 2, 2] });
-  const [code, signal] = await once(child, 'exit');
-  if (code !== 0) throw new Error(`\`${[command, ...args].join(' ')}\` ended with ${code ?? signal}`);
+/** Runs a command in `cwd`. Its output is shown only if it fails, in the error that is thrown. */
+export async function run(command, args, cwd = ROOT, options = {}) {
+  const child = spawn(command, args, { cwd, stdio: ['ignore', 'pipe', 'pipe'], ...options });
+  let output = '';
+  const keep = (text) => {
+    output += text;
+  };
+  child.stdout.on('data', keep);
+  child.stderr.on('data', keep);
+  const [code, signal] = await once(child, 'close');
+  if (code !== 0) throw new Error(`\`${[command, ...args].join(' ')}\` ended with ${code ?? signal}\n${output}`);
 }
 
-/** An outer `npm install --global` or `npm pack --dry-run` hands its flags down, so they are set again. */
-export const npm = (args, cwd) => run('npm', [...args, '--global=false', '--dry-run=false'], cwd);
+/**
+ * An outer `npm install --global` or `npm pack --dry-run` hands its flags down, so they are set again.
+ * On Windows npm is a batch file, which only a shell can start.
+ */
+export const npm = (args, cwd) =>
+  run('npm', [...args, '--global=false', '--dry-run=false'], cwd, { shell: process.platform === 'win32' });
 
 const packagesIn = (lockfile) => (existsSync(lockfile) ? JSON.parse(readFileSync(lockfile, 'utf8')).packages : {});
 
@@ -39,6 +48,6 @@ export async function install(folder) {
     // `npm ci` would empty the folder that the link leads to, for everyone who uses it.
     return say(`${relative(ROOT, modules)} differs from the lockfile, but it is a link, so it is left alone`);
   }
-  say(`installing ${relative(ROOT, modules)}`);
-  await npm(['ci', '--include=dev', '--no-audit', '--no-fund'], folder);
+  say(`installing packages in ${relative(ROOT, modules)}`);
+  await npm(['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], folder);
 }

@@ -9,8 +9,10 @@ import type { Clock } from '../common/clock.js';
 import { messageOf, Unavailable } from '../common/errors.js';
 import { type JsonObject, stringifyJson } from '../common/json.js';
 
-async function sync(path: string): Promise<void> {
-  const handle = await open(path, 'r');
+/** Windows syncs only what is open for writing, and no folders. */
+async function sync(path: string, kind: 'file' | 'folder' = 'folder'): Promise<void> {
+  if (kind === 'folder' && process.platform === 'win32') return;
+  const handle = await open(path, kind === 'file' ? 'r+' : 'r');
   await handle.sync().finally(() => handle.close());
 }
 
@@ -41,7 +43,7 @@ export class Archive {
       await makeFolder(folder);
       const file = await open(partial, 'wx', 0o640);
       await pipeline(linesOf(workflows), createGzip(), file.createWriteStream());
-      await sync(partial);
+      await sync(partial, 'file');
       await rename(partial, path);
       await sync(folder);
       return path;

@@ -1,7 +1,7 @@
 /** `kill -9` of a real process on SQLite, judged by the workflows that exist afterwards. */
 
-import Sqlite from 'better-sqlite3';
 import { describe, it } from 'vitest';
+import { SqliteFile } from '../../src/storage/sqlite/binding.js';
 import { until } from '../support/servers/program.mjs';
 import { auditSlots, FAULTLESS, finalAudit } from '../support/servers/runs.mjs';
 import { countRows, withSql } from '../support/servers/sql.mjs';
@@ -24,7 +24,7 @@ const hangAt = (database, event) =>
   );
 
 function isStuckWriting(database) {
-  const file = new Sqlite(database, { timeout: 500 });
+  const file = new SqliteFile(database, { timeout: 500 });
   try {
     file.exec('BEGIN IMMEDIATE');
     return false;

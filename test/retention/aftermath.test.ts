@@ -1,11 +1,11 @@
 /** What a crash, an outage or the end of a pass leaves behind must neither be harmed by the cleaner nor hold it up. */
 
-import BetterSqlite from 'better-sqlite3';
 import { sql } from 'kysely';
 import { describe, expect, it, vi } from 'vitest';
 import { HOUR, MINUTE } from '../../src/common/clock.js';
 import { SqlLeaseStore } from '../../src/storage/retention/lease-store.js';
 import { backUp } from '../../src/storage/sqlite/backup.js';
+import { SqliteFile } from '../../src/storage/sqlite/binding.js';
 import { emptyDatabase, onEachStore, testDatabase } from '../support/stores.js';
 import { cleanerApp, idsIn, many } from './harness.js';
 
@@ -81,7 +81,7 @@ describe('the next pass', () => {
 describe('a SQLite file', () => {
   it('that was restored from a dump cannot give space back, and is not asked to for ever', async () => {
     const url = await emptyDatabase();
-    new BetterSqlite(url).exec('CREATE TABLE restored (x); DROP TABLE restored').close();
+    new SqliteFile(url).exec('CREATE TABLE restored (x); DROP TABLE restored').close();
     const database = await testDatabase('sqlite', { url });
     const facts = many(100).map(({ id }) => ({ name: id, value: 'x'.repeat(9000) }));
     await database.insertMany('downbeat_fact', facts);
@@ -93,8 +93,8 @@ describe('a SQLite file', () => {
     const [url, copy] = [await emptyDatabase(), await emptyDatabase()];
     await testDatabase('sqlite', { url });
     backUp(url, copy, false);
-    const file = new BetterSqlite(copy, { readonly: true });
-    expect(file.pragma('auto_vacuum', { simple: true })).toBe(2);
+    const file = new SqliteFile(copy, { readOnly: true });
+    expect(file.value('PRAGMA auto_vacuum')).toBe(2);
     file.close();
   });
 });

@@ -2,8 +2,8 @@
 
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import BetterSqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { SqliteFile } from '../../src/storage/sqlite/binding.js';
 import { Program } from '../support/servers/program.mjs';
 import { findProgram, runDownbeat, testProcess } from '../support/servers.js';
 import { emptyDatabase, postgresUrl, scratchFolder } from '../support/stores.js';
@@ -27,8 +27,8 @@ test('a SQLite file has one server, stays readable, and is free straight after k
 
   await runDownbeat(['db', 'backup', copy], { env: { DOWNBEAT_DATABASE_URL: database } }).succeeded();
   for (const path of [database, copy]) {
-    const reader = new BetterSqlite(path, { readonly: true });
-    expect(reader.prepare('SELECT schedule_name FROM workflow_schedule').pluck().all()).toEqual(['nightly']);
+    const reader = new SqliteFile(path, { readOnly: true });
+    expect(reader.run('SELECT schedule_name FROM workflow_schedule').rows).toEqual([{ schedule_name: 'nightly' }]);
     reader.close();
   }
 

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { StartupError } from '../../src/common/errors.js';
 import { settingsFrom } from '../../src/config/settings.js';
 import { readMetadata, writeMetadata } from '../../src/storage/metadata.js';
+import { FORMAT_VERSION } from '../../src/storage/migrations/formats.js';
 import { openDatabase } from '../../src/storage/open.js';
 import { Outbox } from '../../src/storage/postgres/outbox.js';
 import { ServerClock } from '../../src/storage/postgres/server-clock.js';
@@ -12,9 +13,9 @@ import { emptyDatabase, postgresUrl, testLog } from '../support/stores.js';
 
 const { queryOnce } = servers;
 
-async function open(url, more = {}) {
+async function open(url, more = {}, log = testLog) {
   const keys = Object.entries({ url, ...more }).map(([name, value]) => [`downbeat.database.${name}`, value]);
-  const database = await openDatabase(settingsFrom(Object.fromEntries(keys)).database, testLog);
+  const database = await openDatabase(settingsFrom(Object.fromEntries(keys)).database, log);
   onTestFinished(() => database.close());
   return database;
 }
@@ -35,7 +36,47 @@ describe.skipIf(!postgresUrl)('PostgreSQL', () => {
   test('nodes that boot at once on an empty database all come up', async () => {
     const url = await emptyDatabase('postgres');
     const nodes = await Promise.all([1, 2, 3, 4].map(() => open(url)));
-    expect(await Promise.all(nodes.map((node) => readMetadata(node, 'format-version')))).toEqual(['1', '1', '1', '1']);
+    expect(await Promise.all(nodes.map((node) => readMetadata(node, 'format-version')))).toEqual(
+      Array(4).fill(String(FORMAT_VERSION)),
+    );
+  });
+
+  test('currentSchema is used, unless the tables are already in the default schema; unknown parameters get a warning', async () => {
+    const warnings = [];
+    const log = Object.assign(Object.create(testLog), { warn: (_, message) => warnings.push(message) });
+    const schemaAt = async (url) => (await rowsOf(await open(url, {}, log), 'SELECT current_schema() AS name'))[0].name;
+    const url = await emptyDatabase('postgres');
+    const role = new URL(url).username;
+    const [first, second] = [`${role} A`, `${role}_b`];
+    await queryOnce(
+      postgresUrl,
+      `CREATE SCHEMA "${first}" AUTHORIZATION ${role}; CREATE SCHEMA ${second} AUTHORIZATION ${role}`,
+    );
+    onTestFinished(() => queryOnce(postgresUrl, `DROP SCHEMA "${first}", ${second} CASCADE`));
+    const inFirst = `${url}?currentSchema=${encodeURIComponent(`"${first}",public`)}`;
+    expect(await refusal(`${url}?currentSchema=absent`)).toContain('CREATE SCHEMA');
+    if (servers.hasPgBouncer) expect(await refusal((await servers.testPgBouncer(inFirst)).url)).toContain('ALTER ROLE');
+    expect([await schemaAt(inFirst), await schemaAt(url), await schemaAt(inFirst), warnings]).toEqual([
+      first,
+      role,
+      first,
+      [],
+    ]);
+    expect(await schemaAt(`${url}?currentSchema=${second}&sslMode=require&connectTimeout=5`)).toBe(role);
+    expect(warnings).toEqual([
+      expect.stringContaining('"sslMode" is ignored; did you mean sslmode?'),
+      expect.stringContaining('use downbeat.database.connect-timeout'),
+      expect.stringContaining('already in the default schema'),
+    ]);
+  });
+
+  test('several hosts are refused by name, and sslrootcert=system demands TLS', async () => {
+    const { host } = new URL(postgresUrl);
+    for (const url of [`postgres://u:a,b@${host},${host}/db`, `postgres:///db?host=${host},${host}`]) {
+      expect(await refusal(url)).toContain('several hosts');
+    }
+    expect(await refusal(`${postgresUrl}?sslrootcert=system`)).toMatch(/does not support SSL|certificate/);
+    expect(await refusal(`${postgresUrl}?sslrootcert=system&sslmode=require`)).toContain('needs sslmode=verify-full');
   });
 
   test('a notice reaches its own node at once, others once, and another schema never', async () => {
@@ -72,6 +113,7 @@ describe.skipIf(!postgresUrl)('PostgreSQL', () => {
   test('a black hole fails calls when the heartbeat goes unanswered, and lets the node close', async () => {
     const proxy = await servers.testProxy(await emptyDatabase('postgres'));
     const node = await open(proxy.url, { 'connect-timeout': '1500ms', 'query-timeout': '1h' });
+    await readMetadata(node, 'a');
     proxy.blackHole();
     await expect(readMetadata(node, 'a')).rejects.toThrow('no reply within 1500 ms');
     expect(node.health().healthy).toBe(false);

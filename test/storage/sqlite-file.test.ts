@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import BetterSqlite from 'better-sqlite3';
 import { sql } from 'kysely';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { StartupError } from '../../src/common/errors.js';
 import { readMetadata, writeMetadata } from '../../src/storage/metadata.js';
 import { backUp } from '../../src/storage/sqlite/backup.js';
+import { SqliteFile } from '../../src/storage/sqlite/binding.js';
 import { claimFile } from '../../src/storage/sqlite/claim.js';
 import { emptyDatabase, scratchFolder, testDatabase } from '../support/stores.js';
 
@@ -39,7 +39,7 @@ describe('start-up explains in one line', () => {
   test("another program's file, which it leaves unchanged", async () => {
     const [text, foreign] = [await emptyDatabase(), await emptyDatabase()];
     writeFileSync(text, 'Dear diary\n'.repeat(100));
-    new BetterSqlite(foreign).exec('CREATE TABLE invoices (id)').close();
+    new SqliteFile(foreign).exec('CREATE TABLE invoices (id)').close();
     const before = readFileSync(foreign);
     expect(await refusal(text)).toMatch(/is not a SQLite database/);
     expect(await refusal(foreign)).toMatch(/another program's database/);
@@ -65,6 +65,15 @@ test('a file has one claim at a time, under whatever name', async () => {
   expect(() => claimFile(`${url}.link`)).toThrow('in use by another Downbeat process');
   release();
   claimFile(url)();
+});
+
+test('closing leaves one whole file, also after reader threads have used it', async () => {
+  const url = await emptyDatabase();
+  const database = await open(url);
+  await writeMetadata(database, 'a', '1');
+  await readMetadata(database.reader(), 'a');
+  await database.close();
+  expect(readdirSync(join(url, '..'))).toEqual(['test.db']);
 });
 
 test('a full disk is a 507 that loses nothing, and work goes on when there is room', async () => {
@@ -105,7 +114,7 @@ test('a file that is deleted or replaced while in use is unhealthy', async () =>
 test("another program's write lock is a 503, not a hang", async () => {
   const url = await emptyDatabase();
   const database = await open(url);
-  const other = new BetterSqlite(url).exec('BEGIN IMMEDIATE');
+  const other = new SqliteFile(url).exec('BEGIN IMMEDIATE');
   onTestFinished(() => void other.close());
   await expect(writeMetadata(database, 'a', '1')).rejects.toThrow('locked by another program');
 });

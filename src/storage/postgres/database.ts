@@ -4,16 +4,17 @@ import { Kysely } from 'kysely';
 import type { Clock } from '../../common/clock.js';
 import { codeOf } from '../../common/errors.js';
 import type { Log } from '../../common/log.js';
-import { cancellable } from '../cancellation.js';
 import type { Database, DatabaseOptions } from '../database.js';
 import { migrate } from '../migrations/migrate.js';
+import { readers } from '../reader.js';
 import type { Tables } from '../tables/index.js';
 import { Topics } from '../topics.js';
+import { reachSchema } from './current-schema.js';
 import { PostgresDriver } from './driver.js';
 import { DEADLOCK, unreachable } from './faults.js';
 import { postgresMigrationTarget } from './migration-target.js';
-import { reach } from './session.js';
 import { postgresSql } from './sql.js';
+import { ignoredParameters, parameterOf } from './url-parameters.js';
 import { Watch } from './watch.js';
 
 const ATTEMPTS = 5;
@@ -31,9 +32,11 @@ async function againAfterDeadlock<Result>(log: Log, transaction: () => Promise<R
 
 export async function openPostgres(options: DatabaseOptions, log: Log, clock?: Clock): Promise<Database> {
   const { directUrl } = options;
-  const main = await reach(options.url, options);
+  for (const warning of new Set([options.url, directUrl ?? ''].flatMap(ignoredParameters))) log.warn({}, warning);
+  const searchPath = parameterOf(options.url, 'currentSchema');
+  const main = await reachSchema(options.url, searchPath, options, log);
   if (directUrl) await main.connection.client.end();
-  const own = directUrl ? await reach(directUrl, options) : main;
+  const own = directUrl ? await reachSchema(directUrl, searchPath, options, log) : main;
   if (!directUrl && own.isPooled) {
     log.info({}, "Behind a pooler, other nodes' changes are found by polling; see downbeat.database.direct-url");
   }
@@ -63,10 +66,11 @@ export async function openPostgres(options: DatabaseOptions, log: Log, clock?: C
     throw error;
   }
 
+  const reader = readers(driver.dialect(), Math.floor(options.poolSize / 2), driver.read);
   const columnTypes = new Map();
   return {
     ...postgresSql(query, { columnTypes, notify: topics.notify }),
-    reader: (signal) => postgresSql(cancellable(query, signal), { columnTypes, notify: topics.notify }),
+    reader: (signal) => postgresSql(reader(signal), { columnTypes, notify: topics.notify }),
     name: 'database',
     clock: clock ?? watch.clock,
     transaction: (work) =>

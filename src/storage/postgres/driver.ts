@@ -4,7 +4,9 @@ import { type Dialect, type Driver, PostgresAdapter, PostgresIntrospector, Postg
 import pg from 'pg';
 import { MINUTE } from '../../common/clock.js';
 import type { DatabaseOptions } from '../database.js';
-import type { DatabaseFault } from '../faults.js';
+import { DatabaseFault } from '../faults.js';
+import type { Read } from '../reader.js';
+import { cancelStatement } from './cancel.js';
 import { PostgresConnection } from './connection.js';
 import { unreachable } from './faults.js';
 import { FROZEN_AFTER } from './frozen-nodes.js';
@@ -53,6 +55,23 @@ export class PostgresDriver implements Driver {
       createIntrospector: (query) => new PostgresIntrospector(query),
     };
   }
+
+  /** Runs one statement, and cancels it when `signal` aborts. */
+  readonly read: Read = async (query, signal) => {
+    const connection = await this.acquireConnection();
+    const cancel = (): void => {
+      // A cancellation that arrives late would hit the connection's next statement, so it is not used again.
+      connection.lost ??= new DatabaseFault('The statement was cancelled');
+      cancelStatement(connection.client);
+    };
+    signal?.addEventListener('abort', cancel);
+    try {
+      return await connection.executeQuery(query);
+    } finally {
+      signal?.removeEventListener('abort', cancel);
+      await this.releaseConnection(connection);
+    }
+  };
 
   severAll(reason: DatabaseFault): void {
     for (const connection of this.connections.values()) connection.sever(reason);

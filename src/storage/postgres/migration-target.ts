@@ -5,7 +5,6 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely } from 'kysely';
-import type pg from 'pg';
 import type { Log } from '../../common/log.js';
 import type { DatabaseOptions } from '../database.js';
 import type { MigrationTarget } from '../migrations/migrate.js';
@@ -14,15 +13,11 @@ import type { Tables } from '../tables/index.js';
 import type { PostgresConnection } from './connection.js';
 import { PostgresDriver } from './driver.js';
 import { refuseFormat1Nodes } from './format-1-nodes.js';
+import type { Reached } from './session.js';
 import { postgresSql } from './sql.js';
 
 const RETRY_EVERY = 200;
 const TRY_LOCK = `SELECT 1 WHERE pg_try_advisory_xact_lock(hashtextextended('downbeat migration ' || current_schema(), 0))`;
-
-interface Server {
-  config: pg.ClientConfig;
-  isPooled: boolean;
-}
 
 async function buildIndex(connection: PostgresConnection, name: string, statement: string): Promise<void> {
   for (;;) {
@@ -41,7 +36,7 @@ async function buildIndex(connection: PostgresConnection, name: string, statemen
 }
 
 export function postgresMigrationTarget(
-  server: Server,
+  server: Reached,
   options: DatabaseOptions,
   log: Log,
 ): MigrationTarget & { close(): Promise<void> } {

@@ -17,14 +17,16 @@ export interface Session {
   isPooled: boolean;
 }
 
-interface ServerFacts {
+export type Reached = Session & { config: pg.ClientConfig };
+
+interface ServerInfo {
   encoding: string;
   version: number;
   pid: number;
   channel: string;
 }
 
-function objectionTo({ encoding, version }: ServerFacts): string | undefined {
+function problemWith({ encoding, version }: ServerInfo): string | undefined {
   if (encoding !== 'UTF8')
     return `its encoding is ${encoding}, and text would be refused or changed. Create it as UTF8`;
   return version < OLDEST_VERSION ? `it is version ${version}, and ${OLDEST_VERSION} or later is needed` : undefined;
@@ -35,15 +37,15 @@ export async function openSession(config: pg.ClientConfig, timeout: number): Pro
   const connection = new PostgresConnection(client, timeout);
   try {
     await client.connect();
-    const [facts] = (
-      await connection.run<ServerFacts>(`SELECT current_setting('server_encoding') AS encoding,
+    const [server] = (
+      await connection.run<ServerInfo>(`SELECT current_setting('server_encoding') AS encoding,
         current_setting('server_version_num')::int / 10000 AS version, pg_backend_pid() AS pid,
         'downbeat_' || abs(hashtext(coalesce(current_schema(), ''))::bigint) AS channel`)
     ).rows;
-    const objection = facts && objectionTo(facts);
-    if (!facts || objection) throw new Error(objection);
+    const problem = server && problemWith(server);
+    if (!server || problem) throw new Error(problem);
     // A pooler makes up the process id that it greets a client with.
-    return { connection, channel: facts.channel, isPooled: 'processID' in client && client.processID !== facts.pid };
+    return { connection, channel: server.channel, isPooled: 'processID' in client && client.processID !== server.pid };
   } catch (error) {
     client.connection.stream.destroy();
     throw error;
@@ -51,10 +53,10 @@ export async function openSession(config: pg.ClientConfig, timeout: number): Pro
 }
 
 /** At start-up: the way to the server that works, with the session that proved it. */
-export async function reach(url: string, options: DatabaseOptions): Promise<Session & { config: pg.ClientConfig }> {
+export async function reach(url: string, options: DatabaseOptions): Promise<Reached> {
   const [best, fallback] = clientConfigs(url, options);
   const address = addressOf(best);
-  const open = async (config: pg.ClientConfig): ReturnType<typeof reach> => ({
+  const open = async (config: pg.ClientConfig): Promise<Reached> => ({
     config,
     ...(await openSession(config, options.connectTimeout)),
   });

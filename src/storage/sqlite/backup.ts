@@ -3,13 +3,13 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, existsSync, fsyncSync, openSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import BetterSqlite from 'better-sqlite3';
 import { messageOf, StartupError } from '../../common/errors.js';
+import { SqliteFile } from './binding.js';
 import { damaged, explainSqlite } from './faults.js';
 import { isSound, refuseForeign, writablePath } from './file.js';
 
-function using<Result>(path: string, use: (file: BetterSqlite.Database) => Result): Result {
-  const file = new BetterSqlite(path, { readonly: true });
+function using<Result>(path: string, use: (file: SqliteFile) => Result): Result {
+  const file = new SqliteFile(path, { readOnly: true });
   try {
     return use(file);
   } finally {
@@ -17,8 +17,9 @@ function using<Result>(path: string, use: (file: BetterSqlite.Database) => Resul
   }
 }
 
-function sync(path: string): void {
-  const descriptor = openSync(path, 'r');
+/** Windows syncs only what is open for writing, and no folders. */
+function sync(path: string, flags: 'r' | 'r+'): void {
+  const descriptor = openSync(path, flags);
   try {
     fsyncSync(descriptor);
   } finally {
@@ -42,7 +43,7 @@ export function removeUnfinishedBackups(target: string): void {
   }
 }
 
-/** The copy appears whole, checked and synced, or not at all. Answers with its size in bytes. */
+/** The copy appears whole, checked and synced, or not at all. Returns its size in bytes. */
 export function backUp(source: string, destination: string, overwrite: boolean): number {
   if (!existsSync(source)) throw new StartupError(`There is no database at ${source}. Name it with --database.`);
   const target = writablePath(destination);
@@ -53,12 +54,12 @@ export function backUp(source: string, destination: string, overwrite: boolean):
     using(source, (file) => {
       refuseForeign(file);
       // SQLite's backup API starts over at each commit of another process; this reads one snapshot.
-      file.prepare('VACUUM INTO ?').run(partial);
+      file.run('VACUUM INTO ?', [partial]);
     });
     if (!using(partial, isSound)) throw damaged(source);
-    sync(partial);
+    sync(partial, 'r+');
     renameSync(partial, target);
-    if (process.platform !== 'win32') sync(dirname(target));
+    if (process.platform !== 'win32') sync(dirname(target), 'r');
     return statSync(target).size;
   } catch (error) {
     rmSync(partial, { force: true });

@@ -3,23 +3,23 @@
  * process however that dies, and the database itself stays open to readers.
  */
 
-import BetterSqlite from 'better-sqlite3';
 import { messageOf, StartupError } from '../../common/errors.js';
+import { SqliteFile } from './binding.js';
 import { explainSqlite, primaryCodeOf } from './faults.js';
 import { IN_MEMORY, writablePath } from './file.js';
 
 /** A process that was just killed may need a moment to go. */
 const WAIT_FOR_RELEASE = 1000;
 
-/** Answers with a function that gives the claim up. The empty file stays: removing it would let two servers in. */
+/** Returns a function that gives the claim up. The empty file stays: removing it would let two servers in. */
 export function claimFile(path: string): () => void {
   if (path === IN_MEMORY) return () => {};
   const database = writablePath(path);
   // SQLite would open an unwritable file for reading, and lock nothing.
   const lockPath = writablePath(`${database}-lock`);
-  let lock: BetterSqlite.Database | undefined;
+  let lock: SqliteFile | undefined;
   try {
-    lock = new BetterSqlite(lockPath, { timeout: WAIT_FOR_RELEASE });
+    lock = new SqliteFile(lockPath, { timeout: WAIT_FOR_RELEASE });
     lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
     return () => void lock?.close();
   } catch (error) {

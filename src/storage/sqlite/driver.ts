@@ -1,6 +1,5 @@
-/** Kysely on one better-sqlite3 connection, with prepared statements kept and write locks taken up front. */
+/** Kysely on the one SQLite connection that writes. A transaction takes the write lock when it begins. */
 
-import type BetterSqlite from 'better-sqlite3';
 import {
   type CompiledQuery,
   type DatabaseConnection,
@@ -11,18 +10,18 @@ import {
   SqliteIntrospector,
   SqliteQueryCompiler,
 } from 'kysely';
-import { LRUCache } from 'lru-cache';
 import { DatabaseFault } from '../faults.js';
+import type { SqliteFile } from './binding.js';
 import { explainSqlite } from './faults.js';
+import { closeFile } from './file.js';
 
 export class SqliteConnection implements DatabaseConnection, Driver {
-  private readonly statements = new LRUCache<string, BetterSqlite.Statement>({ max: 500 });
   private readonly waiting: (() => void)[] = [];
   private taken = false;
   private transacting = false;
   lastFault: { error: DatabaseFault; at: number } | undefined;
 
-  constructor(readonly file: BetterSqlite.Database) {}
+  constructor(readonly file: SqliteFile) {}
 
   dialect(): Dialect {
     return {
@@ -33,26 +32,14 @@ export class SqliteConnection implements DatabaseConnection, Driver {
     };
   }
 
-  prepare(text: string): BetterSqlite.Statement {
-    let statement = this.statements.get(text);
-    if (!statement) {
-      statement = this.file.prepare(text);
-      this.statements.set(text, statement);
-    }
-    return statement;
-  }
-
   async executeQuery<Result>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Result>> {
-    return this.attempt(() => {
-      const statement = this.prepare(sql);
-      if (statement.reader) return { rows: statement.all(parameters) as Result[] };
-      return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
-    });
+    const { rows, changes } = this.attempt(() => this.file.run(sql, parameters));
+    return { rows: rows as Result[], numAffectedRows: changes === undefined ? undefined : BigInt(changes) };
   }
 
   /** Every use of the file goes through this, so that its faults are explained and remembered. */
   attempt<Result>(use: () => Result): Result {
-    if (!this.file.open) throw new DatabaseFault('The database is closed');
+    if (!this.file.isOpen) throw new DatabaseFault('The database is closed');
     // SQLite may have rolled back by itself, and would commit what follows statement by statement.
     if (this.transacting && !this.file.inTransaction) throw new DatabaseFault('The transaction was rolled back');
     try {
@@ -83,24 +70,24 @@ export class SqliteConnection implements DatabaseConnection, Driver {
   }
 
   async beginTransaction(): Promise<void> {
-    this.attempt(() => this.prepare('BEGIN IMMEDIATE').run());
+    this.attempt(() => this.file.run('BEGIN IMMEDIATE'));
     this.transacting = true;
   }
 
   async commitTransaction(): Promise<void> {
-    this.attempt(() => this.prepare('COMMIT').run());
+    this.attempt(() => this.file.run('COMMIT'));
     this.transacting = false;
   }
 
   async rollbackTransaction(): Promise<void> {
     this.transacting = false;
     // After a full disk or an I/O error SQLite has rolled back by itself.
-    if (this.file.inTransaction) this.prepare('ROLLBACK').run();
+    if (this.file.inTransaction) this.file.run('ROLLBACK');
   }
 
   async destroy(): Promise<void> {
     await this.acquireConnection();
-    this.file.close();
+    closeFile(this.file);
     await this.releaseConnection();
   }
 }

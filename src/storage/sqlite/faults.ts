@@ -1,7 +1,8 @@
 /** SQLite's result codes, in an operator's words. */
 
-import { codeOf, messageOf } from '../../common/errors.js';
+import { codeOf, InvalidInput, messageOf } from '../../common/errors.js';
 import { DatabaseFault, DiskFull } from '../faults.js';
+import { NUL_IN_TEXT } from './binding.js';
 
 const DAMAGED = 'is damaged. Restore a backup, or try ".recover" in sqlite3 on a copy';
 
@@ -23,8 +24,9 @@ export function damaged(subject: string): DatabaseFault {
   return new DatabaseFault(`${subject} ${DAMAGED}.`);
 }
 
-/** Any other error is answered as it is. */
+/** Any other error is returned unchanged. */
 export function explainSqlite(error: unknown, subject = 'The database file'): unknown {
+  if (codeOf(error) === NUL_IN_TEXT) return InvalidInput.at('', messageOf(error));
   const code = primaryCodeOf(error);
   if (code === 'FULL') return new DiskFull(error);
   const condition = conditions.get(code ?? '');

@@ -2,8 +2,8 @@
 
 import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import BetterSqlite from 'better-sqlite3';
 import { codeOf, StartupError } from '../../common/errors.js';
+import { SqliteFile } from './binding.js';
 import { damaged, explainSqlite } from './faults.js';
 
 export const IN_MEMORY = ':memory:';
@@ -31,48 +31,59 @@ export function writablePath(path: string): string {
   return file;
 }
 
-/** Answers a test of whether the path still leads to this file. SQLite goes on writing to one that was deleted. */
-export function watchPath(file: BetterSqlite.Database): () => boolean {
-  if (file.memory) return () => true;
-  const inode = (): bigint | undefined => statSync(file.name, { bigint: true, throwIfNoEntry: false })?.ino;
+/** Returns a test of whether the path still leads to this file. SQLite goes on writing to one that was deleted. */
+export function watchPath(file: SqliteFile): () => boolean {
+  if (file.path === IN_MEMORY) return () => true;
+  const inode = (): bigint | undefined => statSync(file.path, { bigint: true, throwIfNoEntry: false })?.ino;
   const opened = inode();
   return () => inode() === opened;
 }
 
-export function refuseForeign(file: BetterSqlite.Database): void {
-  const tables = file.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").pluck().all();
+export function refuseForeign(file: SqliteFile): void {
+  const tables = file.run("SELECT name FROM sqlite_schema WHERE type = 'table'").rows.map(({ name }) => name);
   if (tables.length > 0 && !tables.includes('downbeat_fact')) {
-    throw new StartupError(`${file.name} is another program's database, and was left as it is. Choose another file.`);
+    throw new StartupError(`${file.path} is another program's database, and was left as it is. Choose another file.`);
   }
 }
 
-export function isSound(file: BetterSqlite.Database): boolean {
-  return file.pragma('quick_check(1)', { simple: true }) === 'ok';
+export function isSound(file: SqliteFile): boolean {
+  return file.value('PRAGMA quick_check(1)') === 'ok';
 }
 
-function prepareFile(file: BetterSqlite.Database): void {
+function prepareFile(file: SqliteFile): void {
   refuseForeign(file);
-  const isChecked = !file.memory && statSync(file.name).size <= LARGEST_CHECKED_BYTES;
-  if (isChecked && !isSound(file)) throw damaged(file.name);
+  const isChecked = file.path !== IN_MEMORY && statSync(file.path).size <= LARGEST_CHECKED_BYTES;
+  if (isChecked && !isSound(file)) throw damaged(file.path);
   // auto_vacuum takes effect only when it is set before the first write.
-  file.pragma('auto_vacuum = INCREMENTAL');
-  file.pragma('journal_mode = WAL');
-  file.pragma('synchronous = FULL');
-  file.pragma('cache_size = -32768');
+  file.exec('PRAGMA auto_vacuum = INCREMENTAL');
+  file.exec('PRAGMA journal_mode = WAL');
+  file.exec('PRAGMA synchronous = FULL');
+  file.exec('PRAGMA cache_size = -32768');
   // Commits are durable in the log. Copying it to the file only every 32 MB keeps that work out of most herds.
-  file.pragma('wal_autocheckpoint = 8000');
-  file.pragma('journal_size_limit = 41943040');
+  file.exec('PRAGMA wal_autocheckpoint = 8000');
+  file.exec('PRAGMA journal_size_limit = 41943040');
 }
 
-export function openFile(path: string): BetterSqlite.Database {
+export function openFile(path: string): SqliteFile {
   const name = path === IN_MEMORY ? path : writablePath(path);
-  let file: BetterSqlite.Database | undefined;
+  let file: SqliteFile | undefined;
   try {
-    file = new BetterSqlite(name, { timeout: BUSY_TIMEOUT });
+    file = new SqliteFile(name, { timeout: BUSY_TIMEOUT });
     prepareFile(file);
     return file;
   } catch (error) {
     file?.close();
     throw explainSqlite(error, name);
   }
+}
+
+/** Moves the write-ahead log into the file and removes it, which the binding's own close leaves to garbage collection. */
+export function closeFile(file: SqliteFile): void {
+  try {
+    file.exec(`PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE);
+      PRAGMA journal_mode = DELETE; PRAGMA journal_mode = WAL`);
+  } catch {
+    // Another program is reading, or the disk has failed. The log stays, and the next start uses it.
+  }
+  file.close();
 }

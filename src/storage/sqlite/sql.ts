@@ -9,9 +9,13 @@ import type { SqliteConnection } from './driver.js';
 export function sqliteSql(query: Kysely<Tables>, connection: SqliteConnection, notify: Sql['notify']): Sql {
   const runForEach = async (text: string, columns: readonly string[], rows: readonly object[]): Promise<number> => {
     const run = (): number => {
-      const statement = connection.prepare(text);
       let changes = 0;
-      for (const row of rows) changes += statement.run(...columns.map((column) => cell(row, column))).changes;
+      for (const row of rows)
+        changes +=
+          connection.file.run(
+            text,
+            columns.map((column) => cell(row, column)),
+          ).changes ?? 0;
       return changes;
     };
     return query.isTransaction

@@ -1,7 +1,8 @@
 /** Plain SQL on either store, to look at a database from outside the product. */
 
-import Sqlite from 'better-sqlite3';
+import { existsSync } from 'node:fs';
 import pg from 'pg';
+import { SqliteFile } from '../../../src/storage/sqlite/binding.js';
 
 const asNumbers = { getTypeParser: (oid) => (oid === pg.types.builtins.INT8 ? Number : pg.types.getTypeParser(oid)) };
 
@@ -17,13 +18,11 @@ async function openPostgres(url) {
 }
 
 function openSqlite(path) {
-  const file = new Sqlite(path, { fileMustExist: true });
+  if (!existsSync(path)) throw new Error(`There is no database at ${path}`);
+  const file = new SqliteFile(path);
   return {
     store: 'sqlite',
-    async rows(text) {
-      const statement = file.prepare(text);
-      return statement.reader ? statement.all() : void statement.run();
-    },
+    rows: async (text) => file.run(text).rows.map((row) => ({ ...row })),
     field: (column, key) => `(${column} ->> '${key}')`,
     close: () => file.close(),
   };

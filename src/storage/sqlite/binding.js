@@ -1,0 +1,110 @@
+/**
+ * The one place that calls the SQLite binding, which ships prebuilt and needs no install script.
+ * It is JavaScript so that reader threads can load it from src/ as well as from dist/.
+ */
+
+import { DatabaseSync } from '@photostructure/sqlite';
+import { LRUCache } from 'lru-cache';
+
+/** The binding leaves the result code out of an error in a statement that returns rows. These are SQLite's texts. */
+const CODES_BY_MESSAGE = new Map([
+  ['database is locked', 'SQLITE_BUSY'],
+  ['attempt to write a readonly database', 'SQLITE_READONLY'],
+  ['disk I/O error', 'SQLITE_IOERR'],
+  ['database disk image is malformed', 'SQLITE_CORRUPT'],
+  ['database or disk is full', 'SQLITE_FULL'],
+  ['unable to open database file', 'SQLITE_CANTOPEN'],
+  ['file is not a database', 'SQLITE_NOTADB'],
+]);
+
+export const NUL_IN_TEXT = 'NUL_IN_TEXT';
+
+/**
+ * Gives errors SQLite's own `code`, such as `SQLITE_BUSY`.
+ * @template Result
+ * @param {() => Result} use
+ */
+function withCodes(use) {
+  try {
+    return use();
+  } catch (error) {
+    if (!(error instanceof Error && 'code' in error && error.code === 'ERR_SQLITE_ERROR')) throw error;
+    const code = 'sqliteCodeName' in error ? error.sqliteCodeName : CODES_BY_MESSAGE.get(error.message);
+    throw Object.assign(error, { code: code ?? 'SQLITE_ERROR' });
+  }
+}
+
+export class SqliteFile {
+  #database;
+  /** @type {LRUCache<string, {statement: import('@photostructure/sqlite').StatementSyncInstance, returnsRows: boolean}>} */
+  #statements = new LRUCache({ max: 500 });
+
+  /**
+   * @param {string} path
+   * @param {{readOnly?: boolean, timeout?: number}} options `timeout` is the wait for another program's lock, in ms
+   */
+  constructor(path, { readOnly = false, timeout = 5000 } = {}) {
+    this.path = path;
+    this.#database = withCodes(() => new DatabaseSync(path, { readOnly, timeout }));
+  }
+
+  get isOpen() {
+    return this.#database.isOpen;
+  }
+
+  get inTransaction() {
+    return this.isOpen && this.#database.isTransaction;
+  }
+
+  /**
+   * Runs one statement, and keeps it prepared. `changes` is undefined for a statement that returns rows.
+   * @param {string} text
+   * @param {readonly unknown[]} parameters
+   * @returns {{rows: Record<string, unknown>[], changes?: number}}
+   */
+  run(text, parameters = []) {
+    // The binding would cut the text short, and so match or store another value.
+    if (parameters.some((value) => typeof value === 'string' && value.includes('\0'))) {
+      throw Object.assign(new Error('Text must not contain NUL'), { code: NUL_IN_TEXT });
+    }
+    return withCodes(() => {
+      const { statement, returnsRows } = this.#statements.get(text) ?? this.#prepare(text);
+      const values = parameters.includes(undefined) ? parameters.map((value) => value ?? null) : parameters;
+      if (returnsRows) return { rows: statement.all(...values) };
+      return { rows: [], changes: Number(statement.run(...values).changes) };
+    });
+  }
+
+  /**
+   * The first column of the first row.
+   * @param {string} text
+   */
+  value(text) {
+    return Object.values(this.run(text).rows[0] ?? {})[0];
+  }
+
+  /**
+   * Runs statements that have no parameters.
+   * @param {string} text
+   */
+  exec(text) {
+    withCodes(() => this.#database.exec(text));
+    return this;
+  }
+
+  /** The binding frees the connection only once its statements are garbage-collected, so locks are released first. */
+  close() {
+    if (!this.isOpen) return;
+    if (this.inTransaction) this.#database.exec('ROLLBACK');
+    this.#statements.clear();
+    this.#database.close();
+  }
+
+  /** @param {string} text */
+  #prepare(text) {
+    const statement = this.#database.prepare(text);
+    const prepared = { statement, returnsRows: statement.columns().length > 0 };
+    this.#statements.set(text, prepared);
+    return prepared;
+  }
+}
