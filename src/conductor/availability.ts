@@ -6,8 +6,10 @@ import type { Log } from '../common/log.js';
 
 /** A longer `Retry-After` is tried again after this, so that one wrong header cannot stop a day's schedules. */
 const LONGEST_WAIT = 5 * MINUTE;
-/** A wait that begins this long after the last is news, and starts short. */
+/** A wait that begins this long after the last one is logged, and its backoff starts again. */
 const CALM = 10 * SECOND;
+/** For clocks that differ between the nodes of a cluster. */
+const CLOCK_MARGIN = 5 * MINUTE;
 
 export class Availability {
   /** Why it is down; undefined while it is up. */
@@ -17,7 +19,7 @@ export class Availability {
   /** How far the server's clock was ahead of ours at its last reply, to within a second or two. */
   clockOffset = 0;
   /** Called when a fault makes a probe worth sending at once. */
-  onSuspicion: () => void = () => {};
+  onFault: () => void = () => {};
   private waitReason = '';
   private waitsInARow = 0;
   private upSince = 0;
@@ -47,6 +49,14 @@ export class Availability {
     return this.outage !== undefined || this.upSince > time;
   }
 
+  /** What the server's clock may have read at this time of ours. */
+  serverTimesAround(time: number): { from: number; before: number } {
+    return {
+      from: time + Math.min(this.clockOffset, 0) - CLOCK_MARGIN,
+      before: time + Math.max(this.clockOffset, 0) + CLOCK_MARGIN,
+    };
+  }
+
   markUp(): void {
     if (this.outage === undefined) return;
     this.outage = undefined;
@@ -63,7 +73,7 @@ export class Availability {
   wait(reason: string, asked?: number): void {
     if (this.clock.now() > this.resumeAt + CALM) {
       this.waitsInARow = 0;
-      this.log.warn({ reason }, 'Holding back from Conductor');
+      this.log.warn({ reason }, 'Requests to Conductor are paused');
     }
     if (this.remainingWait() === 0) this.waitsInARow++;
     const wait = Math.min(asked || backoff(Math.max(this.waitsInARow, 1), 100, 5 * SECOND), LONGEST_WAIT);

@@ -37,7 +37,7 @@ export interface Server {
   stopping: AbortSignal;
 }
 
-export interface Lane {
+export interface PoolOptions {
   connections: number;
   timeout: number;
   /** The longest `Retry-After` that a read sits out, instead of throwing. A second by default. */
@@ -74,10 +74,10 @@ export class ConductorClient {
   private readonly pool: Pool;
 
   constructor(
-    private readonly server: Server,
-    private readonly lane: Lane,
+    readonly server: Server,
+    private readonly options: PoolOptions,
   ) {
-    this.pool = server.endpoint.openPool(lane.connections);
+    this.pool = server.endpoint.openPool(options.connections);
     server.stopping.addEventListener('abort', () => setTimeout(() => this.pool.destroy(), STOPPING_GRACE).unref());
   }
 
@@ -101,7 +101,9 @@ export class ConductorClient {
   async ask(call: Call): Promise<Reply> {
     for (let attempt = 1; ; attempt++) {
       await this.untilAvailable();
-      const exchanged = await this.send(attempt === 1 ? { ...call, timeout: this.lane.timeout * FIRST_SHARE } : call);
+      const exchanged = await this.send(
+        attempt === 1 ? { ...call, timeout: this.options.timeout * FIRST_SHARE } : call,
+      );
       if (exchanged.kind === 'oversized') throw new Error(describe(exchanged));
       if (exchanged.kind === 'reply' && !isPassingFault(exchanged)) return answerOfConductor(exchanged);
       if (attempt === READ_ATTEMPTS || this.server.stopping.aborted) throw new Unavailable(describe(exchanged));
@@ -114,7 +116,7 @@ export class ConductorClient {
     const { availability, stopping } = this.server;
     const began = performance.now();
     for (let obstacle = availability.obstacle(); obstacle !== undefined; obstacle = availability.obstacle()) {
-      const patience = availability.outage ? SECOND : (this.lane.patience ?? SECOND);
+      const patience = availability.outage ? SECOND : (this.options.patience ?? SECOND);
       const isTooLong = performance.now() - began + availability.remainingWait() > patience;
       if (isTooLong || stopping.aborted) throw new Unavailable(obstacle);
       await pause(50);
@@ -137,7 +139,7 @@ export class ConductorClient {
         ...(token === undefined ? {} : { 'x-authorization': token }),
       },
       body: body === undefined ? undefined : stringifyJson(body),
-      timeout: call.timeout ?? this.lane.timeout,
+      timeout: call.timeout ?? this.options.timeout,
       isStillWanted,
     });
     const exchanged = withoutToken(received, token);
@@ -157,7 +159,7 @@ export class ConductorClient {
       if (mustWait) availability.wait(`${describe(exchanged)}, and asks us to wait`, asked);
       if (isSuccess(exchanged) && operation === 'start') availability.served();
     }
-    if (isPassingFault(exchanged) && operation !== 'probe') availability.onSuspicion();
+    if (isPassingFault(exchanged) && operation !== 'probe') availability.onFault();
   }
 }
 

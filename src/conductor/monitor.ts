@@ -9,6 +9,8 @@ import type { Exchanged, Reply } from './exchange.js';
 import { describe, isPassingFault, isSuccess, refusesToken } from './replies.js';
 
 const PROBE_INTERVAL = SECOND;
+/** A read that every version answers with an empty list, and that does not need the index. */
+const CHEAP_READ = { path: '/tasks/queue/polldata', query: { taskType: 'downbeat-probe' } };
 /** Start-up waits this long for a first answer, so that a server which is up is never reported as down. */
 const FIRST_ANSWER_WAIT = 3 * SECOND;
 
@@ -35,7 +37,9 @@ export class Monitor implements Service, HealthCheck {
   readonly name = 'conductor';
   private onProbed: () => void = () => {};
   private readonly loop: Loop;
-  private version: string | undefined;
+  /** Undefined until it is known, and for a server without `/version`. */
+  version: string | undefined;
+  private lacksVersionRoute = false;
   private failures = 0;
   private stopped = false;
 
@@ -46,7 +50,7 @@ export class Monitor implements Service, HealthCheck {
     private readonly log: Log,
   ) {
     this.loop = new Loop({ name: 'conductor-probe', clock: server.clock, log, turn: () => this.probe() });
-    server.availability.onSuspicion = () => this.loop.wake();
+    server.availability.onFault = () => this.loop.wake();
   }
 
   async start(): Promise<void> {
@@ -72,7 +76,7 @@ export class Monitor implements Service, HealthCheck {
   private async probe(): Promise<number> {
     const { availability } = this.server;
     if (availability.remainingWait() > 0) return availability.remainingWait();
-    const exchanged = await this.knock();
+    const exchanged = await this.sendProbe();
     if (this.server.stopping.aborted || this.stopped) return PROBE_INTERVAL;
     const fault = faultInProbe(exchanged);
     this.failures = fault === undefined ? 0 : this.failures + 1;
@@ -84,18 +88,21 @@ export class Monitor implements Service, HealthCheck {
     return fault === undefined ? PROBE_INTERVAL : backoff(this.failures, 50, PROBE_INTERVAL);
   }
 
-  /** Old servers have no `/version`, so a search that finds nothing tells them from a wrong URL. */
-  private async knock(): Promise<Exchanged> {
+  /** Before 3.22 there is no `/version`, and Conductor logs each request for it. It is asked again after an outage. */
+  private async sendProbe(): Promise<Exchanged> {
     // Every other probe is given up early, so that one lost probe neither causes nor prolongs an outage.
     const probe = { operation: 'probe', timeout: this.timeout * (this.failures % 2 === 0 ? FIRST_SHARE : 1) } as const;
-    const exchanged = await this.client.send({ ...probe, path: '/version' });
-    if (exchanged.kind !== 'reply' || exchanged.status !== 404) return exchanged;
-    return this.client.send({ ...probe, path: '/workflow/search', query: { query: 'workflowId=none', size: 1 } });
+    if (!this.lacksVersionRoute || this.server.availability.outage !== undefined) {
+      const exchanged = await this.client.send({ ...probe, path: '/version' });
+      this.lacksVersionRoute = exchanged.kind === 'reply' && [404, 500].includes(exchanged.status);
+      if (!this.lacksVersionRoute) return exchanged;
+    }
+    return this.client.send({ ...probe, ...CHEAP_READ });
   }
 
   private answered(reply: Reply): void {
     const { availability } = this.server;
-    this.version = versionIn(reply) ?? this.version;
+    this.version = this.lacksVersionRoute ? undefined : (versionIn(reply) ?? this.version);
     if (availability.outage === undefined) return;
     availability.markUp();
     this.log.info({ conductorVersion: this.version ?? 'unknown' }, 'Conductor answers');

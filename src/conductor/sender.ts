@@ -1,4 +1,4 @@
-/** Sends starts, a bounded number at a time, each noted in the ledger just before it leaves. */
+/** Sends starts, a bounded number at a time, each recorded as being sent just before it leaves. */
 
 import { LRUCache } from 'lru-cache';
 import pLimit, { type LimitFunction } from 'p-limit';
@@ -11,7 +11,7 @@ import type { SendingNotes } from './sending-notes.js';
 import { startBody } from './start-body.js';
 import { type StartVerdict, verdictOn } from './start-verdict.js';
 
-/** A request that left its record in doubt. It may still be under way, and then has neither field. */
+/** A request whose start is unconfirmed. It may still be under way, and then has neither field. */
 export interface Attempt {
   verdict?: StartVerdict;
   endedAt?: number;
@@ -80,7 +80,7 @@ export class Sender {
     const { reason } = verdict;
     const { availability, clock } = this.server;
     const retryAt = Math.max(clock.now() + COME_BACK_AFTER, availability.resumeAt);
-    if (verdict.kind === 'in-doubt') return { kind: 'deferred', reason, retryAt, inDoubt: true };
+    if (verdict.kind === 'unconfirmed') return { kind: 'deferred', reason, retryAt, inDoubt: true };
     return verdict.everyStart ? { kind: 'deferred', reason, retryAt, outage: true } : { kind: 'deferred', reason };
   }
 
@@ -108,7 +108,7 @@ export class Sender {
     });
     await waitAtMost(clock, PATIENCE, sent);
     const verdict = attempt.verdict ?? OVERDUE;
-    if (verdict.kind !== 'in-doubt') this.attempts.delete(start.executionId);
+    if (verdict.kind !== 'unconfirmed') this.attempts.delete(start.executionId);
     return this.outcomeOf(verdict);
   }
 
@@ -130,4 +130,4 @@ export class Sender {
   }
 }
 
-export const OVERDUE: StartVerdict = { kind: 'in-doubt', reason: 'Conductor has not answered the start yet' };
+export const OVERDUE: StartVerdict = { kind: 'unconfirmed', reason: 'Conductor has not answered the start yet' };

@@ -11,7 +11,7 @@ interface Group {
 export class SendingNotes {
   private open: Group | undefined;
 
-  constructor(readonly ledger: StartLedger) {}
+  constructor(readonly startLog: StartLedger) {}
 
   /** Whether this node may send it. */
   async note(executionId: string): Promise<boolean> {
@@ -24,7 +24,7 @@ export class SendingNotes {
     const executionIds: string[] = [];
     const held = giveWay().then(() => {
       this.open = undefined;
-      return this.ledger.noteSending(executionIds);
+      return this.startLog.noteSending(executionIds);
     });
     return { executionIds, held };
   }

@@ -1,4 +1,4 @@
-/** What the answer to a start proves. Whatever does not prove that nothing was started leaves the start in doubt. */
+/** What the answer to a start proves. Whatever does not prove that nothing was started leaves the start unconfirmed. */
 
 import type { Exchanged, Reply } from './exchange.js';
 import { complaintOf, describe, isSuccess, refusesToken } from './replies.js';
@@ -9,12 +9,12 @@ export type StartVerdict =
   | { kind: 'refused'; reason: string }
   /** Nothing was started. `everyStart`: any other would have fared the same. */
   | { kind: 'turned-away'; reason: string; everyStart: boolean }
-  | { kind: 'in-doubt'; reason: string };
+  | { kind: 'unconfirmed'; reason: string };
 
 const WORKFLOW_ID = /^"?([\w.:-]{1,255})"?$/;
 
 /** Mistakes in the request that Conductor answers with a 500, before storing the workflow or after taking it back. */
-const HOPELESS = [
+const PERMANENT_ERRORS = [
   /^JSON parse error/,
   /defined as a sub-workflow has no workflow definition/,
   /payload size.*greater than the permissible limit/i,
@@ -30,7 +30,7 @@ const MISDIRECTED = [404, 405, 407, 421];
 function verdictOnRejection(reply: Reply, reason: string): StartVerdict {
   const { status } = reply;
   if (status === 429 || refusesToken(reply)) return { kind: 'turned-away', reason, everyStart: true };
-  if (GIVEN_UP.includes(status)) return { kind: 'in-doubt', reason };
+  if (GIVEN_UP.includes(status)) return { kind: 'unconfirmed', reason };
   if (status === 413 || complaintOf(reply) !== undefined) return { kind: 'refused', reason };
   return { kind: 'turned-away', reason, everyStart: MISDIRECTED.includes(status) };
 }
@@ -38,17 +38,20 @@ function verdictOnRejection(reply: Reply, reason: string): StartVerdict {
 export function verdictOn(exchanged: Exchanged): StartVerdict {
   const reason = describe(exchanged);
   if (exchanged.kind === 'unsent') return { kind: 'turned-away', reason, everyStart: true };
-  if (exchanged.kind !== 'reply') return { kind: 'in-doubt', reason };
+  if (exchanged.kind !== 'reply') return { kind: 'unconfirmed', reason };
   const { status, text } = exchanged;
   if (isSuccess(exchanged)) {
     const workflowId = WORKFLOW_ID.exec(text.trim())?.[1];
     return workflowId
       ? { kind: 'started', workflowId }
-      : { kind: 'in-doubt', reason: `${reason} without a workflow id` };
+      : { kind: 'unconfirmed', reason: `${reason} without a workflow id` };
   }
   // "See other" is the one redirect that follows a request which was carried out.
   if ((status < 400 && status !== 303) || status === 508) return { kind: 'turned-away', reason, everyStart: true };
   if (status >= 400 && status < 500) return verdictOnRejection(exchanged, reason);
   const complaint = complaintOf(exchanged) ?? '';
-  return { kind: status === 500 && HOPELESS.some((words) => words.test(complaint)) ? 'refused' : 'in-doubt', reason };
+  return {
+    kind: status === 500 && PERMANENT_ERRORS.some((words) => words.test(complaint)) ? 'refused' : 'unconfirmed',
+    reason,
+  };
 }

@@ -6,13 +6,12 @@
 import type { SlotStart, StartLedger, StartOutcome, WorkflowStarter } from '../scheduler/workflow-starter.js';
 import type { WorkflowStatus } from '../wire/start-request.js';
 import { ConductorClient, type Server } from './client.js';
-import { Doubts } from './doubts.js';
-import { LookUp } from './look-up.js';
 import { ScheduleOrder } from './schedule-order.js';
 import { OVERDUE, Sender, type SenderOptions } from './sender.js';
 import { SendingNotes } from './sending-notes.js';
 import { startBody, workflowNameOf } from './start-body.js';
 import { readStatuses } from './statuses.js';
+import { lookUpsOn, UnconfirmedStarts } from './unconfirmed-starts.js';
 import { Workflows } from './workflows.js';
 
 export interface StarterOptions extends SenderOptions {
@@ -24,22 +23,22 @@ const READING_CONNECTIONS = 8;
 export class ConductorStarter implements WorkflowStarter {
   private readonly sender: Sender;
   private readonly order: ScheduleOrder;
-  private readonly doubts: Doubts;
+  private readonly unconfirmed: UnconfirmedStarts;
   private readonly workflows: Workflows;
 
   constructor(
     server: Server,
     private readonly options: StarterOptions,
   ) {
-    const lane = { connections: READING_CONNECTIONS, timeout: options.requestTimeout };
+    const pool = { connections: READING_CONNECTIONS, timeout: options.requestTimeout };
     this.sender = new Sender(server, options);
     this.order = new ScheduleOrder(server.clock);
-    this.doubts = new Doubts(
-      new LookUp(new ConductorClient(server, lane), server.availability),
+    this.unconfirmed = new UnconfirmedStarts(
+      lookUpsOn(new ConductorClient(server, pool)),
       server,
       options.settlingTime,
     );
-    this.workflows = new Workflows(new ConductorClient(server, lane));
+    this.workflows = new Workflows(new ConductorClient(server, pool));
   }
 
   capacity(): number {
@@ -47,8 +46,8 @@ export class ConductorStarter implements WorkflowStarter {
   }
 
   /** Starts go out side by side, except that those of one schedule keep their order. */
-  start(starts: readonly SlotStart[], ledger: StartLedger): Promise<StartOutcome[]> {
-    const notes = new SendingNotes(ledger);
+  start(starts: readonly SlotStart[], startLog: StartLedger): Promise<StartOutcome[]> {
+    const notes = new SendingNotes(startLog);
     const begin = (start: SlotStart): Promise<StartOutcome> =>
       start.sentAt === undefined
         ? this.order.inTurn(start, starts, () => this.sender.send(start, notes))
@@ -67,15 +66,16 @@ export class ConductorStarter implements WorkflowStarter {
   private async resolve(start: SlotStart, sentAt: number, notes: SendingNotes): Promise<StartOutcome> {
     const { executionId, request } = start;
     const attempt = this.sender.attemptOf(executionId, sentAt);
-    if (attempt && attempt.verdict?.kind !== 'in-doubt') return this.sender.outcomeOf(attempt.verdict ?? OVERDUE);
-    const doubt = {
+    if (attempt && attempt.verdict?.kind !== 'unconfirmed') return this.sender.outcomeOf(attempt.verdict ?? OVERDUE);
+    const unconfirmed = {
       executionId,
       workflowName: workflowNameOf(request),
+      version: request.version || undefined,
       correlationId: startBody(start).correlationId,
       sentAt,
       overAt: attempt?.endedAt ?? sentAt + this.options.requestTimeout,
     };
-    const finding = await this.doubts.examine(doubt, notes.ledger);
+    const finding = await this.unconfirmed.examine(unconfirmed, notes.startLog);
     return finding === 'absent' ? this.sender.send(start, notes) : finding;
   }
 }

@@ -3,7 +3,6 @@
 import { z } from 'zod';
 import { Refusal, Unavailable } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
-import type { RemoteWorkflows } from '../retention/history.js';
 import { jsonObject } from '../wire/fields.js';
 import { isFinal, workflowStatus } from '../wire/start-request.js';
 import { bodyOf, type ConductorClient } from './client.js';
@@ -37,7 +36,7 @@ function onlyAsSpelled<Workflow extends { workflowId: string }>(id: string, work
   return workflow?.workflowId === id ? workflow : undefined;
 }
 
-export class Workflows implements RemoteWorkflows {
+export class Workflows {
   constructor(private readonly client: ConductorClient) {}
 
   async outline(workflowId: string): Promise<WorkflowOutline | undefined> {
@@ -45,9 +44,16 @@ export class Workflows implements RemoteWorkflows {
     return onlyAsSpelled(workflowId, reply && bodyOf(reply, workflowOutline));
   }
 
-  async getWorkflow(workflowId: string): Promise<JsonObject | undefined> {
+  async withTasks(workflowId: string): Promise<JsonObject | undefined> {
     const reply = await this.read(workflowId, true);
     return onlyAsSpelled(workflowId, reply && bodyOf(reply, z.looseObject({ workflowId: z.string() })));
+  }
+
+  /** Older versions answer 204 for a task that the store does not have. */
+  async hasTask(taskId: string): Promise<boolean> {
+    const reply = await this.client.ask({ operation: 'get', path: `/tasks/${encodeURIComponent(taskId)}` });
+    if (!isSuccess(reply) && !saysNotFound(reply)) throw new Error(describe(reply));
+    return isSuccess(reply) && reply.text !== '';
   }
 
   /** Reads first, because Conductor would rewrite the status of one that has failed. */
@@ -60,7 +66,7 @@ export class Workflows implements RemoteWorkflows {
   }
 
   /** Not `archiveWorkflow=true`, which on a SQL index keeps nothing and leaves its rows there for ever. */
-  async deleteWorkflow(workflowId: string): Promise<void> {
+  async remove(workflowId: string): Promise<void> {
     const path = `${pathOf(workflowId)}/remove`;
     const query = { archiveWorkflow: false };
     const exchanged = await this.client.send({ operation: 'remove', method: 'DELETE', path, query });

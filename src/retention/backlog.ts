@@ -1,6 +1,7 @@
 /** Counts finished workflows by age. A count that was slow to make is reused for longer, so that asking stays cheap. */
 
 import { type Clock, DAY, MINUTE, systemClock } from '../common/clock.js';
+import { waitAtMost } from '../common/lifecycle.js';
 import type { Backlog } from '../wire/retention.js';
 import type { IndexDAO } from './history.js';
 
@@ -32,11 +33,8 @@ export class BacklogCounter {
     const last = this.last?.cutOffDays === cutOffDays ? this.last : undefined;
     if (last && performance.now() < last.freshUntil) return last.backlog;
     if (this.counting?.cutOffDays !== cutOffDays) this.counting = { backlog: this.recount(cutOffDays), cutOffDays };
-    const answered = new AbortController();
-    const earlier = systemClock
-      .sleep(last ? PATIENCE_MS : FIRST_PATIENCE_MS, answered.signal)
-      .then(() => last?.backlog);
-    return Promise.race([this.counting.backlog, earlier]).finally(() => answered.abort());
+    const backlog = await waitAtMost(systemClock, last ? PATIENCE_MS : FIRST_PATIENCE_MS, this.counting.backlog);
+    return backlog ?? last?.backlog;
   }
 
   private async recount(cutOffDays: number): Promise<Backlog> {
@@ -57,13 +55,16 @@ export class BacklogCounter {
     const edges = [...new Set([...EDGES_IN_DAYS, cutOffDays])].sort((a, b) => a - b);
     const timeAt = (days: number): number => Math.max(0, countedAt + 1 - Math.round(days * DAY));
     const buckets: Backlog['buckets'] = [];
+    let isLowerBound = false;
     for (const [place, fromDays] of edges.entries()) {
       const toDays = edges[place + 1];
       const window = { from: toDays === undefined ? 0 : timeAt(toDays), before: timeAt(fromDays) };
-      const count = await this.index.countFinished(window);
+      const { count, atLeast } = await this.index.countFinished(window);
+      isLowerBound ||= atLeast;
       buckets.push({ fromDays, toDays, count, pastCutOff: fromDays >= cutOffDays });
     }
     const sum = (some: Backlog['buckets']): number => some.reduce((total, { count }) => total + count, 0);
-    return { countedAt, total: sum(buckets), pastCutOff: sum(buckets.filter((one) => one.pastCutOff)), buckets };
+    const pastCutOff = sum(buckets.filter((one) => one.pastCutOff));
+    return { countedAt, total: sum(buckets), pastCutOff, ...(isLowerBound && { atLeast: true }), buckets };
   }
 }

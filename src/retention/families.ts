@@ -38,3 +38,8 @@ export function idsOf(members: readonly Member[]): string[] {
 export function isUnchanged(read: Member, current: Member | undefined): boolean {
   return current?.revision === read.revision && current.status === read.status && current.endTime === read.endTime;
 }
+
+/** Whether a finished run still counts for `keepLatest` as it did when it was read. */
+export function isStillFinished(read: Member, current: Member | undefined): boolean {
+  return current?.status === read.status && current.endTime >= read.endTime && !current.indexOnly;
+}

@@ -27,24 +27,51 @@ export interface CandidatePage {
   next?: Position;
 }
 
+export interface Count {
+  count: number;
+  /** The index cannot count them all. */
+  atLeast: boolean;
+}
+
 /** It only suggests: it may lag, repeat itself, and list workflows that run again or are gone. */
 export interface IndexDAO {
   /** What a pass cannot see through this index, as sentences for its report. */
   readonly outOfReach: readonly string[];
-  /** Up to `limit` finished workflows, oldest first, sub-workflows included. Deleting between pages skips none. */
+  /** Up to `limit` workflows that may have finished, oldest first, sub-workflows included. Deleting between pages skips none. */
   searchArchivableWorkflows(window: TimeWindow, limit: number, after?: Position): Promise<CandidatePage>;
-  /** How many a search of the window would list. */
-  countFinished(window: TimeWindow): Promise<number>;
-  /**
-   * The ids of the `count` latest workflows of exactly this name in these statuses; listing more is safe. A wrong
-   * answer here loses data, so an index that may be stale confirms each one, and throws when it cannot tell.
-   */
+  /** How many it lists as finished. Throws when the index is switched off, so that a pass cannot seem to succeed. */
+  countFinished(window: TimeWindow): Promise<Count>;
+  /** The ids of the `count` latest workflows of this name in these statuses. A wrong answer only keeps more. */
   latestFinished(workflowName: string, statuses: readonly FinishedStatus[], count: number): Promise<string[]>;
+}
+
+/** What an index holds of one workflow. */
+export interface IndexEntries {
+  workflowId: string;
+  taskIds: string[];
+}
+
+export interface LeftInIndex {
+  workflows: number;
+  tasks: number;
+  /** The first few of the deleted workflows that they belong to. */
+  workflowIds: string[];
+}
+
+/** The queue through which a server removes a deleted workflow's index entries, and which may overflow. */
+export interface IndexQueue {
+  /** Calls `remove` once the queue has room. It answers with the entries of what it deleted, if it deleted. */
+  paced(taskCount: number, remove: () => Promise<IndexEntries | undefined>): Promise<void>;
+  /** Waits for the queue to empty, and answers with the entries that have stayed since it was last asked. */
+  takeLeftovers(): Promise<LeftInIndex>;
 }
 
 /** A server with no transaction and no conditional delete. Families, holds, notes and the audit are not its concern. */
 export interface RemoteWorkflows {
-  /** From the store, never the index, in the API's shape with its tasks. Undefined only when it surely is not there. */
+  readonly indexQueue?: IndexQueue;
+  /** Whether the server has archived this finished workflow, and the cleaner must keep the copy in its index. */
+  isIndexOnly?(entries: IndexEntries): Promise<boolean>;
+  /** By its id, never by a search, in the API's shape with its tasks. Undefined only when it surely is not there. */
   getWorkflow(workflowId: string): Promise<JsonObject | undefined>;
   /**
    * Deletes this one workflow with its tasks and index entries; one that is gone already is no fault. It is called
@@ -62,6 +89,10 @@ export interface Member {
   parentId: string | undefined;
   /** Differs after any change to the workflow. */
   revision: number;
+  /** Known where deletes are paced by it. */
+  taskCount?: number;
+  /** Conductor has archived it: the store no longer has it, and the copy in the index is the only one. */
+  indexOnly?: boolean;
 }
 
 /** A root and all its descendants, each parent before its children. A child whose parent is gone is a root. */
@@ -82,6 +113,8 @@ export interface Removal {
   familyIds: readonly string[];
   /** For the audit: the rule of each member, in their order. */
   rules?: readonly string[];
+  /** For each `keepLatest` that governs a member, the runs that it keeps. If one of them is lost, the members stay. */
+  laterRuns?: readonly (readonly Member[])[];
 }
 
 /** What the audit says of every workflow of one call. */
@@ -98,6 +131,8 @@ export interface Outcome {
 export interface ExecutionDAOFacade {
   /** The whole family of each id, from the store. */
   readFamilies(workflowIds: readonly string[]): Promise<FamilyReading>;
+  /** Those of the workflows that exist, from the store, without their families. */
+  readMembers(workflowIds: readonly string[]): Promise<Member[]>;
   /** In the API's shape with its tasks, for the archive. */
   getWorkflow(workflowId: string): Promise<JsonObject | undefined>;
   /**
@@ -105,6 +140,8 @@ export interface ExecutionDAOFacade {
    * One removal that fails does not keep the others. When `signal` aborts, those not yet begun get no outcome.
    */
   removeWorkflow(removals: readonly Removal[], attribution: Attribution, signal?: AbortSignal): AsyncIterable<Outcome>;
+  /** Waits for an index that lags behind deletes, and answers with what it has kept. */
+  leftInIndex?(): Promise<LeftInIndex | undefined>;
   /** Completes the removals that were begun for `by` and cut short. With transactions there are none. */
   finishInterrupted(by: Attribution['by'], signal: AbortSignal): AsyncIterable<Outcome>;
 }

@@ -13,6 +13,10 @@ export function changedObstacle(workflowId: string): Obstacle {
   return { reason: 'changed', message: `Workflow ${workflowId} changed after it was read` };
 }
 
+export function laterRunObstacle(workflowId: string): Obstacle {
+  return { reason: 'changed', message: `Workflow ${workflowId}, one of the latest runs, was deleted or runs again` };
+}
+
 export function unsettledObstacle(workflowId: string): Obstacle {
   return { reason: 'changed', message: `The scheduler has not yet recorded that it started workflow ${workflowId}` };
 }

@@ -1,17 +1,18 @@
-/** One turn of the cleaner: walks the buckets in batches, and removes the families that have expired. */
+/** One run of the cleaner: walks the buckets in batches, and removes the families that have expired. */
 
 import type { Clock } from '../common/clock.js';
 import { giveWay } from '../common/give-way.js';
 import { type Bucket, bucketsBefore, positionWithin } from './buckets.js';
 import type { ExecutionDAOFacade, IndexDAO, Outcome, Position, Removal } from './history.js';
 import { Judge, type Verdict } from './judge.js';
+import { LatestRunFinder } from './latest-runs.js';
+import type { LeaseKeeper } from './lease-keeper.js';
 import { RecentIds } from './recent-ids.js';
 import type { Remover } from './remover.js';
 import { isFinished } from './rules.js';
 import type { RetentionSettings } from './settings.js';
 import type { RetentionStores } from './stores.js';
 import type { Tally } from './tally.js';
-import type { Watch } from './watch.js';
 
 export interface PassContext {
   settings: RetentionSettings;
@@ -30,21 +31,23 @@ export class Pass {
   constructor(
     private readonly context: PassContext,
     private readonly tally: Tally,
-    private readonly watch: Watch,
+    private readonly keeper: LeaseKeeper,
   ) {
-    this.judge = new Judge(context.stores, context.index, context.settings.retentionDays);
+    const { stores, index, executions, settings } = context;
+    this.judge = new Judge(stores, new LatestRunFinder(index, executions), settings.retentionDays);
   }
 
-  /** Returns early when the watch's signal aborts. A dry run takes the same way, and changes nothing. */
+  /** Returns early when the keeper's signal aborts. A dry run takes the same way, and changes nothing. */
   async run(): Promise<void> {
-    const { settings, index, remover, stores } = this.context;
+    const { settings, index, executions, remover, stores } = this.context;
     const { report } = this.tally;
-    const { signal } = this.watch;
+    const { signal } = this.keeper;
     if (!report.dryRun) {
       for await (const outcome of remover.finishInterrupted('cleaner', signal)) this.record(outcome);
     }
     const buckets = bucketsBefore(report.cutOff, settings.catchUpDays, settings.sweepOlder);
-    report.expected = await index.countFinished({ from: buckets.at(-1)?.from ?? 0, before: buckets[0]?.before ?? 0 });
+    const allBuckets = { from: buckets.at(-1)?.from ?? 0, before: buckets[0]?.before ?? 0 };
+    report.expected = (await index.countFinished(allBuckets)).count;
     const positions = await stores.passes.readPositions();
     for (const bucket of buckets) {
       await giveWay();
@@ -54,12 +57,14 @@ export class Pass {
       const changed = position !== undefined || positions.delete(bucket.key);
       if (changed && !report.dryRun) await stores.passes.savePositions(positions);
     }
+    const left = report.deleted > 0 && !signal.aborted ? await executions.leftInIndex?.() : undefined;
+    if (left) this.tally.leftInIndex(left);
   }
 
   /** Answers with where the next pass goes on, unless the bucket was walked to its end. */
   private async walk(bucket: Bucket, start: Position | undefined): Promise<Position | undefined> {
     const { settings, index, clock } = this.context;
-    const { signal } = this.watch;
+    const { signal } = this.keeper;
     let position = start;
     for (let batch = 1; ; batch++) {
       const { ids, next } = await index.searchArchivableWorkflows(bucket, settings.batchSize, position);
@@ -78,11 +83,11 @@ export class Pass {
     const { id: passId, actor, dryRun } = this.tally.report;
     const removals = await this.examine(listed.filter((id) => this.recent.addIfNew(id)));
     if (dryRun) for (const { members } of removals) this.record({ members, deleted: members });
-    await this.watch.checkIn();
+    await this.keeper.checkIn();
     if (dryRun) return;
-    for await (const outcome of remover.remove(removals, { by: 'cleaner', actor, passId }, this.watch.signal)) {
+    for await (const outcome of remover.remove(removals, { by: 'cleaner', actor, passId }, this.keeper.signal)) {
       this.record(outcome);
-      this.watch.checkLease();
+      this.keeper.checkLease();
     }
   }
 

@@ -5,7 +5,13 @@ import { z } from 'zod';
 import { Unavailable } from '../common/errors.js';
 import { parseInput } from '../wire/fields.js';
 import { familiesOf, idsOf } from './families.js';
-import { type FamilyReading, MAX_FAMILY_SIZE, type Member, type RemoteWorkflows } from './history.js';
+import {
+  type FamilyReading,
+  type IndexEntries,
+  MAX_FAMILY_SIZE,
+  type Member,
+  type RemoteWorkflows,
+} from './history.js';
 import { failedObstacle } from './obstacles.js';
 import { isFinished } from './rules.js';
 
@@ -18,28 +24,48 @@ const remoteWorkflow = z.object({
   endTime: z.number().nullish(),
   updateTime: z.number().nullish(),
   parentWorkflowId: z.string().nullish(),
-  tasks: z.array(z.object({ subWorkflowId: z.string().nullish() })).nullish(),
+  tasks: z.array(z.object({ taskId: z.string().nullish(), subWorkflowId: z.string().nullish() })).nullish(),
 });
 
-export interface RemoteMember extends Member {
+interface RemoteMember extends Member {
   childIds: string[];
 }
 
-export async function readMember(remote: RemoteWorkflows, workflowId: string): Promise<RemoteMember | undefined> {
+/** One request. */
+export async function readWorkflow(
+  remote: RemoteWorkflows,
+  workflowId: string,
+): Promise<{ member: RemoteMember; entries: IndexEntries } | undefined> {
   const given = await remote.getWorkflow(workflowId);
   if (!given) return undefined;
   const workflow = parseInput(remoteWorkflow, given, 'workflow');
   const endTime = workflow.endTime || workflow.updateTime || 0;
   if (isFinished(workflow.status) && endTime === 0) throw new Error('It is finished, but does not say since when');
-  return {
+  const tasks = workflow.tasks ?? [];
+  const member = {
     workflowId,
     workflowName: workflow.workflowName ?? workflow.workflowDefinition?.name ?? '',
     status: workflow.status,
     endTime,
     parentId: workflow.parentWorkflowId || undefined,
     revision: workflow.updateTime ?? 0,
-    childIds: (workflow.tasks ?? []).flatMap(({ subWorkflowId }) => subWorkflowId || []),
+    taskCount: tasks.length,
+    childIds: tasks.flatMap(({ subWorkflowId }) => subWorkflowId || []),
   };
+  return { member, entries: { workflowId, taskIds: tasks.flatMap(({ taskId }) => taskId || []) } };
+}
+
+async function readMember(remote: RemoteWorkflows, workflowId: string): Promise<RemoteMember | undefined> {
+  const read = await readWorkflow(remote, workflowId);
+  const indexOnly = read && isFinished(read.member.status) && (await remote.isIndexOnly?.(read.entries));
+  return indexOnly ? { ...read.member, indexOnly } : read?.member;
+}
+
+export async function readRemoteMembers(remote: RemoteWorkflows, workflowIds: readonly string[]): Promise<Member[]> {
+  const limit = pLimit(REQUESTS_AT_ONCE);
+  const reads = workflowIds.map((id) => limit(readMember, remote, id));
+  const members = await Promise.all(reads).finally(() => limit.clearQueue());
+  return members.filter((member) => member !== undefined);
 }
 
 const relativesOf = (member: RemoteMember | undefined): string[] =>

@@ -12,13 +12,16 @@ import type {
   Attribution,
   ExecutionDAOFacade,
   FamilyReading,
+  IndexEntries,
+  LeftInIndex,
   Member,
   Outcome,
   RemoteWorkflows,
   Removal,
 } from './history.js';
+import { LaterRunCheck } from './later-run-check.js';
 import { changedObstacle, failedObstacle, heldObstacle, type Obstacle } from './obstacles.js';
-import { REQUESTS_AT_ONCE, readMember, readRemoteFamilies } from './remote-families.js';
+import { REQUESTS_AT_ONCE, readRemoteFamilies, readRemoteMembers, readWorkflow } from './remote-families.js';
 import type { Note, NoteStore } from './stores.js';
 
 /** For this long after its last sign of life, a removal keeps holds off its members. */
@@ -48,6 +51,14 @@ export class StepwiseExecutions implements ExecutionDAOFacade {
     return readRemoteFamilies(this.remote, workflowIds);
   }
 
+  readMembers(workflowIds: readonly string[]): Promise<Member[]> {
+    return readRemoteMembers(this.remote, workflowIds);
+  }
+
+  async leftInIndex(): Promise<LeftInIndex | undefined> {
+    return this.remote.indexQueue?.takeLeftovers();
+  }
+
   getWorkflow(workflowId: string): Promise<JsonObject | undefined> {
     return this.remote.getWorkflow(workflowId);
   }
@@ -57,9 +68,10 @@ export class StepwiseExecutions implements ExecutionDAOFacade {
     attribution: Attribution,
     signal?: AbortSignal,
   ): AsyncIterable<Outcome> {
+    const laterRuns = this.newCheck();
     for await (const slice of pacedBatchesOf(removals, { rows: REQUESTS_AT_ONCE })) {
       if (signal?.aborted) return;
-      yield* outcomesOf(await Promise.all(slice.map((removal) => this.attempt(removal, attribution))));
+      yield* outcomesOf(await Promise.all(slice.map((removal) => this.attempt(removal, attribution, laterRuns))));
     }
   }
 
@@ -72,10 +84,17 @@ export class StepwiseExecutions implements ExecutionDAOFacade {
     }
   }
 
-  private async attempt(removal: Removal, attribution: Attribution): Promise<Attempt> {
+  private newCheck(): LaterRunCheck {
+    return new LaterRunCheck((ids) => this.readMembers(ids));
+  }
+
+  private async attempt(removal: Removal, attribution: Attribution, laterRuns = this.newCheck()): Promise<Attempt> {
     const { members } = removal;
     const deleted: Member[] = [];
-    const ending = await this.deleteMembers(removal, attribution, deleted).then((obstacle) => ({ obstacle }), failure);
+    const ending = await this.deleteMembers(removal, attribution, laterRuns, deleted).then(
+      (obstacle) => ({ obstacle }),
+      failure,
+    );
     const rest = idsOf(members.slice(0, members.length - deleted.length));
     // A delete that failed may have arrived all the same, so its note stays until we know.
     await this.notes.settle(idsOf(deleted), rest, ending.obstacle?.reason === 'failed' ? 'left' : 'dropped');
@@ -86,26 +105,42 @@ export class StepwiseExecutions implements ExecutionDAOFacade {
   private async deleteMembers(
     removal: Removal,
     attribution: Attribution,
+    laterRuns: LaterRunCheck,
     deleted: Member[],
   ): Promise<Obstacle | undefined> {
-    const hasChanged = async (member: Member): Promise<boolean> =>
-      !isUnchanged(member, await readMember(this.remote, member.workflowId));
-    // All but the first to go are also read beforehand, lest a retried parent lose its children.
+    // All but the first to go are also read beforehand, so that a retried parent does not lose its children.
     for (const member of removal.members.slice(0, -1).toReversed()) {
-      if (await hasChanged(member)) return changedObstacle(member.workflowId);
+      if (!(await this.entriesIfUnchanged(member))) return changedObstacle(member.workflowId);
     }
     let busyUntil = 0;
-    for (const member of removal.members.toReversed()) {
-      if (this.clock.now() > busyUntil - BUSY_FOR / 2) {
+    let obstacle: Obstacle | undefined;
+    const deleteOne = async (member: Member): Promise<IndexEntries | undefined> => {
+      // Once a member has gone, the rest of its family follows.
+      if (deleted.length === 0) obstacle = await laterRuns.obstacleTo(removal);
+      if (!obstacle && this.clock.now() > busyUntil - BUSY_FOR / 2) {
         busyUntil = this.clock.now() + BUSY_FOR;
         const heldId = await this.notes.begin(removal, attribution, busyUntil);
-        if (heldId !== undefined) return heldObstacle(heldId);
+        if (heldId !== undefined) obstacle = heldObstacle(heldId);
       }
-      if (await hasChanged(member)) return changedObstacle(member.workflowId);
-      await this.remote.deleteWorkflow(member.workflowId);
-      deleted.push(member);
+      if (obstacle) return undefined;
+      const entries = await this.entriesIfUnchanged(member);
+      if (entries) {
+        await this.remote.deleteWorkflow(member.workflowId);
+        deleted.push(member);
+      } else obstacle = changedObstacle(member.workflowId);
+      return entries;
+    };
+    const { indexQueue } = this.remote;
+    for (const member of removal.members.toReversed()) {
+      await (indexQueue ? indexQueue.paced(member.taskCount ?? 0, () => deleteOne(member)) : deleteOne(member));
+      if (obstacle) break;
     }
-    return undefined;
+    return obstacle;
+  }
+
+  private async entriesIfUnchanged(member: Member): Promise<IndexEntries | undefined> {
+    const current = await readWorkflow(this.remote, member.workflowId);
+    return isUnchanged(member, current?.member) ? current?.entries : undefined;
   }
 
   /** A family that has lost no member yet is let go, to be judged afresh. */

@@ -1,7 +1,7 @@
 /** Keeps a pass's report up to date, in bounded memory. */
 
 import type { PassReport } from '../wire/retention.js';
-import type { Member } from './history.js';
+import type { LeftInIndex, Member } from './history.js';
 import type { Keeping } from './verdict.js';
 
 const MAX_NAMES = 1000;
@@ -55,6 +55,16 @@ export class Tally {
   missing(workflowId: string): void {
     this.report.missing++;
     this.cite({ workflowId, reason: 'missing', message: 'The index lists it, but the store does not have it' });
+  }
+
+  leftInIndex({ workflows, tasks, workflowIds }: LeftInIndex): void {
+    if (workflows + tasks === 0) return;
+    this.report.leftInIndex = { workflows, tasks };
+    const warning =
+      `Conductor's index still lists ${workflows} of the deleted workflows and ${tasks} of their tasks, and its API ` +
+      "cannot remove them now. Its queue of index jobs may have overflowed: raise Conductor's asyncWorkerQueueSize " +
+      `above the task count of the largest workflow. The log names them all; they include ${workflowIds.join(', ')}.`;
+    this.report.warnings = [...(this.report.warnings ?? []), warning];
   }
 
   private count(outcome: Exclude<keyof NameCounts, 'workflowName'>, workflowName: string | undefined): void {

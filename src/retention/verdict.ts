@@ -17,14 +17,16 @@ export interface Keeping {
   message: string;
 }
 
-/** The weightiest first. */
-const OWN_REASONS = ['running', 'held', 'young', 'latest'] as const;
+/** The most important first. */
+const OWN_REASONS = ['running', 'held', 'young', 'index-only', 'latest'] as const;
 type OwnReason = (typeof OWN_REASONS)[number];
 
 const IN_WORDS: Record<OwnReason, string> = {
   running: 'has not finished',
   held: 'is held',
   young: 'has not expired',
+  'index-only':
+    'was archived by Conductor, whose index has its only copy; set downbeat.conductor.delete-index-only to delete it',
   latest: 'is among the latest that its rule keeps',
 };
 
@@ -33,18 +35,19 @@ function ownReason(member: Member, { now, rules, held, latest }: Circumstances):
   if (!terms) return 'running';
   if (held.has(member.workflowId)) return 'held';
   if (now - member.endTime < terms.keepFor) return 'young';
+  if (member.indexOnly) return 'index-only';
   return latest.has(member.workflowId) ? 'latest' : undefined;
 }
 
 /** Undefined when the family goes; else why each of its members stays, in their order. */
 export function reasonsToKeep(family: Family, circumstances: Circumstances): Keeping[] | undefined {
   const reasons = family.map((member) => ownReason(member, circumstances));
-  const weightiest = OWN_REASONS.find((reason) => reasons.includes(reason));
-  if (!weightiest) return undefined;
-  const keeper = family[reasons.indexOf(weightiest)];
+  const mainReason = OWN_REASONS.find((reason) => reasons.includes(reason));
+  if (!mainReason) return undefined;
+  const keeper = family[reasons.indexOf(mainReason)];
   const forFamily: Keeping = {
-    reason: `family-${weightiest}`,
-    message: `Workflow ${keeper?.workflowId} of its family ${IN_WORDS[weightiest]}`,
+    reason: `family-${mainReason}`,
+    message: `Workflow ${keeper?.workflowId} of its family ${IN_WORDS[mainReason]}`,
   };
   return reasons.map((reason) => (reason ? { reason, message: `It ${IN_WORDS[reason]}` } : forFamily));
 }

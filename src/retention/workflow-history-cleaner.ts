@@ -10,11 +10,11 @@ import type { Log } from '../common/log.js';
 import { nextSlot, parseExpression, parseZone, previousSlot } from '../cron/index.js';
 import type { Lease, Lock } from '../locks/lock.js';
 import type { PassReport } from '../wire/retention.js';
+import { LeaseKeeper } from './lease-keeper.js';
 import { Pass, type PassContext } from './pass.js';
 import { Rules } from './rules.js';
 import { hasAutomaticPasses } from './settings.js';
 import { Tally } from './tally.js';
-import { Watch } from './watch.js';
 
 export interface CleanerContext extends PassContext {
   lock: Lock;
@@ -157,12 +157,12 @@ export class WorkflowHistoryCleaner implements Service {
     const { report } = tally;
     const saveReport = (): Promise<void> => stores.passes.save(report);
     const stopping = this.stopping.signal;
-    const watch = new Watch({ lease, leaseTime: settings.lockLeaseTime, clock, stopping, saveReport });
-    const ending = await new Pass(this.context, tally, watch).run().then(
-      () => endingOf(report, watch.signal),
+    const keeper = new LeaseKeeper({ lease, leaseTime: settings.lockLeaseTime, clock, stopping, saveReport });
+    const ending = await new Pass(this.context, tally, keeper).run().then(
+      () => endingOf(report, keeper.signal),
       (error: unknown) => ({ state: 'FAILED', error: messageOf(error) }),
     );
-    await watch.end();
+    await keeper.end();
     Object.assign(report, ending, { endTime: clock.now() });
     await saveReport().catch((error: unknown) => log.error({ err: error, report }, 'A report could not be saved'));
     await this.release(lease);
@@ -192,7 +192,7 @@ function lockIsHeld(leaseTime: number): Conflict {
   );
 }
 
-function endingOf({ failed }: PassReport, signal: AbortSignal): Pick<PassReport, 'state' | 'error'> {
+function endingOf({ failed, leftInIndex }: PassReport, signal: AbortSignal): Pick<PassReport, 'state' | 'error'> {
   if (signal.aborted) return { state: 'STOPPED', error: String(signal.reason) };
-  return { state: failed > 0 ? 'PARTIAL' : 'COMPLETED' };
+  return { state: failed > 0 || leftInIndex ? 'PARTIAL' : 'COMPLETED' };
 }

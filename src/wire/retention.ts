@@ -58,7 +58,10 @@ export type Hold = z.output<typeof hold>;
 /** GET /holds answers an array, newest first. */
 export const holdsQuery = z.object({ start: integer(0, 1e9).default(0), size: integer(1, 10_000).default(1000) });
 
-/** A `family-` reason lies with another member of the family. `changed`: it was in use as it was about to go. */
+/**
+ * A `family-` reason lies with another member of the family. `changed`: it was in use as it was about to go.
+ * `index-only`: Conductor has archived it, and has no other copy than the one in its index.
+ */
 export const KEEP_REASONS = [
   'running',
   'held',
@@ -69,10 +72,12 @@ export const KEEP_REASONS = [
   'family-young',
   'family-latest',
   'changed',
+  'index-only',
+  'family-index-only',
 ] as const;
 export type KeepReason = (typeof KEEP_REASONS)[number];
 
-/** PARTIAL: some workflows failed to go. STOPPED: by a shutdown or a lost lock. INTERRUPTED: its node died. */
+/** PARTIAL: some workflows, or index entries, failed to go. STOPPED: by a shutdown or a lost lock. INTERRUPTED: its node died. */
 export const PASS_STATES = ['RUNNING', 'COMPLETED', 'PARTIAL', 'FAILED', 'STOPPED', 'INTERRUPTED'] as const;
 export type PassState = (typeof PASS_STATES)[number];
 
@@ -93,6 +98,10 @@ export const passReport = z
     expected: z.int().optional().describe('An estimate of how many candidates there are, for showing progress'),
     ...counts,
     missing: z.int().describe('Listed by the index, but no longer in the store'),
+    leftInIndex: z
+      .object({ workflows: z.int(), tasks: z.int() })
+      .optional()
+      .describe("Entries of deleted workflows that Conductor's index still lists. Absent when there are none"),
     keptByReason: z.partialRecord(z.enum(KEEP_REASONS), z.int()),
     byWorkflow: z.array(z.object({ workflowName: z.string(), ...counts })).describe('The first 1,000 names met'),
     examples: z
@@ -158,6 +167,7 @@ export const backlog = z
     countedAt: z.int(),
     total: z.int().describe('Finished workflows'),
     pastCutOff: z.int().describe('Those old enough to be looked at; rules, holds and families may keep some'),
+    atLeast: z.boolean().optional().describe('The index cannot count them all, so the true numbers may be higher'),
     buckets: z
       .array(z.object({ fromDays: z.number(), toDays: z.number().optional(), count: z.int(), pastCutOff: z.boolean() }))
       .describe('By age, youngest first. The last has no `toDays`, and the cut-off is always an edge'),

@@ -3,9 +3,11 @@
 import { MINUTE } from '../common/clock.js';
 import { StartupError } from '../common/errors.js';
 import { Availability } from '../conductor/availability.js';
+import { CleanedWorkflows } from '../conductor/cleaned-workflows.js';
 import { ConductorClient, type Server, tokensFor } from '../conductor/client.js';
 import { Endpoint } from '../conductor/endpoint.js';
 import { Forwarder } from '../conductor/forwarder.js';
+import { ConductorIndexQueue } from '../conductor/index-queue.js';
 import { Monitor } from '../conductor/monitor.js';
 import { Search } from '../conductor/search.js';
 import { ConductorStarter } from '../conductor/starter.js';
@@ -36,10 +38,15 @@ function serverAt(url: string, { settings, clock, log, events, stopping }: Platf
   };
 }
 
-function historyOf(server: Server, timeout: number): History {
+function historyOf(server: Server, timeout: number, { settings, log }: Platform): History {
   const client = new ConductorClient(server, { connections: CLEANING_CONNECTIONS, timeout, patience: MINUTE / 2 });
-  const remote = new Workflows(client);
-  return { index: new WorkflowIndex(new Search(client), remote), remote };
+  const [search, workflows] = [new Search(client), new Workflows(client)];
+  const { indexQueueSize, deleteIndexOnly } = settings.conductor;
+  const indexQueue = new ConductorIndexQueue(search, indexQueueSize, log);
+  return {
+    index: new WorkflowIndex(search, workflows),
+    remote: new CleanedWorkflows(workflows, search, indexQueue, deleteIndexOnly),
+  };
 }
 
 export function wireAttached(platform: Platform, url: string): EnginePart {
@@ -52,9 +59,9 @@ export function wireAttached(platform: Platform, url: string): EnginePart {
   const authenticates = settings.auth.keyId !== undefined;
   return {
     starter: new ConductorStarter(server, settings.conductor),
-    history: historyOf(server, SLOW_CALL_TIMEOUTS * timeout),
+    history: historyOf(server, SLOW_CALL_TIMEOUTS * timeout, platform),
     // The monitor stops first, and closes the connections on which the other may be waiting.
-    services: [watchForTwins(server, client, (names) => scheduleNamesAmong(database, names), log), monitor],
+    services: [watchForTwins(monitor, client, (names) => scheduleNamesAmong(database, names), log), monitor],
     checks: [monitor],
     routes: [
       passThroughRoutes(upstream, authenticates),

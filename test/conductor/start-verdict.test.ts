@@ -18,7 +18,7 @@ test.for([
   ['a 200 with nothing', reply(200)],
   ['a 303', reply(303)],
 ])('%s leaves a start in doubt', ([, exchanged]) => {
-  expect(verdictOn(exchanged).kind).toBe('in-doubt');
+  expect(verdictOn(exchanged).kind).toBe('unconfirmed');
 });
 
 test.for([

@@ -190,12 +190,17 @@ describe('outages', () => {
   });
 
   test('a server without /version is up, but a URL where nothing is found is not', async () => {
-    const { gateway, untilHealthy, health } = await setUp();
+    const { gateway, clock, untilHealthy, health } = await setUp();
     gateway.faultFor = () => ({ status: 404 });
     await untilHealthy(false);
     expect(health().message).toContain('not at downbeat.conductor.url');
     gateway.faultFor = ({ path }) => path === '/api/version' && { status: 404 };
     await untilHealthy(true);
+    const before = gateway.requests.length;
+    await expect.poll(() => clock.wakeAll() ?? gateway.requests.length).toBeGreaterThan(before + 3);
+    expect(new Set(gateway.requests.slice(before).map(({ path }) => path))).toEqual(
+      new Set(['/api/tasks/queue/polldata']),
+    );
   });
 
   test("a web page at the URL is named as such in Conductor's health", async () => {
@@ -224,7 +229,8 @@ describe('the settling time', () => {
   });
 
   test("for another node's start, it runs only once that request must be over", async () => {
-    const { tryAfter, ledger, slot, clock } = await setUp();
+    const { tryAfter, ledger, slot, clock, server, name } = await setUp();
+    await server.post('/api/workflow', { name });
     ledger.sentAt.set(slot.executionId, clock.now());
     for (const ms of [0, 10 * SECOND, 29 * SECOND]) expect(await tryAfter(ms)).toMatchObject(IN_DOUBT);
     expect((await tryAfter(SECOND)).kind).toBe('started');
@@ -297,6 +303,28 @@ describe('the settling time', () => {
     await rig.tryAfter(0);
     expect(await rig.tryAfter(MINUTE)).toEqual({ kind: 'refused', reason: expect.stringMatching(/^outcome unknown/) });
     expect(rig.gateway.starts()).toHaveLength(2);
+  });
+
+  test('a start is not sent again on the strength of a run with another name', async () => {
+    const { starter, server, gateway, known, ledger, tryAfter } = await setUp();
+    known.push((await attempt(starter, slotOf(await newWorkflow(server)), ledger)).workflowId);
+    gateway.failNextStart({ reset: true });
+    for (const ms of [0, 0]) await tryAfter(ms);
+    expect((await tryAfter(MINUTE)).reason).toMatch(/^outcome unknown.*no other run of/);
+    expect(gateway.starts()).toHaveLength(2);
+  });
+
+  test.for([
+    ['read the store', /search/, { kind: 'started' }],
+    ['need the index', /search|correlated/, { kind: 'refused', reason: expect.stringContaining('index was down') }],
+  ])('it waits for an index that is down, and then goes by whether look-ups %s', async ([, failing, outcome]) => {
+    const { gateway, tryAfter } = await afterLostRequest();
+    const down = { status: 500, body: '{"status":500,"message":"Connection refused"}' };
+    gateway.faultFor = ({ path }) => failing.test(path) && down;
+    for (const ms of [0, 2 * HOUR]) expect(await tryAfter(ms)).toMatchObject({ ...IN_DOUBT, outage: true });
+    gateway.faultFor = () => undefined;
+    await tryAfter(0);
+    expect(await tryAfter(MINUTE)).toMatchObject(outcome);
   });
 
   test.for([

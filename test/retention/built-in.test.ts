@@ -70,6 +70,6 @@ describe('the built-in index', () => {
       many(50_010, (index) => ({ ...row, end_time: index < 5 ? 1 : 2 })),
     );
     const { index } = builtInHistory(database);
-    expect(await index.countFinished({ from: 2, before: 3 })).toBe(50_005);
+    expect(await index.countFinished({ from: 2, before: 3 })).toEqual({ count: 50_005, atLeast: false });
   });
 });

@@ -1,4 +1,4 @@
-import { duration, integer, optionalText } from '../setting.js';
+import { boolean, duration, integer, optionalText } from '../setting.js';
 
 function checkApiUrl(text: string): void {
   const url = URL.canParse(text) ? new URL(text) : undefined;
@@ -38,5 +38,16 @@ export const conductorKeys = {
     '30s',
     'How long look-ups must find nothing before a start whose reply was lost is sent again.',
     { min: 100, max: 1_800_000 },
+  ),
+  indexQueueSize: integer(
+    'downbeat.conductor.index-queue-size',
+    100,
+    "Index entries that may await removal at a time. Keep it within Conductor's `asyncWorkerQueueSize`.",
+    { min: 1, max: 100_000 },
+  ),
+  deleteIndexOnly: boolean(
+    'downbeat.conductor.delete-index-only',
+    false,
+    'Lets the cleaner delete workflows that Conductor has archived, whose only copy is in its index.',
   ),
 };

@@ -63,7 +63,7 @@ export function vetRemovers(upstream: Upstream): Routes {
       const { 'x-authorization': token, authorization, cookie } = request.headers;
       const answer = await upstream.forward({
         method: 'GET',
-        target: '/workflow/search?size=1&query=workflowId%3Dnone',
+        target: `/workflow/search?size=1&query=${encodeURIComponent('workflowId="none" AND startTime>0')}`,
         headers: { 'x-authorization': token, authorization, cookie },
         lendToken: false,
         signal: endOf(reply),

@@ -5,7 +5,7 @@ import { AdaptiveLimits, isolateFailures, pacedBatchesOf } from '../../common/ba
 import { messageOf, Unavailable } from '../../common/errors.js';
 import { giveWay } from '../../common/give-way.js';
 import type { JsonObject } from '../../common/json.js';
-import { familiesOf, idsOf, isUnchanged } from '../../retention/families.js';
+import { familiesOf, idsOf, isStillFinished, isUnchanged } from '../../retention/families.js';
 import type {
   Attribution,
   ExecutionDAOFacade,
@@ -18,6 +18,7 @@ import {
   changedObstacle,
   failedObstacle,
   heldObstacle,
+  laterRunObstacle,
   type Obstacle,
   unsettledObstacle,
 } from '../../retention/obstacles.js';
@@ -61,6 +62,10 @@ export class BuiltInExecutions implements ExecutionDAOFacade {
 
   async getWorkflow(workflowId: string): Promise<JsonObject | undefined> {
     return (await readWorkflows(this.database, [workflowId], this.snapshots))[0];
+  }
+
+  async readMembers(workflowIds: readonly string[]): Promise<Member[]> {
+    return (await selectMembers(this.database, 'id', workflowIds).execute()).map(toMember);
   }
 
   /** Children are looked for after their parent was read, so one that is missed shows in the parent's revision. */
@@ -141,6 +146,17 @@ async function unsettledRuns(tx: Sql): Promise<Set<string>> {
   return new Set((await records.where(isPolled).execute()).map((row) => row.execution_id));
 }
 
+/** For each list of runs that `keepLatest` keeps, the first that is gone or runs again. */
+async function lostLaterRuns(
+  tx: Sql,
+  removals: readonly Removal[],
+): Promise<Map<readonly Member[], Member | undefined>> {
+  const lists = [...new Set(removals.flatMap(({ laterRuns = [] }) => laterRuns))];
+  const rows = lists.length > 0 ? await selectMembers(tx, 'id', idsOf(lists.flat())).execute() : [];
+  const current = new Map(rows.map((row) => [row.id, toMember(row)]));
+  return new Map(lists.map((runs) => [runs, runs.find((run) => !isStillFinished(run, current.get(run.workflowId)))]));
+}
+
 /** Locks the members' rows, roots first as the engine does. Answers with a test for what has happened since the read. */
 async function lockAndCheck(
   tx: Sql,
@@ -154,11 +170,14 @@ async function lockAndCheck(
   const grown = new Set(children.filter(({ id }) => !current.has(id)).map((child) => child.parent_id));
   const held = await heldAmong(tx, [...new Set(removals.map(({ familyIds }) => familyIds))].flat());
   const unsettled = await unsettledRuns(tx);
+  const lostAmong = await lostLaterRuns(tx, removals);
   return (removal) => {
     const heldId = removal.familyIds.find((id) => held.has(id));
     if (heldId !== undefined) return heldObstacle(heldId);
     const [{ workflowId: topId }] = removal.members;
     if (unsettled.has(topId)) return unsettledObstacle(topId);
+    const lost = removal.laterRuns?.map((runs) => lostAmong.get(runs)).find((run) => run !== undefined);
+    if (lost) return laterRunObstacle(lost.workflowId);
     const changed = removal.members.find(
       (member) => !isUnchanged(member, current.get(member.workflowId)) || grown.has(member.workflowId),
     );

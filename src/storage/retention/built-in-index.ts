@@ -2,7 +2,7 @@
 
 import { type SelectQueryBuilder, sql } from 'kysely';
 import { giveWay } from '../../common/give-way.js';
-import type { CandidatePage, IndexDAO, Position, TimeWindow } from '../../retention/history.js';
+import type { CandidatePage, Count, IndexDAO, Position, TimeWindow } from '../../retention/history.js';
 import type { FinishedStatus } from '../../wire/retention.js';
 import type { Sql } from '../database.js';
 import type { Tables } from '../tables/index.js';
@@ -24,7 +24,7 @@ export class BuiltInIndex implements IndexDAO {
   }
 
   /** In strides, so that millions of rows keep neither SQLite's one connection nor the event loop for long. */
-  async countFinished(window: TimeWindow): Promise<number> {
+  async countFinished(window: TimeWindow): Promise<Count> {
     let after: Position | undefined;
     for (let counted = 0; ; counted += COUNTED_AT_ONCE) {
       const rest = this.inOrder(window, after);
@@ -34,7 +34,7 @@ export class BuiltInIndex implements IndexDAO {
         .executeTakeFirst();
       if (!after) {
         const few = rest.clearSelect().clearOrderBy().select(sql<number>`count(*)`.as('count'));
-        return counted + (await few.executeTakeFirstOrThrow()).count;
+        return { count: counted + (await few.executeTakeFirstOrThrow()).count, atLeast: false };
       }
       await giveWay();
     }

@@ -36,13 +36,14 @@ export function lostReplies(server) {
   ])('one workflow starts when %s', async ([, fault, requests]) => {
     const { gateway, starter } = await setUp();
     const name = await newWorkflow(server.api);
+    const earlier = await server.api.post('/api/workflow', { name });
     gateway.failNextStart(fault);
     const slot = slotOf(name);
     const outcome = await seeThrough(starter, slot);
     expect(gateway.starts()).toHaveLength(requests);
-    expect(await runsOf(server.api, name)).toMatchObject([
-      { workflowId: outcome.workflowId, correlationId: slot.executionId },
-    ]);
+    await expect
+      .poll(async () => (await runsOf(server.api, name)).filter((run) => run.workflowId !== earlier))
+      .toMatchObject([{ workflowId: outcome.workflowId, correlationId: slot.executionId }]);
   });
 
   test('a start that lands after its client gave up is found, not repeated', async () => {

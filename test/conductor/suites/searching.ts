@@ -6,14 +6,14 @@ import { attachedEngine, NOOP, newWorkflow, runsOf, uniqueName } from '../harnes
 export function searching(server) {
   const start = (name) => server.api.post('/api/workflow', { name });
 
-  test('paging lists every finished workflow once, while the listed ones are being deleted', async () => {
+  test('paging lists every workflow once, while the listed ones are being deleted', async () => {
     const { history } = await attachedEngine(server.url);
     const name = await newWorkflow(server.api, NOOP);
     const from = Date.now();
     const running = await start(await newWorkflow(server.api));
     const ids = await Promise.all(Array.from({ length: 45 }, () => start(name)));
     const window = { from, before: Date.now() + 1 };
-    await expect.poll(() => history.index.countFinished(window)).toBe(45);
+    await expect.poll(() => history.index.countFinished(window)).toEqual({ count: 45, atLeast: false });
 
     const listed = [];
     for (let page = { ids: [], next: undefined }; listed.length === 0 || page.next; ) {
@@ -21,8 +21,7 @@ export function searching(server) {
       listed.push(...page.ids);
       await history.remote.deleteWorkflow(page.ids[0]);
     }
-    expect(listed.toSorted()).toEqual(ids.toSorted());
-    expect(listed).not.toContain(running);
+    expect(listed.toSorted()).toEqual([running, ...ids].toSorted());
   });
 
   test.for(['', ' (a, b) AND c'])('the latest runs of a name ending in %j go by their ends', async (suffix) => {

@@ -680,6 +680,8 @@ export interface components {
             total: number;
             /** @description Those old enough to be looked at; rules, holds and families may keep some */
             pastCutOff: number;
+            /** @description The index cannot count them all, so the true numbers may be higher */
+            atLeast?: boolean;
             /** @description By age, youngest first. The last has no `toDays`, and the cut-off is always an edge */
             buckets: {
                 fromDays: number;
@@ -764,6 +766,11 @@ export interface components {
             failed: number;
             /** @description Listed by the index, but no longer in the store */
             missing: number;
+            /** @description Entries of deleted workflows that Conductor's index still lists. Absent when there are none */
+            leftInIndex?: {
+                workflows: number;
+                tasks: number;
+            };
             keptByReason: {
                 [key: string]: number;
             };
@@ -780,7 +787,7 @@ export interface components {
                 workflowId: string;
                 workflowName?: string;
                 /** @enum {string} */
-                reason: "running" | "held" | "young" | "latest" | "family-running" | "family-held" | "family-young" | "family-latest" | "changed" | "failed" | "missing";
+                reason: "running" | "held" | "young" | "latest" | "family-running" | "family-held" | "family-young" | "family-latest" | "changed" | "index-only" | "family-index-only" | "failed" | "missing";
                 message: string;
             }[];
             /** @description A bucket reached `max-iterations-per-day`; the next pass goes on from there */

@@ -48,7 +48,9 @@ export function showStatus(terminal: Terminal, status: RetentionStatus): void {
     Lock: settings.lockType,
     'Next pass': timeIfSet(status.nextRunTime, settings.zoneId),
     'Last pass': lastRun ? `${timeIfSet(lastRun.startTime, settings.zoneId)} ${outcomeOf(lastRun)}` : 'none',
-    Backlog: backlog && `${backlog.pastCutOff} of ${counted(backlog.total, 'finished workflow')} past the cut-off`,
+    Backlog:
+      backlog &&
+      `${backlog.atLeast ? 'at least ' : ''}${backlog.pastCutOff} of ${counted(backlog.total, 'finished workflow')} past the cut-off`,
   });
   if (backlog && backlog.total > 0) {
     const rows = backlog.buckets.map(({ fromDays, toDays, count, pastCutOff }) => [

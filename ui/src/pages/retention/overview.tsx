@@ -14,6 +14,8 @@ import { PassPanel } from './pass-report.js';
 
 export function Overview({ status }: { status: RetentionStatus }): ReactNode {
   const { backlog, lastRun, nextRunTime, settings, warnings } = status;
+  const backlogFigure = (count: number | undefined): string =>
+    count === undefined ? 'Unknown' : `${backlog?.atLeast ? 'At least ' : ''}${formatNumber(count)}`;
   return (
     <Stack gap="md">
       {!settings.enabled && (
@@ -38,10 +40,10 @@ export function Overview({ status }: { status: RetentionStatus }): ReactNode {
             )
           }
         >
-          {backlog ? formatNumber(backlog.total) : 'Unknown'}
+          {backlogFigure(backlog?.total)}
         </Figure>
         <Figure label="Past the cut-off" note="Rules and holds may keep some">
-          {backlog ? formatNumber(backlog.pastCutOff) : 'Unknown'}
+          {backlogFigure(backlog?.pastCutOff)}
         </Figure>
         <Figure label="Cut-off" note="The shortest retention of any rule">
           {countOf(status.cutOffDays, 'day')}

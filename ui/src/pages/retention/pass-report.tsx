@@ -24,7 +24,9 @@ const REASONS: Record<string, string> = {
   'family-held': 'with a relative on hold',
   'family-young': 'with a young relative',
   'family-latest': 'with a relative among the latest',
-  changed: 'retried meanwhile',
+  changed: 'changed meanwhile',
+  'index-only': 'archived by Conductor',
+  'family-index-only': 'with a relative archived by Conductor',
 } satisfies Record<keyof PassReport['keptByReason'], string>;
 
 const EXAMPLE_COLUMNS: Column<Example>[] = [

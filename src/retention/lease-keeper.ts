@@ -1,10 +1,10 @@
-/** Keeps a pass's lease and stored report fresh, and aborts the pass as soon as the lease is in doubt. */
+/** Keeps a pass's lease and stored report fresh, and aborts the pass as soon as the lease may be lost. */
 
 import { type Clock, SECOND } from '../common/clock.js';
 import { messageOf } from '../common/errors.js';
 import type { Lease } from '../locks/lock.js';
 
-export interface WatchOptions {
+export interface LeaseKeeperOptions {
   lease: Lease;
   leaseTime: number;
   clock: Clock;
@@ -14,20 +14,20 @@ export interface WatchOptions {
 
 const LOCK_LOST = 'The lock was lost';
 
-export class Watch {
+export class LeaseKeeper {
   private readonly aborter = new AbortController();
   /** Its reason is a sentence. */
   readonly signal: AbortSignal = this.aborter.signal;
   private readonly ended = new AbortController();
-  private readonly beating: Promise<void>;
+  private readonly renewing: Promise<void>;
   private trustedUntil: number;
 
-  constructor(private readonly options: WatchOptions) {
+  constructor(private readonly options: LeaseKeeperOptions) {
     const stop = (): void => this.aborter.abort('The server was stopping');
     if (options.stopping.aborted) stop();
     options.stopping.addEventListener('abort', stop, { signal: this.ended.signal });
     this.trustedUntil = options.clock.now() + options.leaseTime;
-    this.beating = this.beat();
+    this.renewing = this.renewPeriodically();
   }
 
   /** For between batches. Throws when the report cannot be saved. */
@@ -43,7 +43,7 @@ export class Watch {
 
   async end(): Promise<void> {
     this.ended.abort();
-    await this.beating;
+    await this.renewing;
   }
 
   private async renew(): Promise<void> {
@@ -58,7 +58,7 @@ export class Watch {
   }
 
   /** A batch or a pause may outlast the lease, so it is renewed by time as well. */
-  private async beat(): Promise<void> {
+  private async renewPeriodically(): Promise<void> {
     const { clock, leaseTime } = this.options;
     for (;;) {
       await clock.sleep(Math.min(leaseTime / 4, SECOND), this.ended.signal);
