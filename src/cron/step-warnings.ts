@@ -1,5 +1,6 @@
 /** Warnings for a cron that runs more often than it seems to: a step that does not fit its field, or a stray `*`. */
 
+import type { CronWarning } from './cron-warning.js';
 import { describePeriod } from './describe.js';
 import { Cron, rewrite } from './expression.js';
 import { DAYS, HOURS, MINUTES, MONTHS, SECONDS } from './fields.js';
@@ -7,7 +8,6 @@ import { toLocal } from './local-days.js';
 import { repeating } from './six-fields.js';
 import { nextSlot } from './slots.js';
 import { DAY, HOUR, localText, MINUTE, SECOND } from './time.js';
-import type { CronWarning } from './warnings.js';
 import type { Zone } from './zone.js';
 
 /** In the order of the fields. `size` is how many of the unit make one `cycle`. */

@@ -2,6 +2,7 @@
 
 import { clockChanges } from './clock-changes.js';
 import { CronError } from './cron-error.js';
+import type { CronWarning } from './cron-warning.js';
 import { choosesEveryDay, type DayItem } from './days.js';
 import { describeDayItem, describeWeekdays, listed, monthName } from './describe.js';
 import { Cron, rewrite } from './expression.js';
@@ -12,13 +13,6 @@ import type { DaylightSaving } from './slots.js';
 import { bursts, unevenSteps } from './step-warnings.js';
 import { localText, monthLength } from './time.js';
 import type { Zone } from './zone.js';
-
-export interface CronWarning {
-  /** Whole sentences, which name the fix too. */
-  message: string;
-  /** A corrected line or setting that ends the warning. */
-  fix?: { cronExpression: string } | { daylightSaving: DaylightSaving };
-}
 
 const DAY_FIELD = 3;
 const WEEKDAY_FIELD = 5;

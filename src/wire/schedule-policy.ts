@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { DAY, SECOND } from '../common/clock.js';
 import { DURATION_EXAMPLES, parseDuration } from '../common/duration.js';
-import { listOf } from './collections.js';
+import { dictionaryOf, listOf } from './collections.js';
 import { integer, name, plainText, unknownKeysMessage, withoutNulls } from './fields.js';
 import { revisionFields } from './ownership.js';
 
@@ -52,27 +52,69 @@ export const policy = closed({
 export type Policy = z.output<typeof policy>;
 
 const date = z.iso.date('must be a real date, written as 2027-01-31');
-const dateRange = closed({ from: date, to: date }).refine(({ from, to }) => from <= to, {
+const dayName = plainText(200);
+const namedDate = closed({ date, name: dayName.optional() });
+const dateRange = closed({ from: date, to: date, name: dayName.optional() }).refine(({ from, to }) => from <= to, {
   path: ['to'],
   error: 'lies before "from"',
 });
+
+/** Sunday is first, as in `Date`. */
+export const WEEKDAYS = ['SUN', 'MON', 'TUE', 'WED', 'THU', 'FRI', 'SAT'] as const;
+const weekday = z.preprocess(
+  (given) =>
+    typeof given === 'string'
+      ? given
+          .trim()
+          .toUpperCase()
+          .replace(/(?<=^...)(S|NES|RS|UR)?DAY$/, '')
+      : given,
+  z.enum(WEEKDAYS, `must be one of ${WEEKDAYS.join(', ')}`),
+);
 
 export const calendarInput = closed({
   /** These three are ignored, so that what was read can be sent back. */
   name: z.string().optional(),
   ...revisionFields,
   description: plainText(10_000).optional(),
-  dates: listOf(date).max(MAX_CALENDAR_ENTRIES).default([]),
+  weekdays: listOf(weekday)
+    .max(WEEKDAYS.length)
+    .refine((given) => new Set(given).size < WEEKDAYS.length, 'must leave at least one weekday allowed')
+    .optional(),
+  dates: listOf(z.union([date, namedDate], 'must be a real date, written as 2027-01-31, or {date, name}'))
+    .max(MAX_CALENDAR_ENTRIES)
+    .default([]),
+  names: dictionaryOf(z.string(), dayName).optional().describe('The names of some of `dates`, by date.'),
   ranges: listOf(dateRange).max(MAX_CALENDAR_ENTRIES).default([]),
+}).superRefine(({ dates, names = {} }, context) => {
+  const listed = new Set(dates.map((each) => (typeof each === 'string' ? each : each.date)));
+  const stray = Object.keys(names).find((key) => !listed.has(key));
+  if (stray !== undefined)
+    context.addIssue({ code: 'custom', path: ['names', stray], message: 'is not in dates; add it there too' });
 });
 export type CalendarInput = z.output<typeof calendarInput>;
+
+/** The form that is stored and shown: plain `dates` with their `names` apart, and no empty optional field. */
+export function normalizeCalendar(input: CalendarInput): Omit<CalendarInput, 'dates'> & { dates: string[] } {
+  const { weekdays, names: givenNames, ...rest } = input;
+  const named = input.dates.flatMap((each) => (typeof each === 'string' ? [] : [[each.date, each.name]]));
+  const names = [...Object.entries(givenNames ?? {}), ...named].filter(([, text]) => text);
+  return {
+    ...rest,
+    ...(weekdays?.length ? { weekdays: [...new Set(weekdays)] } : {}),
+    dates: input.dates.map((each) => (typeof each === 'string' ? each : each.date)),
+    ...(names.length > 0 ? { names: Object.fromEntries(names) } : {}),
+  };
+}
 
 export const calendar = z
   .object({
     name: z.string(),
     description: z.string().optional(),
+    weekdays: z.array(z.enum(WEEKDAYS)).optional(),
     dates: z.array(z.string()),
-    ranges: z.array(z.object({ from: z.string(), to: z.string() })),
+    names: z.record(z.string(), z.string()).optional().describe('The names of some of `dates`, by date.'),
+    ranges: z.array(z.object({ from: z.string(), to: z.string(), name: z.string().optional() })),
     ...revisionFields,
     unreadable: z.string().optional().describe('Why the stored row cannot be read. Save over it.'),
   })

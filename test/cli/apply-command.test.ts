@@ -139,7 +139,7 @@ describe('YAML', () => {
     [cron('*/5 * * * * *'), /^a.yaml:2: .*must be in quotes/],
     [cron('* * * * * *'), /^a.yaml:2: .*must be in quotes/],
     [cron('@daily'), /^a.yaml:2: .*must be in quotes/],
-    [cron('0 2 * * *'), /^a.yaml:2: cronExpression: .*'0 0 2 \* \* \*'/],
+    [cron('0 2 * * * backup.sh'), /^a.yaml:2: cronExpression: .*keep only '0 2 \* \* \*'/],
     [cron('0 0 0 30 2 *'), /^a.yaml:2: cronExpression: this cron never fires/],
     [schedule('2027'), /^a.yaml:1: name: must be text; put it in quotes/],
     [schedule('x', 'zoneId: Europe/Berln'), /^a.yaml:5: zoneId: .*'Europe\/Berlin'/],

@@ -14,6 +14,11 @@ export const commands: CommandEntry[] = [
   { name: 'serve', summary: 'Run the server', load: () => import('./serve.js') },
   { name: 'schedule', summary: 'List, create, pause and run schedules', load: () => import('./schedule.js') },
   { name: 'cron', summary: 'Explain a cron expression and show its next times', load: () => import('./cron.js') },
+  {
+    name: 'calendar',
+    summary: 'List calendars, and import holidays from an .ics file',
+    load: () => import('./calendar.js'),
+  },
   { name: 'apply', summary: 'Save schedules, calendars and definitions from files', load: () => import('./apply.js') },
   { name: 'export', summary: 'Write out what apply reads', load: () => import('./export.js') },
   { name: 'cleanup', summary: 'Run and inspect the history cleaner', load: () => import('./cleanup.js') },

@@ -2,7 +2,7 @@
 
 import { DAY } from '../../common/clock.js';
 import { localDate, parseZone, startOfNextLocalDay } from '../../cron/index.js';
-import type { Calendar } from '../../wire/schedule-policy.js';
+import { type Calendar, WEEKDAYS } from '../../wire/schedule-policy.js';
 import type { Timing } from '../model.js';
 import type { Timetable } from './timetable.js';
 
@@ -12,7 +12,7 @@ const LONGEST_EXCLUSION = 5000;
 /** The last date of the stretch that excludes `date`, if one does. */
 type ExcludedThrough = (date: string) => string | undefined;
 
-function lookUpIn({ dates, ranges }: Calendar): ExcludedThrough {
+function lookUpIn({ dates, ranges, weekdays }: Calendar): ExcludedThrough {
   const days = new Set(dates);
   const apart: Calendar['ranges'] = [];
   for (const { from, to } of ranges.toSorted((a, b) => Number(a.from > b.from) - Number(a.from < b.from))) {
@@ -28,7 +28,7 @@ function lookUpIn({ dates, ranges }: Calendar): ExcludedThrough {
       else if (date > range.to) low = middle + 1;
       else return range.to;
     }
-    return days.has(date) ? date : undefined;
+    return days.has(date) || weekdays?.some((name) => name === WEEKDAYS[new Date(date).getUTCDay()]) ? date : undefined;
   };
 }
 

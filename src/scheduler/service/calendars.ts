@@ -13,7 +13,7 @@ import {
   unrevised,
   type Writer,
 } from '../../common/revisions.js';
-import type { Calendar, CalendarInput } from '../../wire/schedule-policy.js';
+import { type Calendar, type CalendarInput, normalizeCalendar } from '../../wire/schedule-policy.js';
 import type { ScheduleTransaction } from '../due-queue.js';
 import { type Context, listed } from './context.js';
 
@@ -39,7 +39,7 @@ export class CalendarService {
   /** Returns it with its `revision`. */
   save(name: string, input: CalendarInput, writer: Writer = NOBODY): Promise<Calendar> {
     return this.edit(name, writer, async (tx, orgId, old) => {
-      const { name: _, ...content } = unrevised(input);
+      const { name: _, ...content } = unrevised(normalizeCalendar(input));
       const calendar = { name, ...content, managedBy: ownerAfter(`Calendar '${name}'`, old?.managedBy, writer) };
       if (old && isSameJson(unrevised(old), calendar)) return revised(old);
       const revision = await this.record(tx, orgId, name, writer, old, calendar);

@@ -15,6 +15,7 @@ export function readCalendar({ name, json_data }: Row<'schedule_calendar'>): Cal
     const { dates, ranges } = calendar;
     if (!dates.every(isText) || !ranges.every((range) => isJsonObject(range) && isText(range.from) && isText(range.to)))
       throw new Error('a date in it is not text');
+    if (calendar.weekdays?.every(isText) === false) throw new Error('a weekday in it is not text');
     return { ...calendar, name };
   } catch (error) {
     return { name, dates: [], ranges: [], unreadable: problemOf(error) };

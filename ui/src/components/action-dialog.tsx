@@ -16,6 +16,8 @@ interface ActionDialogProps<Result> {
   /** The fields that show their own problems. */
   fields?: readonly string[];
   size?: string;
+  /** Escape and the close button then ask before they discard what was entered. */
+  hasChanges?: boolean;
   onClose(): void;
   children: ReactNode;
 }
@@ -26,15 +28,34 @@ function useFocusReturnOnUnmount(): void {
 }
 
 export function ActionDialog<Result>(props: ActionDialogProps<Result>): ReactNode {
-  const { title, confirm, action, destructive, disabled, fields = [], size, onClose, children } = props;
+  const { title, confirm, action, destructive, disabled, fields = [], size, hasChanges, onClose, children } = props;
   useFocusReturnOnUnmount();
+  const [isAsking, setAsking] = useState(false);
+  const close = (): void => (hasChanges ? setAsking(!isAsking) : onClose());
   const isAtField = fields.some((field) => problemAt(action.error, field));
   return (
-    <Modal opened title={title} size={size} onClose={onClose} returnFocus={false} closeOnClickOutside={false}>
+    <Modal opened title={title} size={size} onClose={close} returnFocus={false} closeOnClickOutside={false}>
       <form onSubmit={onSubmit(() => action.mutate(undefined, { onSuccess: onClose }))}>
         <Stack gap="sm">
           {children}
           {action.error && !isAtField && <Notice tone="bad">{action.error.message}</Notice>}
+          {isAsking && (
+            <Notice
+              tone="warn"
+              action={
+                <Group gap="xs" wrap="nowrap">
+                  <Button variant="default" size="xs" autoFocus onClick={() => setAsking(false)}>
+                    Keep editing
+                  </Button>
+                  <Button color="red" size="xs" onClick={onClose}>
+                    Discard
+                  </Button>
+                </Group>
+              }
+            >
+              Discard your changes?
+            </Notice>
+          )}
           <Group justify="flex-end" gap="xs" mt="xs">
             <Button variant="default" onClick={onClose}>
               Cancel

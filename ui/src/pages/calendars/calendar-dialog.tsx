@@ -1,15 +1,28 @@
-/** Creates or changes a calendar. Its dates can be typed, pasted, or clicked in a month. */
+/** Creates or changes a calendar. Its dates can be typed, pasted, imported, or clicked in a month. */
 
-import { Group, Textarea, TextInput } from '@mantine/core';
+import { Checkbox, Group, Textarea, TextInput } from '@mantine/core';
 import { Calendar as Month } from '@mantine/dates';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useMemo, useState } from 'react';
+import { calendarDays, listDays } from '../../../../src/common/calendar-days.js';
 import { ApiError, problemAt } from '../../api/api-error.js';
 import { answer, api } from '../../api/client.js';
 import type { Calendar } from '../../api/types.js';
 import { ActionDialog } from '../../components/action-dialog.js';
 import { MONTH_LABELS } from '../../components/month-labels.js';
 import { linesOf, parseLines } from './date-lines.js';
+import { ImportButton } from './import-button.js';
+
+const WEEKDAYS = ['MON', 'TUE', 'WED', 'THU', 'FRI', 'SAT', 'SUN'] as const;
+export const WEEKDAY_NAMES = {
+  MON: 'Monday',
+  TUE: 'Tuesday',
+  WED: 'Wednesday',
+  THU: 'Thursday',
+  FRI: 'Friday',
+  SAT: 'Saturday',
+  SUN: 'Sunday',
+};
 
 /** A save replaces the whole calendar, so it first makes sure that what it replaces is what was seen. */
 async function saveCalendar(seen: Calendar | undefined, body: Calendar): Promise<void> {
@@ -27,28 +40,46 @@ export function CalendarDialog({ calendar, onClose }: { calendar?: Calendar; onC
   const [seen] = useState(calendar);
   const [name, setName] = useState(seen?.name ?? '');
   const [description, setDescription] = useState(seen?.description ?? '');
-  const [lines, setLines] = useState(seen ? linesOf(seen) : '');
-  const [isTyping, setTyping] = useState(false);
-  const { dates, ranges, problem } = useMemo(() => parseLines(lines), [lines]);
+  const [weekdays, setWeekdays] = useState<string[]>(seen?.weekdays ?? []);
+  const [lines, setLines] = useState(seen ? linesOf(listDays(seen)) : '');
+  const [typedLine, setTypedLine] = useState<string>();
+  const { days, problem } = useMemo(() => parseLines(lines), [lines]);
+  const { dates, names, ranges } = useMemo(() => calendarDays(days), [days]);
   const save = useMutation({
-    mutationFn: () => saveCalendar(seen, { name, description: description || undefined, dates, ranges }),
+    mutationFn: async () => {
+      if (problem) throw new ApiError(400, problem, [{ path: 'dates', message: problem }]);
+      const chosen = WEEKDAYS.filter((weekday) => weekdays.includes(weekday));
+      await saveCalendar(seen, {
+        name: seen?.name ?? name.trim(),
+        description: description || undefined,
+        weekdays: chosen,
+        dates,
+        names,
+        ranges,
+      });
+    },
   });
+  const values = JSON.stringify([name, description, weekdays, lines]);
+  const [initialValues] = useState(values);
 
   const isInRange = (date: string): boolean => ranges.some(({ from, to }) => from <= date && date <= to);
   const toggle = (date: string): void => {
     if (problem || isInRange(date)) return;
     setLines(
-      linesOf({ ranges, dates: dates.includes(date) ? dates.filter((other) => other !== date) : [...dates, date] }),
+      linesOf(dates.includes(date) ? days.filter(({ from }) => from !== date) : [...days, { from: date, to: date }]),
     );
   };
+  // The line that is being typed is not yet a mistake.
+  const isHalfTyped = typedLine !== undefined && problem?.startsWith(`“${typedLine}”`);
   return (
     <ActionDialog
       title={seen ? seen.name : 'New calendar'}
       confirm="Save"
-      size="38rem"
+      size="46rem"
       action={save}
-      disabled={!name.trim() || problem !== undefined}
-      fields={['name', 'description']}
+      disabled={!name.trim()}
+      hasChanges={values !== initialValues}
+      fields={['name', 'description', 'weekdays', ...(problem ? ['dates'] : [])]}
       onClose={onClose}
     >
       {!seen && (
@@ -67,19 +98,37 @@ export function CalendarDialog({ calendar, onClose }: { calendar?: Calendar; onC
         error={problemAt(save.error, 'description')}
         onChange={(event) => setDescription(event.target.value)}
       />
+      <Checkbox.Group
+        label="Every week"
+        value={weekdays}
+        error={problemAt(save.error, 'weekdays')}
+        onChange={setWeekdays}
+      >
+        <Group gap="sm" my={6}>
+          {WEEKDAYS.map((weekday) => (
+            <Checkbox key={weekday} value={weekday} label={WEEKDAY_NAMES[weekday].slice(0, 3)} />
+          ))}
+        </Group>
+      </Checkbox.Group>
       <Group align="flex-start" justify="center" gap="lg">
         <Textarea
           label="Dates"
-          description="One date or range a line. Or click the days."
-          placeholder={'2027-01-01\n2027-12-20 to 2027-12-31'}
+          description="A date or range on each line, with a name if you like. Or click the days."
+          placeholder={'2027-01-01 New Year\n2027-12-20 to 2027-12-31'}
           flex="1 1 14rem"
           rows={11}
+          wrap="off"
           styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
           value={lines}
-          error={!isTyping && problem}
-          onFocus={() => setTyping(!problem)}
-          onBlur={() => setTyping(false)}
-          onChange={(event) => setLines(event.target.value)}
+          error={!isHalfTyped && problem}
+          onBlur={() => setTypedLine(undefined)}
+          onChange={({ target: { value, selectionStart } }) => {
+            const isKeystroke = Math.abs(value.length - lines.length) === 1;
+            const line = value.split('\n')[value.slice(0, selectionStart).split('\n').length - 1];
+            setTypedLine(isKeystroke ? line?.trim() : undefined);
+            if (save.error) save.reset();
+            setLines(value);
+          }}
         />
         <Month
           mt="sm"
@@ -94,6 +143,9 @@ export function CalendarDialog({ calendar, onClose }: { calendar?: Calendar; onC
           })}
         />
       </Group>
+      <ImportButton
+        onRead={(added) => setLines(problem ? `${lines}\n${linesOf(added)}` : linesOf([...days, ...added]))}
+      />
     </ActionDialog>
   );
 }

@@ -5,6 +5,7 @@ import { useMutation } from '@tanstack/react-query';
 import { CalendarOff, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
+import { listDays } from '../../../../src/common/calendar-days.js';
 import { answer, api } from '../../api/client.js';
 import { serverNow } from '../../api/connection.js';
 import { useCalendars } from '../../api/lookups.js';
@@ -18,20 +19,21 @@ import { Panel } from '../../components/panel.js';
 import { useQueryString } from '../../components/use-query-string.js';
 import { countOf } from '../../time/format.js';
 import { dateIn, VIEWER_ZONE } from '../../time/zones.js';
-import { CalendarDialog } from './calendar-dialog.js';
+import { CalendarDialog, WEEKDAY_NAMES } from './calendar-dialog.js';
 
-function contentsOf({ dates, ranges }: Calendar): string {
+function contentsOf({ weekdays = [], dates, ranges }: Calendar): string {
   const parts = [
+    ...weekdays.map((weekday) => `${WEEKDAY_NAMES[weekday]}s`),
     dates.length > 0 && countOf(dates.length, 'date'),
     ranges.length > 0 && countOf(ranges.length, 'range'),
   ];
-  return parts.filter(Boolean).join(' and ') || 'no dates';
+  return new Intl.ListFormat('en-GB').format(parts.filter((part) => part !== false)) || 'no dates';
 }
 
-function nextDateOf({ dates, ranges }: Calendar): string | undefined {
+function nextDateOf(calendar: Calendar): string | undefined {
   const today = dateIn(serverNow(), VIEWER_ZONE);
-  if (ranges.some(({ from, to }) => from <= today && today <= to)) return today;
-  return [...dates, ...ranges.map(({ from }) => from)].sort().find((date) => date >= today);
+  const coming = listDays(calendar).filter(({ to }) => to >= today);
+  return coming.map(({ from, name = '' }) => `${[from, today].sort()[1]} ${name}`.trim()).sort()[0];
 }
 
 function NameCell({ name, description }: Calendar): ReactNode {
@@ -80,7 +82,7 @@ export function CalendarsPage(): ReactNode {
   return (
     <Page
       title="Calendars"
-      description="Dates on which the schedules that name a calendar do not run."
+      description="Holidays and weekdays on which the schedules that use a calendar do not run."
       actions={calendars.data?.length ? create : undefined}
     >
       <Panel flush>

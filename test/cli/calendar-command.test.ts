@@ -1,0 +1,53 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { testApp } from '../support/app.js';
+import { downbeat } from '../support/command-line.js';
+import { scratchFolder } from '../support/stores.js';
+
+const now = () => Date.parse('2027-01-04T00:00:00Z');
+const event = (summary, ...lines) => ['BEGIN:VEVENT', `UID:${summary}`, `SUMMARY:${summary}`, ...lines, 'END:VEVENT'];
+
+async function importing(app, events, ...flags) {
+  const file = join(scratchFolder(), 'days.ics');
+  writeFileSync(file, `\uFEFF${['BEGIN:VCALENDAR', ...events.flat(), 'END:VCALENDAR '].join('\r\n')}\r\n`);
+  return downbeat(['calendar', 'import', 'days', file, '--url', app.url, ...flags], { now });
+}
+
+test('an import adds recurring, multi-day and timed events to a calendar, and --replace keeps its weekdays', async () => {
+  const app = await testApp();
+  await app.put('/api/scheduler/calendars/days', { dates: [{ date: '2027-02-01', name: 'Ours' }] });
+  const events = [
+    event(
+      'Thanksgiving',
+      'DTSTART;VALUE=DATE:19991125',
+      'RRULE:FREQ=YEARLY;BYMONTH=11;BYDAY=4TH',
+      'EXDATE;VALUE=DATE:20281123',
+    ),
+    event('Thanksgiving', 'RECURRENCE-ID;VALUE=DATE:20291122', 'DTSTART;VALUE=DATE:20291123'),
+    event('Break\\, winter', 'DTSTART:20271224', 'DTEND:20271227', 'RRULE:'),
+    event('Tokyo', 'DTSTART:20270502T150000Z', 'DTEND:20270503T150000Z'),
+    event('Called off', 'DTSTART;VALUE=DATE:20270601', 'STATUS:CANCELLED'),
+  ];
+  const { code, stderr } = await importing(app, events, '--weekdays', 'Saturday, sun', '--zone', 'Asia/Tokyo');
+  expect([code, stderr]).toEqual([0, expect.stringContaining('listed until 2037-12-31')]);
+  const stored = await app.get('/api/scheduler/calendars/days');
+  expect(stored.dates.slice(0, 7).join(' ')).toBe(
+    '2025-11-27 2026-11-26 2027-02-01 2027-05-03 2027-11-25 2029-11-23 2030-11-28',
+  );
+  expect(stored).toMatchObject({
+    names: { '2027-02-01': 'Ours', '2037-11-26': 'Thanksgiving' },
+    ranges: [{ from: '2027-12-24', to: '2027-12-26', name: 'Break, winter' }],
+  });
+
+  await importing(app, [event('Only', 'DTSTART;VALUE=DATE:20270701')], '--replace');
+  expect((await downbeat(['calendar', 'list', '--url', app.url])).stdout).toContain('SAT, SUN, 1 date, 0 ranges');
+
+  for (const [wrong, message] of [
+    [[], 'it has no events'],
+    [[['BEGIN:VEVENT', 'nonsense']], 'not valid iCalendar'],
+    [[event('Never', 'DTSTART:20270101', 'RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30')], "'Never' cannot be read"],
+  ]) {
+    expect(await importing(app, wrong)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+  }
+});
