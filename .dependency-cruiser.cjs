@@ -1,6 +1,6 @@
 /** The direction of imports, as docs/architecture.md describes it. */
 const features = 'scheduler|retention|engine|alerts|changes';
-const adapters = 'storage|conductor|locks|http';
+const adapters = 'storage|conductor|locks|s3|http';
 const outer = 'config|wiring|cli';
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });

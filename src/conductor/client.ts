@@ -14,7 +14,8 @@ import { type Exchanged, exchange, type Reply } from './exchange.js';
 import { complaintOf, describe, isPassingFault, isSuccess, jsonOf, refusesToken, retryAfterOf } from './replies.js';
 import { type Key, Tokens } from './tokens.js';
 
-export type Operation = 'start' | 'get' | 'search' | 'correlated' | 'terminate' | 'remove' | 'token' | 'probe' | 'list';
+export type Operation =
+  'start' | 'get' | 'search' | 'correlated' | 'terminate' | 'remove' | 'token' | 'probe' | 'list' | 'logs';
 
 export interface Call {
   operation: Operation;

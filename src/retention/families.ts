@@ -35,11 +35,13 @@ export function idsOf(members: readonly Member[]): string[] {
   return members.map(({ workflowId }) => workflowId);
 }
 
-export function isUnchanged(read: Member, current: Member | undefined): boolean {
+export type MemberState = Pick<Member, 'revision' | 'status' | 'endTime' | 'indexOnly'>;
+
+export function isUnchanged(read: Member, current: MemberState | undefined): boolean {
   return current?.revision === read.revision && current.status === read.status && current.endTime === read.endTime;
 }
 
 /** Whether a finished run still counts for `keepLatest` as it did when it was read. */
-export function isStillFinished(read: Member, current: Member | undefined): boolean {
+export function isStillFinished(read: Member, current: MemberState | undefined): boolean {
   return current?.status === read.status && current.endTime >= read.endTime && !current.indexOnly;
 }

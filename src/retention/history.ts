@@ -7,7 +7,13 @@ import type { JsonObject } from '../common/json.js';
 import type { AuditEntry, FinishedStatus } from '../wire/retention.js';
 
 /** An engine that shares our database removes by itself; any other offers two plain calls, and is led step by step. */
-export type History = { index: IndexDAO } & ({ executions: ExecutionDAOFacade } | { remote: RemoteWorkflows });
+export type History = { index: IndexDAO; readTaskLogs: TaskLogReader } & (
+  | { executions: ExecutionDAOFacade }
+  | { remote: RemoteWorkflows }
+);
+
+/** The log lines of a workflow's tasks, by task id, for the archive. The workflow is in the API's shape. */
+export type TaskLogReader = (workflow: JsonObject) => Promise<ReadonlyMap<string, readonly JsonObject[]>>;
 
 /** `from <= time < before`. The time is a workflow's end, or its start where the index cannot be trusted with ends. */
 export interface TimeWindow {
@@ -93,6 +99,13 @@ export interface Member {
   taskCount?: number;
   /** Conductor has archived it: the store no longer has it, and the copy in the index is the only one. */
   indexOnly?: boolean;
+  startTime?: number;
+  correlationId?: string;
+  /** The schedule that started it, and the id of that slot's record. Both come from its input. */
+  scheduleName?: string;
+  executionId?: string;
+  /** Its input is damaged or in external storage, so any schedule may have started it. */
+  inputUnreadable?: true;
 }
 
 /** A root and all its descendants, each parent before its children. A child whose parent is gone is a root. */
@@ -109,8 +122,8 @@ export interface FamilyReading {
 export interface Removal {
   /** A family, or for a manual delete one member with its descendants, as they were read. All are finished. */
   members: Family;
-  /** A hold on any of these keeps the members: the ids of the whole family. */
-  familyIds: readonly string[];
+  /** A hold on any of these keeps the members. */
+  family: readonly Member[];
   /** For the audit: the rule of each member, in their order. */
   rules?: readonly string[];
   /** For each `keepLatest` that governs a member, the runs that it keeps. If one of them is lost, the members stay. */
@@ -118,7 +131,7 @@ export interface Removal {
 }
 
 /** What the audit says of every workflow of one call. */
-export type Attribution = Pick<AuditEntry, 'by' | 'actor' | 'passId' | 'archive'>;
+export type Attribution = Pick<AuditEntry, 'by' | 'actor' | 'address' | 'passId' | 'archive' | 'archiveSha256'>;
 
 export interface Outcome {
   members: readonly Member[];

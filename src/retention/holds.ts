@@ -1,5 +1,6 @@
 /** Places and releases holds. A hold that has been answered protects; one that came too late is refused as not found. */
 
+import { type Caller, DOWNBEAT } from '../common/caller.js';
 import type { Clock } from '../common/clock.js';
 import { NotFound } from '../common/errors.js';
 import type { Hold } from '../wire/retention.js';
@@ -18,26 +19,31 @@ export class Holds {
     return this.store.list(start, size);
   }
 
-  async place(workflowId: string, reason: string, actor: string): Promise<Hold> {
+  async place(workflowId: string, reason: string, caller: Caller): Promise<Hold> {
     const member = await this.find(workflowId);
     if (!member) throw workflowNotFound(workflowId);
     const { workflowName } = member;
-    const hold = await this.store.place({
-      workflowId,
-      workflowName,
-      reason,
-      createTime: this.clock.now(),
-      createdBy: actor,
-    });
+    const hold = await this.store.place(
+      {
+        workflowId,
+        workflowName,
+        reason,
+        createTime: this.clock.now(),
+        createdBy: caller.actor,
+      },
+      caller,
+    );
     if (!hold) throw new NotFound(`Workflow '${workflowId}' is being deleted`);
     // A removal may have come and gone between the first look and the hold; none can come after.
     if (await this.find(workflowId)) return hold;
-    await this.store.release(workflowId);
+    await this.store.release(workflowId, DOWNBEAT);
     throw workflowNotFound(workflowId);
   }
 
-  async release(workflowId: string): Promise<void> {
-    if (!(await this.store.release(workflowId))) throw new NotFound(`Workflow '${workflowId}' is not held`);
+  async release(workflowId: string, caller: Caller): Promise<void> {
+    if (!(await this.store.release(workflowId, caller))) {
+      throw new NotFound(`Workflow '${workflowId}' has no hold of its own. A named hold is released by its name`);
+    }
   }
 
   private async find(workflowId: string): Promise<Member | undefined> {

@@ -33,17 +33,18 @@ export class Judge {
   async verdictsOn(families: readonly Family[], now: number): Promise<Verdict[]> {
     const rules = await this.currentRules();
     const members = families.flat();
-    const held = await this.stores.holds.heldAmong(idsOf(members));
+    const held = await this.stores.holds.heldAmong(members);
     const { latest, laterRuns, unknown } = await this.latestRuns.among(members, rules);
     return families.map((family): Verdict => {
       const keepings = reasonsToKeep(family, { now, rules, held, latest });
       if (keepings) return { family, keepings };
-      const familyIds = idsOf(family);
-      const failure = familyIds.map((id) => unknown.get(id)).find((message) => message !== undefined);
+      const failure = idsOf(family)
+        .map((id) => unknown.get(id))
+        .find((message) => message !== undefined);
       if (failure !== undefined) return { family, failure };
       const ruleTexts = family.map(({ workflowName, status }) => rules.termsOf(workflowName, status)?.rule ?? '');
-      const later = [...new Set(familyIds.map((id) => laterRuns.get(id)))].filter((runs) => runs !== undefined);
-      return { family, removal: { members: family, familyIds, rules: ruleTexts, laterRuns: later } };
+      const later = [...new Set(idsOf(family).map((id) => laterRuns.get(id)))].filter((runs) => runs !== undefined);
+      return { family, removal: { members: family, family, rules: ruleTexts, laterRuns: later } };
     });
   }
 }

@@ -1,13 +1,14 @@
 /** Deletes on request, at any age: a workflow with its descendants, by the same way as the cleaner. */
 
+import type { Caller } from '../common/caller.js';
 import { Conflict, NotFound, Refusal } from '../common/errors.js';
 import type { BulkReply } from '../wire/replies.js';
-import { branchOf, idsOf } from './families.js';
+import { branchOf } from './families.js';
 import type { ExecutionDAOFacade, Family, Member, Removal } from './history.js';
 import { heldObstacle, type Obstacle } from './obstacles.js';
 import type { Remover } from './remover.js';
 import { isFinished } from './rules.js';
-import type { HoldStore } from './stores.js';
+import type { HoldStore, HoldsByWorkflow } from './stores.js';
 
 export const workflowNotFound = (workflowId: string): NotFound => new NotFound(`Workflow '${workflowId}' not found`);
 
@@ -29,14 +30,14 @@ export class ManualDelete {
     private readonly holds: HoldStore,
   ) {}
 
-  async removeOne(workflowId: string, actor: string): Promise<void> {
-    const refusal = refusalOf(workflowId, await this.remove([workflowId], actor));
+  async removeOne(workflowId: string, caller: Caller): Promise<void> {
+    const refusal = refusalOf(workflowId, await this.remove([workflowId], caller));
     if (refusal) throw refusal;
   }
 
-  async removeMany(workflowIds: readonly string[], actor: string): Promise<BulkReply> {
+  async removeMany(workflowIds: readonly string[], caller: Caller): Promise<BulkReply> {
     const ids = [...new Set(workflowIds)];
-    const results = await this.remove(ids, actor);
+    const results = await this.remove(ids, caller);
     const refused = ids.flatMap((id) => {
       const refusal = refusalOf(id, results);
       return refusal ? [[id, refusal.message]] : [];
@@ -51,17 +52,18 @@ export class ManualDelete {
   async refuseIfHeld(workflowId: string): Promise<void> {
     const reading = await this.executions.readFamilies([workflowId]);
     if (reading.unreadable[0]) throw unreadable(reading.unreadable[0].message);
-    const [heldId] = await this.holds.heldAmong(idsOf(reading.families.flat()));
-    if (heldId !== undefined) throw refusalFor(heldObstacle(heldId));
+    const family = reading.families.flat();
+    const held = heldObstacle(family, await this.holds.heldAmong(family));
+    if (held) throw refusalFor(held);
   }
 
-  private async remove(ids: readonly string[], actor: string): Promise<Results> {
+  private async remove(ids: readonly string[], caller: Caller): Promise<Results> {
     const reading = await this.executions.readFamilies(ids);
     const results: Results = new Map(reading.unreadable.map((one) => [one.workflowId, unreadable(one.message)]));
-    const held = await this.holds.heldAmong(idsOf(reading.families.flat()));
+    const held = await this.holds.heldAmong(reading.families.flat());
     const asked = new Set(ids);
     const removals = reading.families.flatMap((family) => removalsIn(family, asked, held, results));
-    for await (const { members, deleted, obstacle } of this.remover.remove(removals, { by: 'request', actor })) {
+    for await (const { members, deleted, obstacle } of this.remover.remove(removals, { by: 'request', ...caller })) {
       const refusal = obstacle && refusalFor(obstacle);
       for (const { workflowId } of members) results.set(workflowId, refusal);
       for (const { workflowId } of deleted) results.set(workflowId, undefined);
@@ -75,9 +77,8 @@ function refusalOf(workflowId: string, results: Results): Refusal | undefined {
 }
 
 /** The branches to remove, none within another. Enters a refusal in `results` for each asked member that must stay. */
-function removalsIn(family: Family, asked: Set<string>, held: Set<string>, results: Results): Removal[] {
-  const familyIds = idsOf(family);
-  const heldId = familyIds.find((id) => held.has(id));
+function removalsIn(family: Family, asked: Set<string>, held: HoldsByWorkflow, results: Results): Removal[] {
+  const hold = heldObstacle(family, held);
   const taken = new Set<Member>();
   const removals: Removal[] = [];
   for (const member of family) {
@@ -87,11 +88,11 @@ function removalsIn(family: Family, asked: Set<string>, held: Set<string>, resul
     if (running) {
       const message = `Workflow ${running.workflowId} is ${running.status}; terminate it before deleting`;
       results.set(member.workflowId, new Conflict(message));
-    } else if (heldId !== undefined) {
-      results.set(member.workflowId, refusalFor(heldObstacle(heldId)));
+    } else if (hold) {
+      results.set(member.workflowId, refusalFor(hold));
     } else {
       for (const one of members) taken.add(one);
-      removals.push({ members, familyIds });
+      removals.push({ members, family });
     }
   }
   return removals;

@@ -1,12 +1,18 @@
 /** The reasons for which a removal does not go through, worded alike on every engine. */
 
 import { messageOf } from '../common/errors.js';
-import type { Outcome } from './history.js';
+import type { Member, Outcome } from './history.js';
+import type { HoldsByWorkflow } from './stores.js';
 
 export type Obstacle = NonNullable<Outcome['obstacle']>;
 
-export function heldObstacle(workflowId: string): Obstacle {
-  return { reason: 'held', message: `Workflow ${workflowId} is held` };
+/** Undefined when none of the family is held. */
+export function heldObstacle(family: readonly Member[], held: HoldsByWorkflow): Obstacle | undefined {
+  const member = family.find(({ workflowId }) => held.has(workflowId));
+  if (!member) return undefined;
+  const names = held.get(member.workflowId)?.flatMap(({ name }) => (name === undefined ? [] : `'${name}'`)) ?? [];
+  const by = names.length > 0 ? ` by legal hold ${names.slice(0, 5).join(', ')}` : '';
+  return { reason: 'held', message: `Workflow ${member.workflowId} is held${by}` };
 }
 
 export function changedObstacle(workflowId: string): Obstacle {

@@ -14,6 +14,7 @@ import {
 } from './history.js';
 import { failedObstacle } from './obstacles.js';
 import { isFinished } from './rules.js';
+import { originIn } from './schedule-origin.js';
 
 export const REQUESTS_AT_ONCE = 4;
 
@@ -21,6 +22,11 @@ const remoteWorkflow = z.object({
   status: z.string(),
   workflowName: z.string().nullish(),
   workflowDefinition: z.object({ name: z.string() }).nullish(),
+  correlationId: z.string().nullish(),
+  input: z.unknown().optional(),
+  externalInputPayloadStoragePath: z.string().nullish(),
+  createTime: z.number().nullish(),
+  startTime: z.number().nullish(),
   endTime: z.number().nullish(),
   updateTime: z.number().nullish(),
   parentWorkflowId: z.string().nullish(),
@@ -42,13 +48,18 @@ export async function readWorkflow(
   const endTime = workflow.endTime || workflow.updateTime || 0;
   if (isFinished(workflow.status) && endTime === 0) throw new Error('It is finished, but does not say since when');
   const tasks = workflow.tasks ?? [];
-  const member = {
+  const origin = originIn(workflow.input);
+  const isExternal = origin.scheduleName === undefined && workflow.externalInputPayloadStoragePath;
+  const member: RemoteMember = {
     workflowId,
     workflowName: workflow.workflowName ?? workflow.workflowDefinition?.name ?? '',
     status: workflow.status,
     endTime,
     parentId: workflow.parentWorkflowId || undefined,
     revision: workflow.updateTime ?? 0,
+    startTime: workflow.startTime || workflow.createTime || undefined,
+    correlationId: workflow.correlationId || undefined,
+    ...(isExternal ? { inputUnreadable: true } : origin),
     taskCount: tasks.length,
     childIds: tasks.flatMap(({ subWorkflowId }) => subWorkflowId || []),
   };

@@ -3,16 +3,26 @@
 import { pacedBatchesOf } from '../common/batches.js';
 import { Unavailable } from '../common/errors.js';
 import type { Events } from '../common/events.js';
-import type { JsonObject } from '../common/json.js';
-import type { Archive } from './archive.js';
-import type { Attribution, ExecutionDAOFacade, Outcome, Removal } from './history.js';
+import { isJsonObject, type JsonObject } from '../common/json.js';
+import type { Archive } from './archive/archive.js';
+import type { Attribution, ExecutionDAOFacade, Outcome, Removal, TaskLogReader } from './history.js';
 import { changedObstacle, failedObstacle, type Obstacle } from './obstacles.js';
 
 const READS_AT_ONCE = 4;
 
+function withLogs(workflow: JsonObject, logs: Awaited<ReturnType<TaskLogReader>>): JsonObject {
+  if (logs.size === 0 || !Array.isArray(workflow.tasks)) return workflow;
+  const tasks = workflow.tasks.filter(isJsonObject).map((task) => {
+    const lines = logs.get(String(task.taskId));
+    return lines?.length ? { ...task, logs: lines } : task;
+  });
+  return { ...workflow, tasks };
+}
+
 export class Remover {
   constructor(
     private readonly executions: ExecutionDAOFacade,
+    private readonly readTaskLogs: TaskLogReader,
     private readonly archive: Archive | undefined,
     private readonly events: Events,
   ) {}
@@ -21,11 +31,14 @@ export class Remover {
   async *remove(removals: readonly Removal[], attribution: Attribution, signal?: AbortSignal): AsyncIterable<Outcome> {
     if (removals.length === 0) return;
     const uncopied = new Map<Removal, Obstacle>();
-    const archive = await this.archive?.write(this.copiesOf(removals, uncopied, signal));
+    const file = await this.archive?.write(this.copiesOf(removals, uncopied, signal)).catch((error: unknown) => {
+      if (!signal?.aborted) throw error;
+      return undefined;
+    });
     if (signal?.aborted) return;
     for (const [{ members }, obstacle] of uncopied) yield { members, deleted: [], obstacle };
     const copied = removals.filter((removal) => !uncopied.has(removal));
-    yield* this.announced(attribution.by, this.executions.removeWorkflow(copied, { ...attribution, archive }, signal));
+    yield* this.announced(attribution.by, this.executions.removeWorkflow(copied, { ...attribution, ...file }, signal));
   }
 
   finishInterrupted(by: Attribution['by'], signal: AbortSignal): AsyncIterable<Outcome> {
@@ -41,7 +54,7 @@ export class Remover {
     const copy = async (removal: Removal, workflowId: string): Promise<JsonObject | undefined> => {
       try {
         const workflow = await this.executions.getWorkflow(workflowId);
-        if (workflow) return workflow;
+        if (workflow) return withLogs(workflow, await this.readTaskLogs(workflow));
         uncopied.set(removal, changedObstacle(workflowId));
       } catch (error) {
         if (error instanceof Unavailable) throw error;
@@ -51,7 +64,8 @@ export class Remover {
     };
     const wanted = removals.flatMap((removal) => removal.members.map(({ workflowId }) => ({ removal, workflowId })));
     for await (const slice of pacedBatchesOf(wanted, { rows: READS_AT_ONCE })) {
-      if (signal?.aborted) return;
+      // Throwing discards the unfinished file.
+      signal?.throwIfAborted();
       const copies = await Promise.all(slice.map(({ removal, workflowId }) => copy(removal, workflowId)));
       yield* copies.filter((workflow) => workflow !== undefined);
     }

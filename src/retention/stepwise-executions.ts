@@ -20,7 +20,7 @@ import type {
   Removal,
 } from './history.js';
 import { LaterRunCheck } from './later-run-check.js';
-import { changedObstacle, failedObstacle, heldObstacle, type Obstacle } from './obstacles.js';
+import { changedObstacle, failedObstacle, type Obstacle } from './obstacles.js';
 import { REQUESTS_AT_ONCE, readRemoteFamilies, readRemoteMembers, readWorkflow } from './remote-families.js';
 import type { Note, NoteStore } from './stores.js';
 
@@ -119,8 +119,7 @@ export class StepwiseExecutions implements ExecutionDAOFacade {
       if (deleted.length === 0) obstacle = await laterRuns.obstacleTo(removal);
       if (!obstacle && this.clock.now() > busyUntil - BUSY_FOR / 2) {
         busyUntil = this.clock.now() + BUSY_FOR;
-        const heldId = await this.notes.begin(removal, attribution, busyUntil);
-        if (heldId !== undefined) obstacle = heldObstacle(heldId);
+        obstacle = await this.notes.begin(removal, attribution, busyUntil);
       }
       if (obstacle) return undefined;
       const entries = await this.entriesIfUnchanged(member);
@@ -163,7 +162,7 @@ export class StepwiseExecutions implements ExecutionDAOFacade {
     if (!isBroken) return audited;
     const removal: Removal = {
       members: [top.member, ...below.map(({ member }) => member)],
-      familyIds: leftIds,
+      family: left.map(({ member }) => member),
       rules: top.rule === undefined ? undefined : left.map(({ rule = '' }) => rule),
     };
     return [...audited, await this.attempt(removal, top.attribution)];

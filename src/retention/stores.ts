@@ -1,9 +1,11 @@
 /** What retention keeps in Downbeat's own database, whichever engine runs the workflows. */
 
+import type { Caller } from '../common/caller.js';
 import type { Writer } from '../common/revisions.js';
+import type { AppliedHold, LegalHold } from '../wire/legal-holds.js';
 import type { Page } from '../wire/replies.js';
 import type { AuditEntry, AuditQuery, Hold, PassReport, RetentionRule } from '../wire/retention.js';
-import type { Attribution, Member, Position, Removal } from './history.js';
+import type { Attribution, Member, Outcome, Position, Removal } from './history.js';
 
 export interface RevisedRules {
   rules: RetentionRule[];
@@ -17,20 +19,36 @@ export interface RuleStore {
   save(rules: readonly RetentionRule[], writer: Writer): Promise<number>;
 }
 
+/** Has an entry only for a workflow that is held. */
+export type HoldsByWorkflow = ReadonlyMap<string, readonly AppliedHold[]>;
+
 export interface HoldStore {
   /**
-   * Takes turns with removals: once it has answered, every later one sees the hold. An existing hold keeps all but its
+   * Once this has returned, every later removal sees the hold. An existing hold keeps all but its
    * reason, and that too when the new one is empty. Undefined when the workflow is being deleted just now.
    */
-  place(hold: Hold): Promise<Hold | undefined>;
-  release(workflowId: string): Promise<boolean>;
+  place(hold: Hold, caller: Caller): Promise<Hold | undefined>;
+  release(workflowId: string, caller: Caller): Promise<boolean>;
   list(start: number, size: number): Promise<Hold[]>;
-  heldAmong(workflowIds: readonly string[]): Promise<Set<string>>;
+  /** Includes the named holds. */
+  heldAmong(members: readonly Member[]): Promise<HoldsByWorkflow>;
+}
+
+export interface LegalHoldStore {
+  find(name: string): Promise<LegalHold | undefined>;
+  list(start: number, size: number): Promise<LegalHold[]>;
+  /** Stores what `decide` returns, unless it throws. Once this has returned, every later removal sees the hold. */
+  save(name: string, caller: Caller, decide: (stored: LegalHold | undefined) => LegalHold): Promise<LegalHold>;
+  release(name: string, caller: Caller): Promise<boolean>;
+  scheduleExists(name: string): Promise<boolean>;
+  /** The workflows whose deletion from an attached server has begun, and can no longer be stopped. */
+  beingDeleted(): Promise<Member[]>;
 }
 
 /** Entries are written by the transaction that deletes, or that settles a note. */
 export interface AuditStore {
-  search(query: AuditQuery): Promise<Page<AuditEntry>>;
+  search(query: AuditQuery, signal?: AbortSignal): Promise<Page<AuditEntry>>;
+  oldestAfter(id: number, limit: number, signal?: AbortSignal): Promise<AuditEntry[]>;
   /** Removes a bounded number of older entries, and says whether it removed any. */
   prune(before: number): Promise<boolean>;
 }
@@ -66,9 +84,9 @@ export interface Note {
 export interface NoteStore {
   /**
    * Notes every member and keeps holds off them until `busyUntil`. If the family has a hold it notes nothing, and
-   * answers with the held id.
+   * returns that obstacle.
    */
-  begin(removal: Removal, attribution: Attribution, busyUntil: number): Promise<string | undefined>;
+  begin(removal: Removal, attribution: Attribution, busyUntil: number): Promise<Outcome['obstacle']>;
   /** Turns the notes of the members that are gone into audit entries, once. The rest are dropped, or left for later. */
   settle(gone: readonly string[], rest: readonly string[], restAre: 'dropped' | 'left'): Promise<void>;
   /** The root ids of the removals begun for `by` that were no longer busy at `idleAt`. */
@@ -80,6 +98,7 @@ export interface NoteStore {
 export interface RetentionStores {
   rules: RuleStore;
   holds: HoldStore;
+  legalHolds: LegalHoldStore;
   audit: AuditStore;
   passes: PassStore;
   notes: NoteStore;

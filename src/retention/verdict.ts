@@ -3,11 +3,12 @@
 import type { KeepReason } from '../wire/retention.js';
 import type { Family, Member } from './history.js';
 import type { Rules } from './rules.js';
+import type { HoldsByWorkflow } from './stores.js';
 
 export interface Circumstances {
   now: number;
   rules: Rules;
-  held: ReadonlySet<string>;
+  held: HoldsByWorkflow;
   /** The members that are among the latest which their rule keeps. */
   latest: ReadonlySet<string>;
 }

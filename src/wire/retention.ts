@@ -132,17 +132,22 @@ export const runParams = z.object({ id: name });
 
 export const auditEntry = z
   .object({
+    id: z.int().describe('Counts up with each deletion'),
     workflowId: z.string(),
     workflowName: z.string(),
+    correlationId: z.string().optional(),
+    schedule: z.string().optional().describe('The schedule that started it'),
     status: z.string(),
     endTime: z.int(),
     rootWorkflowId: z.string().describe('The topmost workflow that was deleted with it, or itself'),
     deletedAt: z.int(),
-    by: z.enum(['cleaner', 'request']),
+    by: z.enum(['cleaner', 'request', 'erasure']),
     actor: z.string().describe('The key id that asked for the delete or the pass; empty if there is none'),
+    address: z.string().optional().describe("That caller's IP address"),
     passId: z.string().optional(),
     rule: z.string().optional().describe('The rule under which it had expired, in words'),
     archive: z.string().optional().describe('The file that holds its copy'),
+    archiveSha256: z.string().optional().describe('The SHA-256 of that file, in hex'),
   })
   .meta({ id: 'AuditEntry' });
 export type AuditEntry = z.output<typeof auditEntry>;
@@ -150,11 +155,16 @@ export type AuditEntry = z.output<typeof auditEntry>;
 export const auditQuery = z.object({
   workflowId: name.optional(),
   workflowName: name.optional(),
+  correlationId: plainText(2000).optional(),
+  schedule: name.optional(),
   passId: name.optional(),
   by: auditEntry.shape.by.optional(),
   actor: name.optional(),
   from: instant.optional().describe('Deleted at or after'),
   to: instant.optional().describe('Deleted at or before'),
+  beforeId: integer(1, Number.MAX_SAFE_INTEGER)
+    .optional()
+    .describe('Only entries with a lower `id`: pages that new deletions do not shift'),
   start: integer(0, 1e9).default(0),
   size: integer(0, 1000).default(100),
 });
@@ -190,6 +200,8 @@ export const retentionStatus = z
       lockType: z.string(),
       lockLeaseTime: z.int(),
       archiveDirectory: z.string().optional(),
+      archiveUrl: z.string().optional(),
+      archiveEndpoint: z.string().optional(),
       auditRetentionDays: z.number(),
     }),
     cutOff: z.int(),

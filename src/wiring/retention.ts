@@ -4,17 +4,23 @@ import { SECOND } from '../common/clock.js';
 import { StartupError } from '../common/errors.js';
 import type { Service } from '../common/lifecycle.js';
 import type { Gauge } from '../http/gauge.js';
+import { legalHoldRoutes } from '../http/routes/legal-holds.js';
 import { retentionRoutes } from '../http/routes/retention.js';
+import { archiveRoutes } from '../http/routes/retention-archive.js';
 import { terminateRemoveRoutes } from '../http/routes/terminate-remove.js';
 import { workflowRemovalRoutes } from '../http/routes/workflow-removal.js';
 import { DatabaseLock } from '../locks/database.js';
 import { LocalLock } from '../locks/local.js';
 import type { Lock } from '../locks/lock.js';
 import { noopLock } from '../locks/noop.js';
-import { Archive } from '../retention/archive.js';
+import { Archive } from '../retention/archive/archive.js';
+import { ArchiveReader } from '../retention/archive/archive-reader.js';
+import { FolderStore } from '../retention/archive/folder-store.js';
+import type { ObjectStore } from '../retention/archive/object-store.js';
 import type { History } from '../retention/history.js';
 import { Holds } from '../retention/holds.js';
 import { Housekeeping } from '../retention/housekeeping.js';
+import { LegalHolds } from '../retention/legal-holds.js';
 import { ManualDelete } from '../retention/manual-delete.js';
 import { Overview, settingWarnings } from '../retention/overview.js';
 import { Remover } from '../retention/remover.js';
@@ -47,14 +53,27 @@ async function chooseLock({ settings, database, clock }: Platform): Promise<Lock
   }
 }
 
-async function contextOf(platform: Platform, history: History): Promise<CleanerContext> {
+async function chooseArchiveStore({ settings }: Platform): Promise<ObjectStore | undefined> {
+  const { archiveDirectory, archiveUrl, archiveEndpoint } = settings.retention;
+  const key = 'conductor.workflow-history-cleanup.archive';
+  if (archiveDirectory && archiveUrl) throw new StartupError(`Set either ${key}-directory or ${key}-url, not both`);
+  if (archiveUrl) return new (await import('../s3/s3-store.js')).S3Store(archiveUrl, archiveEndpoint);
+  if (archiveEndpoint) throw new StartupError(`${key}-endpoint needs ${key}-url, such as s3://bucket/prefix`);
+  return archiveDirectory ? new FolderStore(archiveDirectory) : undefined;
+}
+
+async function contextOf(platform: Platform, history: History, archiveStore?: ObjectStore): Promise<CleanerContext> {
   const { database, clock, clockGuard, log, events } = platform;
   const { zooKeeperServers: _, zooKeeperSessionTimeout: __, ...settings } = platform.settings.retention;
   const stores = retentionStores(database);
   const executions =
     'executions' in history ? history.executions : new StepwiseExecutions(history.remote, stores.notes, clock);
-  const archive = settings.archiveDirectory ? new Archive(settings.archiveDirectory, clock) : undefined;
-  const remover = new Remover(executions, archive, events);
+  const remover = new Remover(
+    executions,
+    history.readTaskLogs,
+    archiveStore && new Archive(archiveStore, clock),
+    events,
+  );
   const lock = await chooseLock(platform);
   return { settings, index: history.index, executions, remover, stores, lock, clock, clockGuard, log, events };
 }
@@ -80,7 +99,8 @@ function gaugesOf({ settings, stores, clock }: CleanerContext, overview: Overvie
 
 export async function wireRetention(platform: Platform, { history, starter }: EnginePart): Promise<Part> {
   const { database, clock, log, stopping } = platform;
-  const context = await contextOf(platform, history);
+  const archiveStore = await chooseArchiveStore(platform);
+  const context = await contextOf(platform, history, archiveStore);
   const { settings, executions, remover, stores, lock } = context;
   const cleaner = new WorkflowHistoryCleaner(context);
   const housekeeping = new Housekeeping(context, cleaner);
@@ -94,7 +114,10 @@ export async function wireRetention(platform: Platform, { history, starter }: En
       await new SqlLeaseStore(database).dropAll();
       await cleaner.closeAbandonedPasses(Number.MAX_SAFE_INTEGER);
     },
-    stop: () => lock.close(),
+    async stop() {
+      archiveStore?.close?.();
+      await lock.close();
+    },
   };
   // Requests drain before services stop, and one of them may be waiting for a pass to end.
   stopping.addEventListener('abort', () => void cleaner.stop());
@@ -103,6 +126,8 @@ export async function wireRetention(platform: Platform, { history, starter }: En
     checks: [cleaner.loop, housekeeping.loop],
     routes: [
       retentionRoutes({ cleaner, overview, stores, holds: new Holds(stores.holds, executions, clock) }),
+      legalHoldRoutes(new LegalHolds(stores.legalHolds, executions, clock), stores.legalHolds),
+      archiveRoutes(new ArchiveReader(stores.audit, archiveStore)),
       workflowRemovalRoutes(manualDelete),
       terminateRemoveRoutes(starter, manualDelete),
     ],

@@ -152,7 +152,7 @@ async function workUnderWay(app, clock) {
 async function noteOfAttachedDelete(app) {
   const members = [{ workflowId: 'remote', workflowName: 'quick', status: 'COMPLETED', endTime: START }];
   const { notes } = retentionStores(app.platform.database);
-  await notes.begin({ members, familyIds: ['remote'] }, { by: 'request', actor: 'ops' }, T0);
+  await notes.begin({ members, family: members }, { by: 'request', actor: 'ops' }, T0);
   return notes.notesOf('remote');
 }
 

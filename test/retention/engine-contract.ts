@@ -57,7 +57,7 @@ export function cleanerEngineContract(open) {
     const flows = workflowsOn(api);
     const removalOf = async (id) => {
       const [members] = (await executions.readFamilies([id])).families;
-      return { members, familyIds: idsOf(members) };
+      return { members, family: members };
     };
     const finishedFamily = async () => {
       const top = await flows.start(await flows.calling(await flows.calling(await flows.waiting())));
@@ -171,7 +171,10 @@ export function cleanerEngineContract(open) {
     const { stores, flows, finishedFamily, remove, removalOf, audited } = await setUp();
     const ids = await finishedFamily();
     const removal = await removalOf(ids[0]);
-    await stores.holds.place({ workflowId: ids[0], workflowName: 'top', reason: '', createTime: 1, createdBy: '' });
+    await stores.holds.place(
+      { workflowId: ids[0], workflowName: 'top', reason: '', createTime: 1, createdBy: '' },
+      { actor: '' },
+    );
     expect(await remove([removal])).toMatchObject([{ deleted: [], obstacle: { message: expect.any(String) } }]);
     for (const id of ids) expect(await flows.exists(id)).toBe(true);
     expect(await audited()).toEqual([]);

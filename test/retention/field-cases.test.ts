@@ -117,6 +117,8 @@ onEachStore('what has gone wrong with other cleaners', (store) => {
     const { totalHits, results } = await app.audit('workflowId=child');
     expect(totalHits).toBe(1);
     expect(results[0]).toEqual({
+      id: 2,
+      archiveSha256: expect.stringMatching(/^[\da-f]{64}$/),
       workflowId: 'child',
       workflowName: 'report',
       status: 'FAILED',

@@ -20,26 +20,29 @@ export function cleanup(settings = {}) {
   );
 }
 
-/** Each is `{id, name, status, age, parent, input}`, with `age` in days. It gets one task, with one line of log. */
+/** Each is `{id, name, status, age, parent, input, correlationId}`, with `age` in days. It gets one task, with one line of log. */
 export async function seed(database, workflows, now = database.clock.now()) {
-  const rows = workflows.map(({ id, name = 'report', status = 'COMPLETED', age = 40, parent = null, input = '{}' }) => {
-    const time = now - Math.round(age * DAY);
-    const tasks = [{ name: 'work', taskReferenceName: 'work', type: 'SIMPLE' }];
-    return {
-      id,
-      name,
-      version: 1,
-      status,
-      parent_id: parent,
-      start_time: time - 1000,
-      update_time: time,
-      end_time: ['RUNNING', 'PAUSED'].includes(status) ? null : time,
-      revision: 1,
-      state: '{"lastSeq":1}',
-      input,
-      definition: JSON.stringify({ name, version: 1, tasks }),
-    };
-  });
+  const rows = workflows.map(
+    ({ id, name = 'report', status = 'COMPLETED', age = 40, parent = null, input = '{}', correlationId = null }) => {
+      const time = now - Math.round(age * DAY);
+      const tasks = [{ name: 'work', taskReferenceName: 'work', type: 'SIMPLE' }];
+      return {
+        id,
+        name,
+        version: 1,
+        status,
+        parent_id: parent,
+        correlation_id: correlationId,
+        start_time: time - 1000,
+        update_time: time,
+        end_time: ['RUNNING', 'PAUSED'].includes(status) ? null : time,
+        revision: 1,
+        state: '{"lastSeq":1}',
+        input,
+        definition: JSON.stringify({ name, version: 1, tasks }),
+      };
+    },
+  );
   const state = '{"ref":"work","status":"COMPLETED"}';
   await database.transaction(async (tx) => {
     await tx.insertMany('workflow', rows);
@@ -49,7 +52,7 @@ export async function seed(database, workflows, now = database.clock.now()) {
     );
     await tx.insertMany(
       'task_log',
-      rows.map(({ id }) => ({ workflow_id: id, seq: 1, created_time: now, line: 'done' })),
+      rows.map(({ id }) => ({ workflow_id: id, seq: 1, created_time: now, line: '"done"' })),
     );
   });
 }

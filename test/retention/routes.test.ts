@@ -115,7 +115,8 @@ describe('the archive', () => {
     await app.dryRun();
     expect(filesUnder(folder)).toEqual([]);
     await remove(app, 'one');
-    expect(filesUnder(folder).flatMap(readArchive)).toEqual([shown]);
+    const tasks = [{ ...shown.tasks[0], logs: [expect.objectContaining({ log: 'done' })] }];
+    expect(filesUnder(folder).flatMap(readArchive)).toEqual([{ ...shown, tasks }]);
     expect(shown).toMatchObject({ input: { n: 9007199254740993n }, tasks: { length: 1 } });
   });
 

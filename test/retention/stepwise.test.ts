@@ -39,7 +39,7 @@ async function setUp(store = 'sqlite') {
   const stores = retentionStores(database);
   const executions = new StepwiseExecutions(remote, stores.notes, clock);
   const [members] = (await executions.readFamilies(['mid'])).families;
-  const removal = { members, familyIds: ['top', 'mid', 'low'], rules: ['a', 'b', 'c'] };
+  const removal = { members, family: members, rules: ['a', 'b', 'c'] };
   return {
     clock,
     database,
@@ -49,7 +49,10 @@ async function setUp(store = 'sqlite') {
     finish: (by = 'cleaner') => summarise(executions.finishInterrupted(by, new AbortController().signal)),
     retry: (id) => database.query.updateTable('workflow').set({ status: 'RUNNING' }).where('id', '=', id).execute(),
     hold: (workflowId) =>
-      stores.holds.place({ workflowId, workflowName: '', reason: '', createTime: clock.now(), createdBy: '' }),
+      stores.holds.place(
+        { workflowId, workflowName: '', reason: '', createTime: clock.now(), createdBy: '' },
+        { actor: '' },
+      ),
     audit: async () => (await stores.audit.search({ start: 0, size: 10 })).results,
     state: async () => ({
       left: await idsIn(database),

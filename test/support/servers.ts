@@ -9,6 +9,7 @@ import { startPgBouncer } from './servers/pgbouncer.mjs';
 import { startPostgres } from './servers/postgres.mjs';
 import { startProxy } from './servers/proxy.mjs';
 import { startRedis } from './servers/redis.mjs';
+import { startS3 } from './servers/s3.mjs';
 import { startZooKeeper } from './servers/zookeeper.mjs';
 
 export { runDownbeat } from './servers/downbeat.mjs';
@@ -16,6 +17,7 @@ export { hasPgBouncer } from './servers/pgbouncer.mjs';
 export { hasPostgres, queryOnce } from './servers/postgres.mjs';
 export { findProgram, freePort } from './servers/program.mjs';
 export { hasRedis } from './servers/redis.mjs';
+export { hasS3, S3_ENV } from './servers/s3.mjs';
 export { hasZooKeeper } from './servers/zookeeper.mjs';
 
 async function owned(starting, atEnd = onTestFinished, end = (server) => server.stop()) {
@@ -30,6 +32,8 @@ export const testPostgres = ({ atEnd, ...options } = {}) => owned(startPostgres(
 export const testPgBouncer = (url, { atEnd, ...options } = {}) => owned(startPgBouncer(url, options), atEnd);
 
 export const testRedis = ({ atEnd, ...options } = {}) => owned(startRedis(options), atEnd);
+
+export const testS3 = ({ atEnd } = {}) => owned(startS3(), atEnd);
 
 export const testZooKeeper = ({ atEnd } = {}) => owned(startZooKeeper(), atEnd);
 

@@ -7,6 +7,7 @@ import { hasPgBouncer } from './servers/pgbouncer.mjs';
 import { hasPostgres } from './servers/postgres.mjs';
 import { findProgram } from './servers/program.mjs';
 import { hasRedis } from './servers/redis.mjs';
+import { hasS3 } from './servers/s3.mjs';
 import { hasZooKeeper } from './servers/zookeeper.mjs';
 
 function missing() {
@@ -14,6 +15,7 @@ function missing() {
     PostgreSQL: hasPostgres,
     PgBouncer: hasPgBouncer,
     Redis: hasRedis,
+    SeaweedFS: hasS3,
     ZooKeeper: hasZooKeeper,
     [`Conductor (needs ${conductorMissing})`]: !conductorMissing,
     libfaketime: !faketimeMissing,

@@ -13,7 +13,24 @@ function checkCron(cron: string): void {
 
 /** A Windows drive letter is no URL scheme. */
 function checkFolder(path: string): void {
-  if (/^\s*[a-z][a-z\d+.-]+:[/\\]/i.test(path)) throw new Error('must be a folder on this machine, not a URL');
+  if (/^\s*[a-z][a-z\d+.-]+:[/\\]/i.test(path))
+    throw new Error('must be a folder, not a URL. For a bucket, set archive-url instead');
+}
+
+function checkBucketUrl(url: string): void {
+  if (!/^s3:\/\//i.test(url))
+    throw new Error('must be s3://BUCKET/PREFIX. For a folder, set archive-directory instead');
+  if (!/^s3:\/\/[\w.-]{3,255}(\/(?!\.\.?(\/|$))[^/?#\\\p{Cc}]+)*\/*$/iu.test(url)) {
+    throw new Error(
+      'must be s3://BUCKET or s3://BUCKET/PREFIX. The host of a compatible store goes in archive-endpoint',
+    );
+  }
+}
+
+function checkEndpoint(endpoint: string): void {
+  if (!/^https?:\/\/[^@?#]+$/i.test(endpoint) || !URL.canParse(endpoint)) {
+    throw new Error('must be an http or https URL without credentials, such as http://minio:9000');
+  }
 }
 
 function checkServers(servers: string): void {
@@ -43,6 +60,16 @@ export const retentionKeys = {
     key('archive-directory'),
     'Workflows are written here before they are deleted.',
     checkFolder,
+  ),
+  archiveUrl: optionalText(
+    key('archive-url'),
+    'Or to this `s3://bucket/prefix`, with the standard AWS credentials and region.',
+    checkBucketUrl,
+  ),
+  archiveEndpoint: optionalText(
+    key('archive-endpoint'),
+    'The URL of an S3-compatible store, such as MinIO.',
+    checkEndpoint,
   ),
   auditRetentionDays: decimal(key('audit-retention-days'), 365, 'Days to keep audit entries; 0 is for ever.', days),
   lockType: choice(

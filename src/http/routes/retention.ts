@@ -8,6 +8,7 @@ import type { RetentionStores } from '../../retention/stores.js';
 import type { WorkflowHistoryCleaner } from '../../retention/workflow-history-cleaner.js';
 import * as wire from '../../wire/retention.js';
 import { type Api, emptyReply, type Routes } from '../api.js';
+import { callerGone } from '../caller-gone.js';
 import { conditionalHeaders, withETag, writerOf } from '../revisions.js';
 
 export interface RetentionServices {
@@ -49,7 +50,7 @@ function stateRoutes(api: Api, { overview, stores }: RetentionServices): void {
         response: { 200: wire.auditPage },
       },
     },
-    ({ query }) => stores.audit.search(query),
+    ({ query }, reply) => stores.audit.search(query, callerGone(reply)),
   );
 }
 
@@ -145,7 +146,7 @@ function holdRoutes(api: Api, { holds }: RetentionServices): void {
         response: { 200: wire.hold },
       },
     },
-    ({ params, body, actor }) => holds.place(params.workflowId, body?.reason ?? '', actor),
+    ({ params, body, caller }) => holds.place(params.workflowId, body?.reason ?? '', caller),
   );
   api.delete(
     '/api/retention/holds/:workflowId',
@@ -156,8 +157,8 @@ function holdRoutes(api: Api, { holds }: RetentionServices): void {
         response: { 200: emptyReply },
       },
     },
-    async ({ params }, reply) => {
-      await holds.release(params.workflowId);
+    async ({ params, caller }, reply) => {
+      await holds.release(params.workflowId, caller);
       return reply.send();
     },
   );

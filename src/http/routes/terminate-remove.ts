@@ -1,6 +1,7 @@
 /** Conductor's deletes that terminate first. They are ours like the plain ones, so that holds and the audit apply. */
 
 import { z } from 'zod';
+import type { Caller } from '../../common/caller.js';
 import type { ManualDelete } from '../../retention/manual-delete.js';
 import type { WorkflowStarter } from '../../scheduler/workflow-starter.js';
 import { flag, name, plainText } from '../../wire/fields.js';
@@ -10,14 +11,14 @@ import { emptyReply, type Routes } from '../api.js';
 
 const querystring = z.object({
   reason: plainText(2000).default('Terminated to be deleted'),
-  archiveWorkflow: flag.optional().describe('Has no effect: the `archive-directory` setting decides'),
+  archiveWorkflow: flag.optional().describe('Has no effect: `archive-directory` and `archive-url` decide'),
 });
 
 export function terminateRemoveRoutes(engine: Pick<WorkflowStarter, 'terminate'>, manualDelete: ManualDelete): Routes {
-  const terminateAndRemove = async (workflowId: string, reason: string, actor: string): Promise<void> => {
+  const terminateAndRemove = async (workflowId: string, reason: string, caller: Caller): Promise<void> => {
     await manualDelete.refuseIfHeld(workflowId);
     await engine.terminate(workflowId, reason);
-    await manualDelete.removeOne(workflowId, actor);
+    await manualDelete.removeOne(workflowId, caller);
   };
   const tags = ['Workflows'];
   return (api) => {
@@ -33,8 +34,8 @@ export function terminateRemoveRoutes(engine: Pick<WorkflowStarter, 'terminate'>
           response: { 200: emptyReply },
         },
       },
-      async ({ params, query, actor }, reply) => {
-        await terminateAndRemove(params.workflowId, query.reason, actor);
+      async ({ params, query, caller }, reply) => {
+        await terminateAndRemove(params.workflowId, query.reason, caller);
         return reply.send();
       },
     );
@@ -50,7 +51,7 @@ export function terminateRemoveRoutes(engine: Pick<WorkflowStarter, 'terminate'>
           response: { 200: bulkReply },
         },
       },
-      ({ body, query, actor }) => inBulk(body, (id) => terminateAndRemove(id, query.reason, actor)),
+      ({ body, query, caller }) => inBulk(body, (id) => terminateAndRemove(id, query.reason, caller)),
     );
   };
 }

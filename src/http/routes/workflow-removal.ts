@@ -8,7 +8,7 @@ import { workflowParams } from '../../wire/retention.js';
 import { emptyReply, type Routes } from '../api.js';
 
 const querystring = z.object({
-  archiveWorkflow: flag.optional().describe('Has no effect: the `archive-directory` setting decides'),
+  archiveWorkflow: flag.optional().describe('Has no effect: `archive-directory` and `archive-url` decide'),
 });
 
 export function workflowRemovalRoutes(manualDelete: ManualDelete): Routes {
@@ -26,8 +26,8 @@ export function workflowRemovalRoutes(manualDelete: ManualDelete): Routes {
           response: { 200: emptyReply },
         },
       },
-      async ({ params, actor }, reply) => {
-        await manualDelete.removeOne(params.workflowId, actor);
+      async ({ params, caller }, reply) => {
+        await manualDelete.removeOne(params.workflowId, caller);
         return reply.send();
       },
     );
@@ -43,7 +43,7 @@ export function workflowRemovalRoutes(manualDelete: ManualDelete): Routes {
           response: { 200: bulkReply },
         },
       },
-      ({ body, actor }) => manualDelete.removeMany(body, actor),
+      ({ body, caller }) => manualDelete.removeMany(body, caller),
     );
   };
 }

@@ -1,104 +1,118 @@
-/** The audit trail. Entries are numbered without gaps, in groups that hold what they have in common. */
+/** Searches and prunes the audit. Entries are numbered without gaps, in groups that hold what they have in common. */
 
-import { type Expression, type ExpressionBuilder, type SqlBool, sql } from 'kysely';
-import type { Attribution, Removal } from '../../retention/history.js';
-import type { AuditStore, Note } from '../../retention/stores.js';
+import { type Expression, type ExpressionBuilder, type InferResult, type SqlBool, sql } from 'kysely';
+import type { AuditStore } from '../../retention/stores.js';
 import type { Page } from '../../wire/replies.js';
 import type { AuditEntry, AuditQuery } from '../../wire/retention.js';
-import type { Database, Row, Sql } from '../database.js';
+import type { Database, Sql } from '../database.js';
 import type { Tables } from '../tables/index.js';
-import { takeRetentionTurn } from './hold-store.js';
+import { lockRetention } from './lock-retention.js';
+import { storedCorrelationId } from './write-audit.js';
 
 const PRUNED_AT_ONCE = 1000;
 
-export function notesFor({ members, rules }: Removal, attribution: Attribution): Note[] {
-  const [{ workflowId: rootId }, size] = [members[0], members.length];
-  return members.map((member, place) => ({ member, rootId, size, rule: rules?.[place], attribution }));
-}
+type Filters = Partial<AuditQuery>;
 
-const isSameGroup = (one: Note, other: Note): boolean =>
-  one.rule === other.rule && one.attribution === other.attribution;
-
-function groupsOf(notes: readonly Note[]): [Note, ...Note[]][] {
-  const byName = new Map<string, [Note, ...Note[]][]>();
-  for (const note of notes) {
-    const groups = byName.get(note.member.workflowName) ?? [];
-    const group = groups.find(([first]) => isSameGroup(first, note));
-    if (group) group.push(note);
-    else byName.set(note.member.workflowName, [...groups, [note]]);
-  }
-  return [...byName.values()].flat();
-}
-
-/** Call it in a transaction that has taken its retention turn. */
-export async function writeAudit(tx: Sql, notes: readonly Note[], deletedAt: number): Promise<void> {
-  if (notes.length === 0) return;
-  const last = await tx.query.selectFrom('retention_audit').select('id').orderBy('id', 'desc').limit(1).execute();
-  let id = (last[0]?.id ?? 0) + 1;
-  const groups: Row<'retention_audit_group'>[] = [];
-  const entries: Row<'retention_audit'>[] = [];
-  for (const group of groupsOf(notes)) {
-    const [{ member, rule, attribution }] = group;
-    const groupId = id;
-    groups.push({
-      id: groupId,
-      size: group.length,
-      workflow_name: member.workflowName,
-      deleted_at: deletedAt,
-      deleted_by: attribution.by,
-      actor: attribution.actor,
-      pass_id: attribution.passId ?? null,
-      rule: rule ?? null,
-      archive: attribution.archive ?? null,
-    });
-    for (const { member: one, rootId } of group) {
-      entries.push({
-        id: id++,
-        group_id: groupId,
-        workflow_id: one.workflowId,
-        status: one.status,
-        end_time: one.endTime,
-        root_id: rootId === one.workflowId ? null : rootId,
-      });
-    }
-  }
-  await tx.insertMany('retention_audit_group', groups);
-  await tx.insertMany('retention_audit', entries);
-}
-
-function matching(eb: ExpressionBuilder<Tables, 'retention_audit_group'>, query: AuditQuery): Expression<SqlBool> {
+function matchingGroups(eb: ExpressionBuilder<Tables, 'retention_audit_group'>, query: Filters): Expression<SqlBool> {
   return eb.and([
     ...(query.workflowName ? [eb('workflow_name', '=', query.workflowName)] : []),
+    ...(query.schedule ? [eb('schedule_name', '=', query.schedule)] : []),
     ...(query.passId ? [eb('pass_id', '=', query.passId)] : []),
     ...(query.by ? [eb('deleted_by', '=', query.by)] : []),
     ...(query.actor ? [eb('actor', '=', query.actor)] : []),
     ...(query.from ? [eb('deleted_at', '>=', query.from)] : []),
     ...(query.to ? [eb('deleted_at', '<=', query.to)] : []),
+    ...(query.beforeId ? [eb('retention_audit_group.id', '<', query.beforeId)] : []),
   ]);
+}
+
+export const selectEntries = ({ query }: Sql, filters: Filters = {}) =>
+  query
+    .selectFrom('retention_audit')
+    .innerJoin('retention_audit_group', 'retention_audit_group.id', 'group_id')
+    .select(['retention_audit.id', 'workflow_id', 'status', 'end_time', 'root_id', 'parent_id', 'correlation_id'])
+    .select(['workflow_name', 'schedule_name', 'deleted_at', 'deleted_by', 'actor', 'address', 'pass_id', 'rule'])
+    .select(['archive', 'archive_sha256', 'reason'])
+    .where((eb) => matchingGroups(eb, filters));
+
+export type EntryRow = InferResult<ReturnType<typeof selectEntries>>[number];
+
+const toEntry = (row: EntryRow): AuditEntry => ({
+  id: row.id,
+  workflowId: row.workflow_id,
+  workflowName: row.workflow_name,
+  correlationId: row.correlation_id ?? undefined,
+  schedule: row.schedule_name ?? undefined,
+  status: row.status,
+  endTime: row.end_time,
+  rootWorkflowId: row.root_id ?? row.workflow_id,
+  deletedAt: row.deleted_at,
+  by: row.deleted_by,
+  actor: row.actor,
+  address: row.address ?? undefined,
+  passId: row.pass_id ?? undefined,
+  rule: row.rule ?? undefined,
+  archive: row.archive ?? undefined,
+  archiveSha256: row.archive_sha256 ?? undefined,
+});
+
+/** For the filters that an index of the entries serves. */
+async function searchEntries(reader: Sql, query: AuditQuery): Promise<Page<AuditEntry>> {
+  const { workflowId, correlationId, beforeId, start, size } = query;
+  let matching = selectEntries(reader, query);
+  if (workflowId) matching = matching.where('workflow_id', '=', workflowId);
+  if (correlationId) matching = matching.where('correlation_id', '=', storedCorrelationId(correlationId));
+  if (beforeId) matching = matching.where('retention_audit.id', '<', beforeId);
+  const { total } = await matching.clearSelect().select(sql<number>`count(*)`.as('total')).executeTakeFirstOrThrow();
+  const rows = await matching.orderBy('retention_audit.id', 'desc').limit(size).offset(start).execute();
+  return { totalHits: total, results: rows.map(toEntry) };
+}
+
+/** Counts and pages over the groups alone, and reads only the entries of the page. */
+async function searchGroups(reader: Sql, query: AuditQuery): Promise<Page<AuditEntry>> {
+  const { start, size, beforeId } = query;
+  const groups = reader.query.selectFrom('retention_audit_group').where((eb) => matchingGroups(eb, query));
+  const groupSize = beforeId
+    ? sql<number>`CASE WHEN id + size > ${beforeId} THEN ${beforeId} - id ELSE size END`
+    : sql<number>`size`;
+  const { total } = await groups
+    .select(sql<number>`coalesce(sum(${groupSize}), 0)`.as('total'))
+    .executeTakeFirstOrThrow();
+  const counted = groups
+    .select(['id', groupSize.as('size'), sql<number>`sum(${groupSize}) OVER (ORDER BY id DESC)`.as('through')])
+    .orderBy('id', 'desc')
+    .limit(start + size);
+  const onPage = await reader.query
+    .selectFrom(counted.as('counted'))
+    .selectAll()
+    .where('through', '>', start)
+    .where(sql<number>`through - size`, '<', start + size)
+    .execute();
+  const ids = onPage.flatMap((group) => {
+    const [from, to] = [Math.max(start, group.through - group.size), Math.min(start + size, group.through)];
+    return Array.from({ length: to - from }, (_, offset) => group.id + group.through - 1 - from - offset);
+  });
+  const entries = selectEntries(reader).where(reader.oneOf('retention_audit.id', ids));
+  return { totalHits: total, results: (await entries.orderBy('retention_audit.id', 'desc').execute()).map(toEntry) };
 }
 
 export class SqlAuditStore implements AuditStore {
   constructor(private readonly database: Database) {}
 
-  async search(query: AuditQuery): Promise<Page<AuditEntry>> {
-    const { workflowId, start, size } = query;
-    if (workflowId !== undefined) {
-      const all = await this.entries(sql`workflow_id = ${workflowId}`, query);
-      return { totalHits: all.length, results: all.slice(start, start + size) };
-    }
-    const { total } = await this.database.query
-      .selectFrom('retention_audit_group')
-      .select(sql<number>`coalesce(sum(size), 0)`.as('total'))
-      .where((eb) => matching(eb, query))
-      .executeTakeFirstOrThrow();
-    const ids = await this.idsOnPage(query);
-    return { totalHits: total, results: await this.entries(this.database.oneOf('retention_audit.id', ids), query) };
+  search(query: AuditQuery, signal?: AbortSignal): Promise<Page<AuditEntry>> {
+    const search = query.workflowId || query.correlationId ? searchEntries : searchGroups;
+    return search(this.database.reader(signal), query);
+  }
+
+  async oldestAfter(id: number, limit: number, signal?: AbortSignal): Promise<AuditEntry[]> {
+    const entries = selectEntries(this.database.reader(signal)).where('retention_audit.id', '>', id);
+    return (await entries.orderBy('retention_audit.id').limit(limit).execute()).map(toEntry);
   }
 
   async prune(before: number): Promise<boolean> {
     if ((await this.endOfExpired(this.database, before)) === undefined) return false;
     await this.database.transaction(async (tx) => {
-      await takeRetentionTurn(tx);
+      await lockRetention(tx);
       const end = (await this.endOfExpired(tx, before)) ?? 0;
       await tx.query.deleteFrom('retention_audit').where('id', '<', end).execute();
       await tx.query.deleteFrom('retention_audit_group').where('id', '<', end).execute();
@@ -114,50 +128,5 @@ export class SqlAuditStore implements AuditStore {
     const groups = await oldest.where('id', '<', first.id + PRUNED_AT_ONCE).execute();
     const last = groups.at(-1) ?? first;
     return groups.find((group) => group.deleted_at >= before)?.id ?? last.id + last.size;
-  }
-
-  private async idsOnPage(query: AuditQuery): Promise<number[]> {
-    const { start, size } = query;
-    const counted = this.database.query
-      .selectFrom('retention_audit_group')
-      .select(['id', 'size', sql<number>`sum(size) OVER (ORDER BY id DESC)`.as('through')])
-      .where((eb) => matching(eb, query))
-      .orderBy('id', 'desc')
-      .limit(start + size);
-    const groups = await this.database.query
-      .selectFrom(counted.as('counted'))
-      .selectAll()
-      .where('through', '>', start)
-      .where(sql<number>`through - size`, '<', start + size)
-      .execute();
-    return groups.flatMap((group) => {
-      const [from, to] = [Math.max(start, group.through - group.size), Math.min(start + size, group.through)];
-      return Array.from({ length: to - from }, (_, offset) => group.id + group.through - 1 - from - offset);
-    });
-  }
-
-  private async entries(which: Expression<SqlBool>, query: AuditQuery): Promise<AuditEntry[]> {
-    const rows = await this.database.query
-      .selectFrom('retention_audit')
-      .innerJoin('retention_audit_group', 'retention_audit_group.id', 'group_id')
-      .select(['workflow_id', 'status', 'end_time', 'root_id', 'workflow_name', 'deleted_at', 'deleted_by'])
-      .select(['actor', 'pass_id', 'rule', 'archive'])
-      .where(which)
-      .where((eb) => matching(eb, query))
-      .orderBy('retention_audit.id', 'desc')
-      .execute();
-    return rows.map((row) => ({
-      workflowId: row.workflow_id,
-      workflowName: row.workflow_name,
-      status: row.status,
-      endTime: row.end_time,
-      rootWorkflowId: row.root_id ?? row.workflow_id,
-      deletedAt: row.deleted_at,
-      by: row.deleted_by,
-      actor: row.actor,
-      passId: row.pass_id ?? undefined,
-      rule: row.rule ?? undefined,
-      archive: row.archive ?? undefined,
-    }));
   }
 }

@@ -5,7 +5,7 @@ import { AdaptiveLimits, isolateFailures, pacedBatchesOf } from '../../common/ba
 import { messageOf, Unavailable } from '../../common/errors.js';
 import { giveWay } from '../../common/give-way.js';
 import type { JsonObject } from '../../common/json.js';
-import { familiesOf, idsOf, isStillFinished, isUnchanged } from '../../retention/families.js';
+import { familiesOf, idsOf, isStillFinished, isUnchanged, type MemberState } from '../../retention/families.js';
 import type {
   Attribution,
   ExecutionDAOFacade,
@@ -28,10 +28,12 @@ import { readWorkflows } from '../engine/read-workflows.js';
 import { Snapshots } from '../engine/snapshots.js';
 import { isPolled } from '../scheduler/conditions.js';
 import type { Tables } from '../tables/index.js';
-import { notesFor, writeAudit } from './audit-store.js';
-import { heldAmong, takeRetentionTurn } from './hold-store.js';
+import { heldAmong } from './hold-store.js';
+import { lockRetention } from './lock-retention.js';
+import { readMembers } from './members.js';
+import { notesFor, writeAudit } from './write-audit.js';
 
-const MEMBER_COLUMNS = ['id', 'name', 'status', 'end_time', 'parent_id', 'revision'] as const;
+const MEMBER_COLUMNS = ['id', 'status', 'end_time', 'parent_id', 'revision'] as const;
 type MemberRow = Pick<Row<'workflow'>, (typeof MEMBER_COLUMNS)[number]>;
 
 function selectMembers(
@@ -42,13 +44,10 @@ function selectMembers(
   return from.query.selectFrom('workflow').select(MEMBER_COLUMNS).where(from.oneOf(column, ids));
 }
 
-const toMember = (row: MemberRow): Member => ({
-  workflowId: row.id,
-  workflowName: row.name,
-  status: row.status,
-  endTime: row.end_time ?? 0,
-  parentId: row.parent_id ?? undefined,
-  revision: row.revision,
+const stateOf = ({ status, end_time, revision }: MemberRow): MemberState => ({
+  status,
+  endTime: end_time ?? 0,
+  revision,
 });
 
 const sizeOf = ({ members }: Removal): number => members.length;
@@ -64,16 +63,17 @@ export class BuiltInExecutions implements ExecutionDAOFacade {
     return (await readWorkflows(this.database, [workflowId], this.snapshots))[0];
   }
 
-  async readMembers(workflowIds: readonly string[]): Promise<Member[]> {
-    return (await selectMembers(this.database, 'id', workflowIds).execute()).map(toMember);
+  readMembers(workflowIds: readonly string[]): Promise<Member[]> {
+    return readMembers(this.database, 'id', workflowIds);
   }
 
   /** Children are looked for after their parent was read, so one that is missed shows in the parent's revision. */
   async readFamilies(workflowIds: readonly string[]): Promise<FamilyReading> {
     const found = new Map<string, Member>();
     const readNew = async (column: 'id' | 'parent_id', ids: readonly string[]): Promise<Member[]> => {
-      const rows = await selectMembers(this.database, column, ids).execute();
-      const members = rows.filter(({ id }) => !found.has(id)).map(toMember);
+      const members = (await readMembers(this.database, column, ids)).filter(
+        ({ workflowId }) => !found.has(workflowId),
+      );
       for (const member of members) found.set(member.workflowId, member);
       return members;
     };
@@ -120,7 +120,7 @@ export class BuiltInExecutions implements ExecutionDAOFacade {
   }
 
   private async removeAll(tx: Sql, removals: readonly Removal[], attribution: Attribution): Promise<Outcome[]> {
-    await takeRetentionTurn(tx);
+    await lockRetention(tx);
     const obstacleTo = await lockAndCheck(tx, removals);
     const checked = removals.map((removal) => ({ removal, obstacle: obstacleTo(removal) }));
     const notes = checked.flatMap(({ removal, obstacle }) => (obstacle ? [] : notesFor(removal, attribution)));
@@ -153,7 +153,7 @@ async function lostLaterRuns(
 ): Promise<Map<readonly Member[], Member | undefined>> {
   const lists = [...new Set(removals.flatMap(({ laterRuns = [] }) => laterRuns))];
   const rows = lists.length > 0 ? await selectMembers(tx, 'id', idsOf(lists.flat())).execute() : [];
-  const current = new Map(rows.map((row) => [row.id, toMember(row)]));
+  const current = new Map(rows.map((row) => [row.id, stateOf(row)]));
   return new Map(lists.map((runs) => [runs, runs.find((run) => !isStillFinished(run, current.get(run.workflowId)))]));
 }
 
@@ -165,15 +165,15 @@ async function lockAndCheck(
   const ids = removals.flatMap(({ members }) => idsOf(members));
   const members = selectMembers(tx, 'id', ids);
   const rows = await tx.locking(members.orderBy(sql`parent_id IS NOT NULL`), 'wait').execute();
-  const current = new Map(rows.map((row) => [row.id, toMember(row)]));
+  const current = new Map(rows.map((row) => [row.id, stateOf(row)]));
   const children = await selectMembers(tx, 'parent_id', ids).execute();
   const grown = new Set(children.filter(({ id }) => !current.has(id)).map((child) => child.parent_id));
-  const held = await heldAmong(tx, [...new Set(removals.map(({ familyIds }) => familyIds))].flat());
+  const held = await heldAmong(tx, [...new Set(removals.map(({ family }) => family))].flat());
   const unsettled = await unsettledRuns(tx);
   const lostAmong = await lostLaterRuns(tx, removals);
   return (removal) => {
-    const heldId = removal.familyIds.find((id) => held.has(id));
-    if (heldId !== undefined) return heldObstacle(heldId);
+    const hold = heldObstacle(removal.family, held);
+    if (hold) return hold;
     const [{ workflowId: topId }] = removal.members;
     if (unsettled.has(topId)) return unsettledObstacle(topId);
     const lost = removal.laterRuns?.map((runs) => lostAmong.get(runs)).find((run) => run !== undefined);

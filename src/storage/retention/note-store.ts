@@ -1,16 +1,18 @@
 /** Notes of the members that are being deleted from an attached server. */
 
 import type { Attribution, Removal } from '../../retention/history.js';
+import { heldObstacle, type Obstacle } from '../../retention/obstacles.js';
 import type { Note, NoteStore } from '../../retention/stores.js';
 import type { Database } from '../database.js';
-import { notesFor, writeAudit } from './audit-store.js';
-import { heldAmong, takeRetentionTurn } from './hold-store.js';
+import { heldAmong } from './hold-store.js';
+import { lockRetention } from './lock-retention.js';
 import { storedJson } from './stored-json.js';
+import { notesFor, writeAudit } from './write-audit.js';
 
 export class SqlNoteStore implements NoteStore {
   constructor(private readonly database: Database) {}
 
-  begin(removal: Removal, attribution: Attribution, busyUntil: number): Promise<string | undefined> {
+  begin(removal: Removal, attribution: Attribution, busyUntil: number): Promise<Obstacle | undefined> {
     const rows = notesFor(removal, attribution).map((note, place) => ({
       workflow_id: note.member.workflowId,
       root_id: note.rootId,
@@ -20,19 +22,23 @@ export class SqlNoteStore implements NoteStore {
       note: JSON.stringify(note),
     }));
     return this.database.transaction(async (tx) => {
-      await takeRetentionTurn(tx);
-      const [heldId] = await heldAmong(tx, removal.familyIds);
-      if (heldId === undefined) await tx.insertMany('retention_note', rows, { updateOn: ['workflow_id'] });
-      return heldId;
+      await lockRetention(tx);
+      const held = heldObstacle(removal.family, await heldAmong(tx, removal.family));
+      if (!held) await tx.insertMany('retention_note', rows, { updateOn: ['workflow_id'] });
+      return held;
     });
   }
 
   settle(gone: readonly string[], rest: readonly string[], restAre: 'dropped' | 'left'): Promise<void> {
     return this.database.transaction(async (tx) => {
-      await takeRetentionTurn(tx);
+      await lockRetention(tx);
       const notes = tx.query.deleteFrom('retention_note');
       const rows = await notes.where(tx.oneOf('workflow_id', gone)).returning('note').execute();
-      await writeAudit(tx, sharingAttributions(rows.map((row) => storedJson(row.note))), this.database.clock.now());
+      await writeAudit(
+        tx,
+        rows.map((row) => storedJson(row.note)),
+        this.database.clock.now(),
+      );
       if (rest.length === 0) return;
       const ofRest = tx.oneOf('workflow_id', rest);
       if (restAre === 'dropped') await notes.where(ofRest).execute();
@@ -55,13 +61,4 @@ export class SqlNoteStore implements NoteStore {
     const notes = this.database.query.selectFrom('retention_note').select('note').where('root_id', '=', rootId);
     return (await notes.orderBy('place').execute()).map((row) => storedJson(row.note));
   }
-}
-
-/** The audit groups entries whose attribution is the very same object. */
-function sharingAttributions(notes: readonly Note[]): Note[] {
-  const shared = new Map(notes.map(({ attribution }) => [JSON.stringify(attribution), attribution]));
-  return notes.map((note) => ({
-    ...note,
-    attribution: shared.get(JSON.stringify(note.attribution)) ?? note.attribution,
-  }));
 }

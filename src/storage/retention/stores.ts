@@ -4,6 +4,7 @@ import type { RetentionStores } from '../../retention/stores.js';
 import type { Database } from '../database.js';
 import { SqlAuditStore } from './audit-store.js';
 import { SqlHoldStore } from './hold-store.js';
+import { SqlLegalHoldStore } from './legal-hold-store.js';
 import { SqlNoteStore } from './note-store.js';
 import { SqlPassStore } from './pass-store.js';
 import { sqlRuleStore } from './rule-store.js';
@@ -12,6 +13,7 @@ export function retentionStores(database: Database): RetentionStores {
   return {
     rules: sqlRuleStore(database),
     holds: new SqlHoldStore(database),
+    legalHolds: new SqlLegalHoldStore(database),
     audit: new SqlAuditStore(database),
     passes: new SqlPassStore(database),
     notes: new SqlNoteStore(database),

@@ -1,4 +1,4 @@
-/** Retention's tables. Rules, and a few other small things, are facts. */
+/** Retention's tables. The rules and a few other small values are in the metadata table. */
 
 import type { Generated } from 'kysely';
 import type { AuditEntry, PassState } from '../../wire/retention.js';
@@ -12,6 +12,13 @@ export interface RetentionTables {
     created_at: number;
     created_by: string;
   };
+  retention_legal_hold: {
+    name: string;
+    /** JSON. */
+    hold: string;
+  };
+  /** What a delete finds a named hold by: each of its workflow ids, or else its correlation id, or else `*`. */
+  retention_legal_hold_key: { key: string; name: string };
   retention_pass: {
     seq: Generated<number>;
     id: string;
@@ -19,6 +26,8 @@ export interface RetentionTables {
     saved_at: number;
     /** JSON. */
     report: string;
+    /** Set by any node, to make the node that runs the pass stop it. */
+    stop_reason: string | null;
   };
   /** What a run of audit entries has in common. Searches read these, and so stay quick over millions of entries. */
   retention_audit_group: {
@@ -32,6 +41,11 @@ export interface RetentionTables {
     pass_id: string | null;
     rule: string | null;
     archive: string | null;
+    archive_sha256: string | null;
+    schedule_name: string | null;
+    address: string | null;
+    /** Of an erasure, whose id is in `pass_id`. */
+    reason: string | null;
   };
   retention_audit: {
     id: number;
@@ -41,6 +55,9 @@ export interface RetentionTables {
     end_time: number;
     /** Null for a root. */
     root_id: string | null;
+    /** Null for a root and for its children. */
+    parent_id: string | null;
+    correlation_id: string | null;
   };
   /** Members being deleted from an attached server. */
   retention_note: {

@@ -641,22 +641,31 @@ export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
         AuditEntry: {
+            /** @description Counts up with each deletion */
+            id: number;
             workflowId: string;
             workflowName: string;
+            correlationId?: string;
+            /** @description The schedule that started it */
+            schedule?: string;
             status: string;
             endTime: number;
             /** @description The topmost workflow that was deleted with it, or itself */
             rootWorkflowId: string;
             deletedAt: number;
             /** @enum {string} */
-            by: "cleaner" | "request";
+            by: "cleaner" | "request" | "erasure";
             /** @description The key id that asked for the delete or the pass; empty if there is none */
             actor: string;
+            /** @description That caller's IP address */
+            address?: string;
             passId?: string;
             /** @description The rule under which it had expired, in words */
             rule?: string;
             /** @description The file that holds its copy */
             archive?: string;
+            /** @description The SHA-256 of that file, in hex */
+            archiveSha256?: string;
         };
         Backfill: {
             /** @description Absent for a dry run. */
@@ -865,6 +874,8 @@ export interface components {
                 lockType: string;
                 lockLeaseTime: number;
                 archiveDirectory?: string;
+                archiveUrl?: string;
+                archiveEndpoint?: string;
                 auditRetentionDays: number;
             };
             cutOff: number;
@@ -1690,13 +1701,17 @@ export interface operations {
             query?: {
                 workflowId?: string;
                 workflowName?: string;
+                correlationId?: string;
+                schedule?: string;
                 passId?: string;
-                by?: "cleaner" | "request";
+                by?: "cleaner" | "request" | "erasure";
                 actor?: string;
                 /** @description Deleted at or after */
                 from?: number | string;
                 /** @description Deleted at or before */
                 to?: number | string;
+                /** @description Only entries with a lower `id`: pages that new deletions do not shift */
+                beforeId?: number;
                 start?: number;
                 size?: number;
             };

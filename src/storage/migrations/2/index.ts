@@ -2,10 +2,12 @@
 
 import type { Migration } from '../steps.js';
 import { changeLog } from './change-log.js';
+import { retention } from './retention.js';
 import { scheduleSummaries } from './schedule-summaries.js';
 
 // biome-ignore format: one feature on each line
 export const format2: Migration[] = [
   changeLog,
   scheduleSummaries,
+  retention,
 ];
