@@ -6,7 +6,7 @@ import { watchClock } from './common/clock-watch.js';
 import type { Log } from './common/log.js';
 import type { Settings } from './config/settings.js';
 import type { OrgOfRequest } from './http/request-org.js';
-import { wireAlerts } from './wiring/alerts.js';
+import { wireAlerts, wireHeartbeat } from './wiring/alerts.js';
 import { wireChanges } from './wiring/changes.js';
 import { wireDatabase } from './wiring/database.js';
 import { wireEngine } from './wiring/engine.js';
@@ -34,14 +34,20 @@ export interface App {
   stop(): Promise<void>;
 }
 
-/** Services start in this order. */
-async function wireParts(platform: Platform, { orgOf }: AppOptions): Promise<Part[]> {
+/** Services start in this order. Alerts stop last, so that they can deliver what the other parts raise while stopping. */
+async function wireParts(platform: Platform, { orgOf }: AppOptions, listeningUrl: () => string): Promise<Part[]> {
+  const zoneData = wireZoneData(platform);
   const { url } = platform.settings.conductor;
   const engine = url ? (await import('./wiring/attached.js')).wireAttached(platform, url) : wireEngine(platform);
+  const alerts = wireAlerts(platform, { orgOf, listeningUrl });
+  const scheduling = await wireScheduler(platform, engine.starter, orgOf);
   return [
+    alerts,
+    zoneData,
     engine,
-    await wireRetention(platform, engine),
-    await wireScheduler(platform, engine.starter, orgOf),
+    await wireRetention(platform, engine, alerts.onPassEnded),
+    scheduling,
+    wireHeartbeat(platform, scheduling.scheduler, engine),
     wireChanges(platform, orgOf),
   ];
 }
@@ -62,14 +68,13 @@ export async function startApp(settings: Settings, options: AppOptions = {}): Pr
     const database = await wireDatabase(settings, log, teardown, options.clock);
     const platform: Platform = { ...platformOn(database, settings, log), stopping: stopping.signal };
 
-    // Alerts stop last, so that they hear of the other parts' last work.
-    const parts = [await wireAlerts(platform), wireZoneData(platform), ...(await wireParts(platform, options))];
+    const parts = await wireParts(platform, options, () => url);
     const services = [...parts.flatMap((part) => part.services), watchClock(platform), platform.clockGuard.loop];
     for (const service of services) teardown.add(() => service.stop());
     const http = await wireHttp(platform, parts);
     teardown.add(() => http.drain());
 
-    const url = await http.listen();
+    const url: string = await http.listen();
     for (const service of services) await service.start();
     http.admit();
     return { url, platform, stop };

@@ -3,7 +3,7 @@
 import { distance } from 'fastest-levenshtein';
 import { nearest } from '../common/suggest.js';
 import { relaxed } from './entry.js';
-import { namedSetting } from './named.js';
+import { namedSetting, nearestNamedKey } from './named.js';
 import type { Setting } from './setting.js';
 import { allSettings } from './settings.js';
 
@@ -52,6 +52,8 @@ export function isHeading(key: string): boolean {
 }
 
 function nearestKey(key: string): string | undefined {
+  const named = nearestNamedKey(key, allSettings);
+  if (named) return named;
   const spelling = nearest(relaxed(key), bySpelling.keys()) ?? '';
   const ending = allSettings.filter((setting) => relaxed(setting.key).endsWith(relaxed(key)));
   return (ending.length === 1 ? ending[0] : bySpelling.get(spelling))?.key;

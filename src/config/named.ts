@@ -1,5 +1,6 @@
 /** Settings that repeat under names of the user's choice. Their declared keys hold `.NAME.` in the name's place. */
 
+import { nearest } from '../common/suggest.js';
 import { relaxed } from './entry.js';
 import type { Setting, ValuesOf } from './setting.js';
 
@@ -25,6 +26,18 @@ export function namedSetting(key: string, declared: readonly Setting<unknown>[])
     if (name) return { ...setting, key: setting.key.replace(PLACEHOLDER, `.${name}.`) };
   }
   return undefined;
+}
+
+/** For a key that is wrong only after its name: the key that was probably meant. */
+export function nearestNamedKey(key: string, declared: readonly Setting<unknown>[]): string | undefined {
+  const [, stem, field = ''] = /^(.*)[._]([^._]+)$/.exec(key) ?? [];
+  const siblings = declared.flatMap((setting) => {
+    const own = setting.key.split(PLACEHOLDER)[1];
+    const named = own && namedSetting(`${stem}.${own}`, [setting]);
+    return named ? [[own, named.key] as const] : [];
+  });
+  const keys = new Map(siblings);
+  return keys.get(nearest(field.toLowerCase(), keys.keys()) ?? '');
 }
 
 /** The values under each name that `given` uses. `team-a` in a file and `TEAMA` in the environment are one name. */

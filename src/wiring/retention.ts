@@ -28,6 +28,7 @@ import { hasAutomaticPasses } from '../retention/settings.js';
 import { StepwiseExecutions } from '../retention/stepwise-executions.js';
 import { type CleanerContext, WorkflowHistoryCleaner } from '../retention/workflow-history-cleaner.js';
 import { SqlLeaseStore } from '../storage/retention/lease-store.js';
+import type { PassListener } from '../storage/retention/pass-store.js';
 import { retentionStores } from '../storage/retention/stores.js';
 import type { EnginePart, Part, Platform } from './part.js';
 
@@ -62,10 +63,15 @@ async function chooseArchiveStore({ settings }: Platform): Promise<ObjectStore |
   return archiveDirectory ? new FolderStore(archiveDirectory) : undefined;
 }
 
-async function contextOf(platform: Platform, history: History, archiveStore?: ObjectStore): Promise<CleanerContext> {
+async function contextOf(
+  platform: Platform,
+  history: History,
+  archiveStore?: ObjectStore,
+  onPassEnded?: PassListener,
+): Promise<CleanerContext> {
   const { database, clock, clockGuard, log, events } = platform;
   const { zooKeeperServers: _, zooKeeperSessionTimeout: __, ...settings } = platform.settings.retention;
-  const stores = retentionStores(database);
+  const stores = retentionStores(database, onPassEnded);
   const executions =
     'executions' in history ? history.executions : new StepwiseExecutions(history.remote, stores.notes, clock);
   const remover = new Remover(
@@ -97,10 +103,14 @@ function gaugesOf({ settings, stores, clock }: CleanerContext, overview: Overvie
   ];
 }
 
-export async function wireRetention(platform: Platform, { history, starter }: EnginePart): Promise<Part> {
+export async function wireRetention(
+  platform: Platform,
+  { history, starter }: EnginePart,
+  onPassEnded?: PassListener,
+): Promise<Part> {
   const { database, clock, log, stopping } = platform;
   const archiveStore = await chooseArchiveStore(platform);
-  const context = await contextOf(platform, history, archiveStore);
+  const context = await contextOf(platform, history, archiveStore, onPassEnded);
   const { settings, executions, remover, stores, lock } = context;
   const cleaner = new WorkflowHistoryCleaner(context);
   const housekeeping = new Housekeeping(context, cleaner);

@@ -54,10 +54,15 @@ function gaugesOf({ admin }: Scheduler): Gauge[] {
   ];
 }
 
-export async function wireScheduler(platform: Platform, starter: WorkflowStarter, orgOf?: OrgOfRequest): Promise<Part> {
+export async function wireScheduler(
+  platform: Platform,
+  starter: WorkflowStarter,
+  orgOf?: OrgOfRequest,
+): Promise<Part & { scheduler: Scheduler }> {
   const orgs = orgOf && requestOrgs(orgOf);
   const { scheduler, services } = await createScheduler(platform, starter, orgs?.provider);
   return {
+    scheduler,
     services,
     checks: scheduler.checks,
     routes: [...(orgs ? [orgs.hook] : []), ...schedulerRoutes(scheduler)],

@@ -21,6 +21,7 @@ export const commands: CommandEntry[] = [
   },
   { name: 'apply', summary: 'Save schedules, calendars and definitions from files', load: () => import('./apply.js') },
   { name: 'export', summary: 'Write out what apply reads', load: () => import('./export.js') },
+  { name: 'alerts', summary: 'List alerts and test their channels', load: () => import('./alerts.js') },
   { name: 'cleanup', summary: 'Run and inspect the history cleaner', load: () => import('./cleanup.js') },
   { name: 'db', summary: 'Back up a SQLite database', load: () => import('./db.js') },
 ];

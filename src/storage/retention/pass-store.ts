@@ -4,7 +4,7 @@ import { sql } from 'kysely';
 import type { Position } from '../../retention/history.js';
 import type { PassStore } from '../../retention/stores.js';
 import type { PassReport } from '../../wire/retention.js';
-import type { Database } from '../database.js';
+import type { Database, Sql } from '../database.js';
 import { readMetadata, writeMetadata } from '../metadata.js';
 import { storedJson } from './stored-json.js';
 
@@ -15,8 +15,14 @@ const POSITIONS = 'retention-positions';
 /** A claim this far ahead was made under a clock that has since been put right, and must not keep the cleaner idle. */
 const CLOCK_STEP = 3_600_000;
 
+/** Runs in the transaction that saves the last report of a real pass. */
+export type PassListener = (tx: Sql, report: PassReport) => Promise<void>;
+
 export class SqlPassStore implements PassStore {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly onEnded?: PassListener,
+  ) {}
 
   save(report: PassReport): Promise<void> {
     const { id, state, dryRun, endTime } = report;
@@ -24,6 +30,7 @@ export class SqlPassStore implements PassStore {
     return this.database.transaction(async (tx) => {
       await tx.insertMany('retention_pass', [row], { updateOn: ['id'] });
       if (state === 'COMPLETED' && !dryRun) await writeMetadata(tx, LAST_GOOD_PASS, String(endTime));
+      if (state !== 'RUNNING' && !dryRun) await this.onEnded?.(tx, report);
     });
   }
 

@@ -6,16 +6,16 @@ import { SqlAuditStore } from './audit-store.js';
 import { SqlHoldStore } from './hold-store.js';
 import { SqlLegalHoldStore } from './legal-hold-store.js';
 import { SqlNoteStore } from './note-store.js';
-import { SqlPassStore } from './pass-store.js';
+import { type PassListener, SqlPassStore } from './pass-store.js';
 import { sqlRuleStore } from './rule-store.js';
 
-export function retentionStores(database: Database): RetentionStores {
+export function retentionStores(database: Database, onPassEnded?: PassListener): RetentionStores {
   return {
     rules: sqlRuleStore(database),
     holds: new SqlHoldStore(database),
     legalHolds: new SqlLegalHoldStore(database),
     audit: new SqlAuditStore(database),
-    passes: new SqlPassStore(database),
+    passes: new SqlPassStore(database, onPassEnded),
     notes: new SqlNoteStore(database),
     reclaimSpace: () => database.reclaimSpace(),
   };

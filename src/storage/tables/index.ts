@@ -1,12 +1,19 @@
 /** Every table, as the stores see it. */
 
+import type { AlertTables } from './alerts.js';
 import type { ChangeLogTables } from './change-log.js';
 import type { EngineTables } from './engine.js';
 import type { MetadataTables } from './metadata.js';
 import type { RetentionTables } from './retention.js';
 import type { SchedulerTables } from './scheduler.js';
 
-export interface Tables extends SchedulerTables, ChangeLogTables, EngineTables, MetadataTables, RetentionTables {
+export interface Tables
+  extends SchedulerTables,
+    AlertTables,
+    ChangeLogTables,
+    EngineTables,
+    MetadataTables,
+    RetentionTables {
   /** Metadata about the installation, such as its format version. */
   downbeat_fact: { name: string; value: string };
 }

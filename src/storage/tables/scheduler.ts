@@ -80,7 +80,7 @@ export interface SchedulerTables {
     watched: number | null;
   };
   schedule_backfill: OfSchedule & { id: string; running: number; updated_time: number; json_data: string };
-  schedule_reference: OfSchedule & { kind: 'calendar' | 'schedule'; target: string };
+  schedule_reference: OfSchedule & { kind: 'calendar' | 'schedule' | 'channel'; target: string };
   schedule_calendar: { org_id: string; name: string; json_data: string };
   schedule_tag: OfSchedule & { position: number; tag_key: string; tag_value: string; tag_type: string | null };
 }

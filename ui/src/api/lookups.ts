@@ -3,7 +3,7 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { answer, api } from './client.js';
 import { SLOW } from './query-client.js';
-import type { Calendar, Preview, Schedule, Tag, Timing } from './types.js';
+import type { AlertChannel, Calendar, Preview, Schedule, Tag, Timing } from './types.js';
 
 export function fetchSchedule(name: string): Promise<Schedule> {
   return answer(api.GET('/api/scheduler/schedules/{name}', { params: { path: { name } } }));
@@ -33,4 +33,8 @@ export function useWorkflowNames(): string[] | undefined {
     return [...new Set(definitions.map(({ name }) => name))].sort();
   };
   return useQuery({ queryKey: ['workflow-names'], queryFn, refetchInterval: false, staleTime: SLOW }).data;
+}
+
+export function useAlertChannels(): UseQueryResult<AlertChannel[]> {
+  return useQuery({ queryKey: ['alert-channels'], queryFn: () => answer(api.GET('/api/alerts/channels')) });
 }

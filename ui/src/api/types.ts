@@ -4,6 +4,8 @@ import type { components, paths } from './schema.js';
 
 type Schemas = components['schemas'];
 
+export type Alert = Schemas['Alert'];
+export type AlertChannel = Schemas['AlertChannel'];
 export type AuditEntry = Schemas['AuditEntry'];
 export type Backfill = Schemas['Backfill'];
 export type Backlog = Schemas['Backlog'];

@@ -9,6 +9,7 @@ export const paths = {
   schedule: (name: string): string => `/schedules/${encodeURIComponent(name)}`,
   editSchedule: (name: string): string => `${paths.schedule(name)}/edit`,
   run: (workflowId: string): string => `/runs/${encodeURIComponent(workflowId)}`,
+  alerts: '/alerts',
   load: '/load',
   retention: '/retention',
   calendars: '/calendars',

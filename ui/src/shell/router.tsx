@@ -18,6 +18,7 @@ const pages: RouteObject[] = [
   page('schedules/:name', async () => (await import('../pages/schedule/schedule-page.js')).SchedulePage),
   page('schedules/:name/edit', async () => (await import('../pages/editor/editor-page.js')).EditSchedulePage),
   page('runs/:id', async () => (await import('../pages/run/run-page.js')).RunPage),
+  page('alerts', async () => (await import('../pages/alerts/alerts-page.js')).AlertsPage),
   page('load', async () => (await import('../pages/load/load-page.js')).LoadPage),
   page('retention/:tab?', async () => (await import('../pages/retention/retention-page.js')).RetentionPage),
   page('calendars', async () => (await import('../pages/calendars/calendars-page.js')).CalendarsPage),

@@ -1,6 +1,7 @@
 /** Format 2, with one file for each feature. They run in this order. */
 
 import type { Migration } from '../steps.js';
+import { alertsMigration } from './alerts.js';
 import { changeLog } from './change-log.js';
 import { retention } from './retention.js';
 import { scheduleSummaries } from './schedule-summaries.js';
@@ -10,4 +11,5 @@ export const format2: Migration[] = [
   changeLog,
   scheduleSummaries,
   retention,
+  alertsMigration,
 ];

@@ -1,0 +1,39 @@
+/** Which channels receive an alert. */
+
+export interface ChannelRule {
+  name: string;
+  /** Each is `key:value`, or a key alone for any value. */
+  tags: readonly string[];
+  catchAll: boolean;
+  /** It keeps incidents open, so it must be told whenever an alert closes. */
+  needsResolve: boolean;
+}
+
+/** What a schedule says about where its alerts go. */
+export interface Addressing {
+  tags: { key: string; value: string }[];
+  alertChannels: string[];
+}
+
+/** Channel names are settings' keys, so letter case, `-` and `_` do not tell them apart. */
+const normalized = (name: string): string => name.toLowerCase().replace(/[-_\s]/g, '');
+
+export function channelNamed<Named extends { name: string }>(
+  channels: readonly Named[],
+  name: string,
+): Named | undefined {
+  return channels.find((channel) => normalized(channel.name) === normalized(name));
+}
+
+export function channelsFor(rules: readonly ChannelRule[], { tags, alertChannels }: Addressing): string[] {
+  const named = new Set(alertChannels.map(normalized));
+  const held = new Set(tags.flatMap(({ key, value }) => [key, `${key}:${value}`]));
+  const claiming = rules.filter((rule) => named.has(normalized(rule.name)) || rule.tags.some((tag) => held.has(tag)));
+  return (claiming.length > 0 ? claiming : rules.filter((rule) => rule.catchAll)).map(({ name }) => name);
+}
+
+export function unknownChannel(channels: readonly { name: string }[], name: string): string {
+  const known =
+    channels.length > 0 ? `The channels are: ${channels.map((one) => one.name).join(', ')}` : 'None is set up';
+  return `There is no alert channel '${name}'. ${known}. Channels are the settings downbeat.alerts.channels.NAME.*`;
+}
