@@ -37,8 +37,8 @@ async function compileServer() {
 }
 
 async function server() {
-  // `prepare` runs at the end of an install, and must not start another.
-  if (process.env.npm_lifecycle_event !== 'prepare') await install(ROOT);
+  // `prepare` runs at the end of an install, and must not start another. It also runs for `npm pack`.
+  if (process.env.npm_lifecycle_event !== 'prepare' || !existsSync('node_modules/typescript')) await install(ROOT);
   const sources = ['src', 'tsconfig.json', 'package-lock.json'];
   await buildIfChanged({ name: 'server', sources, output: 'dist/cli/main.js', build: compileServer });
 }
