@@ -5,6 +5,8 @@ const MARKER = '<!-- `npm run docs:settings` writes the rest of this page from s
 const TITLES = {
   server: 'Server',
   auth: 'Credentials and access',
+  keys: 'Named keys',
+  proxyUsers: 'Single sign-on',
   alertChannels: 'Alert channels',
   conductor: 'Attached Conductor',
   retention: 'Cleaner',

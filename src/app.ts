@@ -5,12 +5,14 @@ import type { Clock } from './common/clock.js';
 import { watchClock } from './common/clock-watch.js';
 import type { Log } from './common/log.js';
 import type { Settings } from './config/settings.js';
-import type { OrgOfRequest } from './http/request-org.js';
+import { type OrgOfRequest, requestOrgs } from './http/request-org.js';
+import { defaultOrgProvider, type OrgProvider } from './scheduler/org.js';
+import { checkExposure } from './wiring/access.js';
 import { wireAlerts, wireHeartbeat } from './wiring/alerts.js';
 import { wireChanges } from './wiring/changes.js';
 import { wireDatabase } from './wiring/database.js';
 import { wireEngine } from './wiring/engine.js';
-import { checkExposure, wireHttp } from './wiring/http.js';
+import { wireHttp } from './wiring/http.js';
 import { createLog } from './wiring/log.js';
 import type { Part, Platform } from './wiring/part.js';
 import { platformOn } from './wiring/platform.js';
@@ -35,12 +37,12 @@ export interface App {
 }
 
 /** Services start in this order. Alerts stop last, so that they can deliver what the other parts raise while stopping. */
-async function wireParts(platform: Platform, { orgOf }: AppOptions, listeningUrl: () => string): Promise<Part[]> {
+async function wireParts(platform: Platform, org: OrgProvider, listeningUrl: () => string): Promise<Part[]> {
   const zoneData = wireZoneData(platform);
   const { url } = platform.settings.conductor;
   const engine = url ? (await import('./wiring/attached.js')).wireAttached(platform, url) : wireEngine(platform);
-  const alerts = wireAlerts(platform, { orgOf, listeningUrl });
-  const scheduling = await wireScheduler(platform, engine.starter, orgOf);
+  const alerts = wireAlerts(platform, { org, listeningUrl });
+  const scheduling = await wireScheduler(platform, engine.starter, org);
   return [
     alerts,
     zoneData,
@@ -48,7 +50,7 @@ async function wireParts(platform: Platform, { orgOf }: AppOptions, listeningUrl
     await wireRetention(platform, engine, alerts.onPassEnded),
     scheduling,
     wireHeartbeat(platform, scheduling.scheduler, engine),
-    wireChanges(platform, orgOf),
+    wireChanges(platform, org),
   ];
 }
 
@@ -68,10 +70,11 @@ export async function startApp(settings: Settings, options: AppOptions = {}): Pr
     const database = await wireDatabase(settings, log, teardown, options.clock);
     const platform: Platform = { ...platformOn(database, settings, log), stopping: stopping.signal };
 
-    const parts = await wireParts(platform, options, () => url);
+    const tenants = options.orgOf && requestOrgs(options.orgOf);
+    const parts = await wireParts(platform, tenants?.provider ?? defaultOrgProvider, () => url);
     const services = [...parts.flatMap((part) => part.services), watchClock(platform), platform.clockGuard.loop];
     for (const service of services) teardown.add(() => service.stop());
-    const http = await wireHttp(platform, parts);
+    const http = await wireHttp(platform, parts, tenants?.hook);
     teardown.add(() => http.drain());
 
     const url: string = await http.listen();

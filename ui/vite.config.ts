@@ -15,6 +15,8 @@ const precompress: Plugin = {
 };
 
 export default defineConfig({
+  // The server may be under a path prefix.
+  base: './',
   plugins: [react(), precompress],
   build: {
     outDir: '../dist/ui',

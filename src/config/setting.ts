@@ -95,6 +95,19 @@ export function text(
   });
 }
 
+/** Items with commas between them, which is also how a YAML list arrives. `check` throws to refuse an item. */
+export function list(key: string, description: string, check?: (item: string) => unknown): Setting<string[]> {
+  const parse = (given = ''): string[] => {
+    const items = given
+      .split(',')
+      .map((item) => item.trim())
+      .filter((item) => item !== '');
+    for (const item of items) check?.(item);
+    return items;
+  };
+  return { ...optionalText(key, description), parse };
+}
+
 /** Empty text counts as unset. */
 export function optionalText(
   key: string,

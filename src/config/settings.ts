@@ -1,7 +1,7 @@
 /** Every setting, in groups. A feature receives its group and never sees a key. */
 
 import { alertChannelKeys, alertKeys, metricKeys } from './keys/alerts.js';
-import { authKeys } from './keys/auth.js';
+import { authKeys, namedKeyKeys, proxyUserKeys } from './keys/auth.js';
 import { changeLogKeys } from './keys/change-log.js';
 import { conductorKeys } from './keys/conductor.js';
 import { databaseKeys } from './keys/database.js';
@@ -17,6 +17,8 @@ import type { Setting, ValuesOf } from './setting.js';
 export const settingGroups = {
   server: serverKeys,
   auth: authKeys,
+  keys: namedKeyKeys,
+  proxyUsers: proxyUserKeys,
   log: logKeys,
   alerts: alertKeys,
   alertChannels: alertChannelKeys,
@@ -35,7 +37,7 @@ export const settingGroups = {
 export const allSettings: Setting<unknown>[] = Object.values(settingGroups).flatMap((group) => Object.values(group));
 
 /** The groups whose keys hold `.NAME.`. Their value is a list, with one item for each name. */
-const NAMED_GROUPS = ['alertChannels'] as const;
+const NAMED_GROUPS = ['keys', 'alertChannels'] as const;
 
 type Groups = typeof settingGroups;
 export type Settings = {

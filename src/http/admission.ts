@@ -48,7 +48,9 @@ export class Admission {
     if (this.state === 'closed') return this.refusalIfClosed(reply);
     if (request.routeOptions.config.probe) return undefined;
     if (this.inHand >= this.maxRequests) {
-      return new Unavailable(`Too busy: ${this.maxRequests} requests are in hand (downbeat.http.max-requests)`);
+      return new Unavailable(
+        `The server is busy with ${this.maxRequests} other requests (downbeat.http.max-requests). Retry in a few seconds`,
+      );
     }
     this.inHand++;
     whenRequestEnds(reply.raw, () => {

@@ -10,6 +10,7 @@ import type {
 import type { ZodType } from 'zod';
 import { z } from 'zod';
 import type { Caller } from '../common/caller.js';
+import type { Identity, Permission } from '../wire/access.js';
 
 interface SchemaTypes {
   readonly schema: unknown;
@@ -30,8 +31,10 @@ export type Routes = (api: Api) => void;
 
 declare module 'fastify' {
   interface FastifyRequest {
-    /** The key id of the caller; empty when credentials are off. */
+    /** The caller's key id or user name; empty when credentials are off. */
     actor: string;
+    /** Undefined when credentials are off, and on open routes. */
+    identity: Identity | undefined;
     /** The actor and the client's address, for the change log. */
     readonly caller: Caller;
   }
@@ -40,6 +43,10 @@ declare module 'fastify' {
     textBody?: boolean;
     /** Needs no token. Nor does a GET outside /api and /metrics: the web page and the API documentation. */
     open?: boolean;
+    /** An open route that still wants `identity`, if the caller has one. */
+    identifies?: boolean;
+    /** For a route whose permission depends on the request. Other routes are listed in auth/permissions.ts. */
+    permissionOf?(request: FastifyRequest): Permission;
     /** Tells no secret and changes nothing, so it is answered under any host name and in a flood. */
     probe?: boolean;
   }

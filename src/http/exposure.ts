@@ -1,7 +1,6 @@
 /** Which addresses stay on this machine, and which routes are for anyone. */
 
 import { BlockList, isIP } from 'node:net';
-import type { FastifyRequest } from 'fastify';
 
 const loopback = new BlockList();
 loopback.addSubnet('127.0.0.0', 8);
@@ -12,8 +11,7 @@ export function isLoopback(host: string): boolean {
   return family === 0 ? /^localhost\.?$/i.test(host) : loopback.check(host, family === 4 ? 'ipv4' : 'ipv6');
 }
 
-/** The web page's files and the API's documentation. Goes by the route that matched, however the URL was spelled. */
-export function isPage({ method, routeOptions }: FastifyRequest): boolean {
-  const { url } = routeOptions;
+/** The web page's files and the API's documentation. `url` is that of the route, however the request spelled it. */
+export function isPageRoute(method: string, url: string | undefined): boolean {
   return (method === 'GET' || method === 'HEAD') && url !== undefined && !/^\/(api|metrics)(\/|$)/.test(url);
 }

@@ -6,8 +6,10 @@ import { jsonSchemaTransform, jsonSchemaTransformObject } from 'fastify-type-pro
 import type { OpenAPIV3_1 } from 'openapi-types';
 import { ZodType } from 'zod';
 import { isJsonObject } from '../common/json.js';
+import { ROLES, ROLES_WITH } from '../wire/access.js';
 import { errorReply } from '../wire/replies.js';
 import type { Api } from './api.js';
+import { accessOf } from './auth/permissions.js';
 import type { ServerInfo } from './routes/info.js';
 
 const errorOf = (description: string): object => ({
@@ -35,12 +37,13 @@ function tidy(document: Partial<OpenAPIV3_1.Document>, withOptionalBody: Readonl
 }
 
 /** Call it before any route is registered. A route without an `operationId` is left out. */
-export async function serveOpenApi(api: Api, { version, authentication }: ServerInfo): Promise<void> {
+export async function serveOpenApi(api: Api, { version, authentication }: ServerInfo, basePath: string): Promise<void> {
   const withOptionalBody = new Set<unknown>();
   await api.register(swagger, {
     openapi: {
       openapi: '3.1.0',
       info: { title: 'Downbeat', version, description: 'A cron scheduler and history cleaner for Conductor workflows' },
+      ...(basePath && { servers: [{ url: basePath }] }),
       components: { securitySchemes: { token: { type: 'apiKey', in: 'header', name: 'X-Authorization' } } },
       security: authentication ? [{ token: [] }] : [],
     },
@@ -50,8 +53,12 @@ export async function serveOpenApi(api: Api, { version, authentication }: Server
         withOptionalBody.add(given.operationId);
       }
       const response = { ...(isJsonObject(given.response) ? given.response : {}), ...ERROR_REPLIES };
-      const security = route.route.config?.open ? { security: [] } : {};
-      return jsonSchemaTransform({ ...route, schema: { ...given, ...security, response } });
+      const access = accessOf({ ...route.route, schema: given });
+      const security = access === 'open' ? { security: [] } : {};
+      const roles = authentication &&
+        access &&
+        access !== 'open' && { 'x-roles': access === 'logged-in' ? ROLES : ROLES_WITH[access] };
+      return jsonSchemaTransform({ ...route, schema: { ...given, ...security, ...roles, response } });
     },
     transformObject: (given) => {
       const document = jsonSchemaTransformObject(given);
@@ -59,6 +66,10 @@ export async function serveOpenApi(api: Api, { version, authentication }: Server
       return document;
     },
   });
-  await api.register(swaggerUi, { routePrefix: '/swagger-ui', theme: { title: 'Downbeat API' } });
+  await api.register(swaggerUi, {
+    routePrefix: '/swagger-ui',
+    indexPrefix: basePath,
+    theme: { title: 'Downbeat API' },
+  });
   api.get('/api-docs', async () => api.swagger());
 }

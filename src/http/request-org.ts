@@ -10,17 +10,31 @@ import type { Routes } from './api.js';
 /** Undefined refuses the request. */
 export type OrgOfRequest = (request: IncomingMessage) => string | undefined;
 
+const NEEDS_TENANT = /^\/api\/(scheduler|retention|changes|alerts)(\/|$)/;
+
+const noTenant = (): Refusal => new Refusal(403, 'The request belongs to no tenant');
+
+/** `hook` refuses a request without a tenant, and makes `provider` return the tenant of any other. */
 export function requestOrgs(orgOf: OrgOfRequest): { provider: OrgProvider; hook: Routes } {
-  const requests = new AsyncLocalStorage<IncomingMessage>();
+  const current = new AsyncLocalStorage<string | undefined>();
+  const orgs = new WeakMap<IncomingMessage, string | undefined>();
   return {
     provider: {
       getOrgId() {
-        const request = requests.getStore();
-        const org = name.safeParse(request && orgOf(request));
-        if (!org.success) throw new Refusal(403, 'The request belongs to no tenant');
-        return org.data;
+        const org = current.getStore();
+        if (org === undefined) throw noTenant();
+        return org;
       },
     },
-    hook: (api) => void api.addHook('preHandler', (request, _reply, done) => requests.run(request.raw, done)),
+    hook(api) {
+      api.addHook('onRequest', async ({ raw, routeOptions }) => {
+        if (!NEEDS_TENANT.test(routeOptions.url ?? '')) return;
+        const org = name.safeParse(orgOf(raw));
+        if (!org.success) throw noTenant();
+        orgs.set(raw, org.data);
+      });
+      // Reading the body loses the asynchronous context, so it is entered afterwards.
+      api.addHook('preHandler', ({ raw }, _reply, done) => current.run(orgs.get(raw), done));
+    },
   };
 }

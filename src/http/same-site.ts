@@ -6,7 +6,7 @@ import { unescape as decodePath } from 'node:querystring';
 import type { FastifyRequest } from 'fastify';
 import { Refusal } from '../common/errors.js';
 import type { Api } from './api.js';
-import { isLoopback, isPage } from './exposure.js';
+import { isLoopback, isPageRoute } from './exposure.js';
 
 /** Conductor's API changes state on these, even by GET. */
 const CHANGES_STATE = /\/(pause|resume|requeue)\/?$|\/poll\//;
@@ -33,8 +33,8 @@ function hidesItsSource({ headers, url }: FastifyRequest): boolean {
 export interface SiteOptions {
   host: string;
   allowedHosts: string | undefined;
-  /** Whether callers need a token. */
-  authenticates: boolean;
+  /** Whether every caller needs a token. A proxy's user header is no secret, so it does not count. */
+  needsToken: boolean;
 }
 
 export function refuseForeignRequests(api: Api, options: SiteOptions): void {
@@ -43,8 +43,7 @@ export function refuseForeignRequests(api: Api, options: SiteOptions): void {
   const names = ['*.localhost', ...listed.map(nameOf), ...(exposed ? [options.host, hostname()] : [])];
 
   /** Nobody can rebind an address. A neighbour on the network can rebind a private name, but gets no token by it. */
-  const cannotBeAbused = (name: string): boolean =>
-    isIP(name) !== 0 || (options.authenticates && PRIVATE_NAME.test(name));
+  const cannotBeAbused = (name: string): boolean => isIP(name) !== 0 || (options.needsToken && PRIVATE_NAME.test(name));
 
   const isOurHost = (name: string): boolean =>
     isLoopback(name) || (exposed && cannotBeAbused(name)) || names.some((known) => matches(name, known.toLowerCase()));
@@ -58,7 +57,7 @@ export function refuseForeignRequests(api: Api, options: SiteOptions): void {
     const { origin, referer, 'sec-fetch-site': site } = request.headers;
     const host = request.headers.host?.toLowerCase() ?? 'localhost';
     if (!isOurHost(nameOf(host))) return `The host name ${host} is not this server's. If it is, add it to ${SETTING}`;
-    if (isPage(request)) return undefined;
+    if (isPageRoute(request.method, request.routeOptions.url)) return undefined;
     const source = origin ?? referer;
     if (source !== undefined && !isOurPage(source, host)) {
       return `Requests from a page of another origin are refused. Behind a proxy, add its name to ${SETTING}`;

@@ -1,5 +1,6 @@
 /** The HTTP server: its limits, and the order in which a request meets the guards and is read. */
 
+import type { IncomingMessage } from 'node:http';
 import Fastify from 'fastify';
 import { ZodType } from 'zod';
 import { SECOND } from '../common/clock.js';
@@ -13,9 +14,13 @@ import { readBodies } from './body.js';
 import { answerFault, answerFaults, answerUnreadableRequest } from './faults.js';
 import { parseQuery, refuseUndecodableQueries } from './query.js';
 import { refuseForeignRequests, type SiteOptions } from './same-site.js';
+import { TrustedProxies } from './trusted-proxies.js';
 
 export interface HttpOptions extends SiteOptions {
   port: number;
+  /** Empty, or a prefix such as `/downbeat`. */
+  basePath: string;
+  trustedProxies: readonly string[];
   maxBodyBytes: number;
   maxRequests: number;
   clientTimeout: number;
@@ -49,6 +54,13 @@ function finishReplies(api: Api, clientTimeout: number, log: Log): void {
   });
 }
 
+/** A URL without the prefix stays as it is, for health checks and for proxies that remove the prefix themselves. */
+function withoutPrefix(url: string, prefix: string): string {
+  const rest = url.slice(prefix.length);
+  if (!url.startsWith(prefix) || !/^(\/|\?|$)/.test(rest)) return url;
+  return rest.startsWith('/') ? rest : `/${rest}`;
+}
+
 function whyNotListening(error: unknown, { host, port }: HttpOptions): string {
   switch (codeOf(error)) {
     case 'EADDRINUSE':
@@ -66,14 +78,18 @@ function whyNotListening(error: unknown, { host, port }: HttpOptions): string {
 
 export class HttpServer {
   readonly api: Api;
+  readonly proxies: TrustedProxies;
   private readonly admission: Admission;
 
   constructor(
     private readonly options: HttpOptions,
     log: Log,
   ) {
-    const { clientTimeout, maxBodyBytes, maxRequests } = options;
+    const { clientTimeout, maxBodyBytes, maxRequests, basePath } = options;
+    const proxies = new TrustedProxies(options.trustedProxies);
+    this.proxies = proxies;
     this.api = Fastify({
+      rewriteUrl: ({ url = '/' }: IncomingMessage) => withoutPrefix(url, basePath),
       bodyLimit: maxBodyBytes,
       requestTimeout: clientTimeout,
       http: { requestTimeout: clientTimeout, connectionsCheckingInterval: Math.min(clientTimeout, 5 * SECOND) },
@@ -89,9 +105,10 @@ export class HttpServer {
     }).withTypeProvider();
     this.api.server.maxConnections = maxRequests + SPARE_CONNECTIONS;
     this.api.decorateRequest('actor', '');
+    this.api.decorateRequest('identity', undefined);
     this.api.decorateRequest('caller', {
       getter() {
-        return { actor: this.actor, address: this.ip };
+        return { actor: this.actor, address: proxies.clientOf(this.raw) };
       },
     });
 
@@ -104,20 +121,21 @@ export class HttpServer {
     finishReplies(this.api, clientTimeout, log);
   }
 
-  /** Binds the port and answers with the URL. Requests wait until `admit`. */
+  /** Binds the port and returns the URL. Requests wait until `admit`. */
   async listen(): Promise<string> {
-    const { host, port } = this.options;
+    const { host, port, basePath } = this.options;
     await this.api.ready();
-    return this.api.listen({ host, port, backlog: 4096 }).catch((error: unknown) => {
+    const origin = await this.api.listen({ host, port, backlog: 4096 }).catch((error: unknown) => {
       throw new StartupError(whyNotListening(error, this.options));
     });
+    return origin + basePath;
   }
 
   admit(): void {
     this.admission.open();
   }
 
-  /** Refuses new requests, lets those in hand finish within the bound, and closes every connection. */
+  /** Refuses new requests, gives running ones until the drain timeout, and closes every connection. */
   async drain(): Promise<void> {
     await this.admission.close(this.options.drainTimeout);
     await this.api.close();

@@ -16,9 +16,8 @@ import { MINUTE } from '../common/clock.js';
 import type { HealthCheck } from '../common/health.js';
 import { Loop, type Service } from '../common/lifecycle.js';
 import type { Gauge } from '../http/gauge.js';
-import { type OrgOfRequest, requestOrgs } from '../http/request-org.js';
 import { alertRoutes } from '../http/routes/alerts.js';
-import { defaultOrgProvider } from '../scheduler/org.js';
+import type { OrgProvider } from '../scheduler/org.js';
 import type { Scheduler } from '../scheduler/scheduler.js';
 import { SqlAlertStore } from '../storage/alerts/alert-store.js';
 import { SqlAlertTransaction } from '../storage/alerts/alert-transaction.js';
@@ -34,7 +33,7 @@ export interface AlertsPart extends Part {
 }
 
 interface AlertsOptions {
-  orgOf: OrgOfRequest | undefined;
+  org: OrgProvider;
   /** Where this node listens. It is asked only once the port is bound. */
   listeningUrl(): string;
 }
@@ -101,8 +100,7 @@ export function wireAlerts(platform: Platform, options: AlertsOptions): AlertsPa
   events.on('slotsSkipped', (skip) => raise(problemOfSkip({ ...skip, count: skip.count, detail: '' })));
   events.on('schedulePausedItself', (pause) => raise(problemOfPause(pause, pause.reason, clock.now())));
 
-  const orgs = options.orgOf && requestOrgs(options.orgOf);
-  const service = new AlertService({ ...parts, channels, linkTo, org: orgs?.provider ?? defaultOrgProvider });
+  const service = new AlertService({ ...parts, channels, linkTo, org: options.org });
   const sending: Service = {
     async start() {
       // A SQLite file has one process, so a lease in it was left by one that died.
@@ -114,7 +112,7 @@ export function wireAlerts(platform: Platform, options: AlertsOptions): AlertsPa
   return {
     services: [sending, upkeepLoop],
     checks: [],
-    routes: [...(orgs ? [orgs.hook] : []), alertRoutes(service)],
+    routes: [alertRoutes(service)],
     gauges: gaugesOf(store, outbox, channels),
     onPassEnded: (tx, report) => recorder.recordPass(new SqlAlertTransaction(tx), report),
     checkChannel: (name) => (channelNamed(channels, name) ? undefined : unknownChannel(channels, name)),

@@ -18,6 +18,7 @@ import { Workflows } from '../conductor/workflows.js';
 import { passThroughRoutes, vetRemovers } from '../http/pass-through/routes.js';
 import type { History } from '../retention/history.js';
 import { scheduleNamesAmong } from '../storage/schedule-names.js';
+import { needsCredentials } from './access.js';
 import type { EnginePart, Platform } from './part.js';
 
 const CLEANING_CONNECTIONS = 16;
@@ -58,7 +59,7 @@ export function wireAttached(platform: Platform, url: string): EnginePart {
   const client = new ConductorClient(server, { connections: 2, timeout });
   const monitor = new Monitor(server, client, timeout, log);
   const upstream = new Forwarder(server, SLOW_CALL_TIMEOUTS * timeout);
-  const authenticates = settings.auth.keyId !== undefined;
+  const authenticates = needsCredentials(settings);
   return {
     starter: new ConductorStarter(server, settings.conductor),
     history: historyOf(server, SLOW_CALL_TIMEOUTS * timeout, platform),

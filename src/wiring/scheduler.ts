@@ -4,7 +4,6 @@ import { randomUUID } from 'node:crypto';
 import { SECOND } from '../common/clock.js';
 import type { Service } from '../common/lifecycle.js';
 import type { Gauge } from '../http/gauge.js';
-import { type OrgOfRequest, requestOrgs } from '../http/request-org.js';
 import { schedulerRoutes } from '../http/routes/scheduler/index.js';
 import type { OrgProvider } from '../scheduler/org.js';
 import { Scheduler } from '../scheduler/scheduler.js';
@@ -57,15 +56,14 @@ function gaugesOf({ admin }: Scheduler): Gauge[] {
 export async function wireScheduler(
   platform: Platform,
   starter: WorkflowStarter,
-  orgOf?: OrgOfRequest,
+  org: OrgProvider,
 ): Promise<Part & { scheduler: Scheduler }> {
-  const orgs = orgOf && requestOrgs(orgOf);
-  const { scheduler, services } = await createScheduler(platform, starter, orgs?.provider);
+  const { scheduler, services } = await createScheduler(platform, starter, org);
   return {
     scheduler,
     services,
     checks: scheduler.checks,
-    routes: [...(orgs ? [orgs.hook] : []), ...schedulerRoutes(scheduler)],
+    routes: schedulerRoutes(scheduler),
     gauges: gaugesOf(scheduler),
   };
 }

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { loadSettings } from '../../src/config/load.js';
-import { checkExposure } from '../../src/wiring/http.js';
+import { checkExposure } from '../../src/wiring/access.js';
 import { testApp } from '../support/app.js';
 import { Program } from '../support/servers/program.mjs';
 import { findProgram, freePort } from '../support/servers.js';

@@ -2,7 +2,7 @@ import { decodeJwt, UnsecuredJWT } from 'jose';
 import { expect, test } from 'vitest';
 import { settingsFrom } from '../../src/config/settings.js';
 import { GuessThrottle } from '../../src/http/auth/guess-throttle.js';
-import { checkExposure } from '../../src/wiring/http.js';
+import { checkExposure } from '../../src/wiring/access.js';
 import { testApp } from '../support/app.js';
 import { ManualClock } from '../support/manual-clock.js';
 import { senderTo } from './echo-server.js';
@@ -31,7 +31,15 @@ test('only health, information and the documentation need no token', async () =>
       if (reply.status !== 401) open.push(path);
     }
   }
-  expect(open.sort()).toEqual(['/api/health', '/api/info', '/api/token', '/health', '/health/live', '/health/ready']);
+  expect(open.sort()).toEqual([
+    '/api/health',
+    '/api/info',
+    '/api/token',
+    '/api/zones',
+    '/health',
+    '/health/live',
+    '/health/ready',
+  ]);
   expect((await app.get('/api/info')).authentication).toBe(true);
   expect((await app.call('GET', '/swagger-ui/')).status).toBe(200);
 });

@@ -65,9 +65,9 @@ test.each([
   ['127.0.0.1', true, [403, 403, 403, 403, 403, 403]],
 ])(
   'on %s with credentials %s, addresses, service names and public names get %j',
-  async (host, authenticates, statuses) => {
+  async (host, needsToken, statuses) => {
     const api = Fastify();
-    refuseForeignRequests(api, { host, authenticates });
+    refuseForeignRequests(api, { host, needsToken });
     api.get('/api/things', async () => []);
     const names = [
       '10.1.2.3',

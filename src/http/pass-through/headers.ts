@@ -17,7 +17,13 @@ const HOP_BY_HOP = [
 const ANSWERED_HERE = ['host', 'expect', 'origin', 'referer'];
 /** With these, the method and path that were judged would not be the ones carried out. */
 const OVERRIDES = ['x-http-method-override', 'x-http-method', 'x-method-override', 'x-original-url', 'x-rewrite-url'];
-const CREDENTIALS = ['x-authorization', 'authorization', 'cookie'];
+const CREDENTIALS = [
+  'x-authorization',
+  'authorization',
+  'cookie',
+  'x-forwarded-access-token',
+  'x-auth-request-access-token',
+];
 
 function without(headers: IncomingHttpHeaders, names: readonly string[]): IncomingHttpHeaders {
   const namedByConnection = String(headers.connection ?? '')

@@ -6,9 +6,12 @@ import { type ForwardedReply, type Upstream, wholeBodyOf } from '../../wire/upst
 import type { Routes } from '../api.js';
 import { whenRequestEnds } from '../request-end.js';
 import { replyHeaders, requestHeaders } from './headers.js';
+import { permissionToPass } from './permissions.js';
 import { targetOf } from './targets.js';
 
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'];
+
+const config = { permissionOf: ({ method, url }: FastifyRequest) => permissionToPass(method, url) };
 
 /** Behind a stream of its own, so that a failure upstream leaves the caller's socket open for the answer. */
 function bodyOf({ raw, headers }: FastifyRequest, ended: AbortSignal): Readable | undefined {
@@ -47,7 +50,7 @@ export function passThroughRoutes(upstream: Upstream, authenticates: boolean): R
     api.register(async (scope) => {
       scope.removeAllContentTypeParsers();
       scope.addContentTypeParser('*', (_request, _payload, done) => done(null));
-      scope.route({ method: METHODS, url: '/api/*', schema: { hide: true }, handler });
+      scope.route({ method: METHODS, url: '/api/*', schema: { hide: true }, config, handler });
     });
   };
 }

@@ -5,7 +5,7 @@
 
 import { InvalidInput, Refusal } from '../../common/errors.js';
 
-const OWN_PREFIXES = ['scheduler', 'retention'];
+const OWN_PREFIXES = ['scheduler', 'retention', 'changes'];
 const MOST_DECODINGS = 4;
 
 /** Every route that deletes a workflow from the store, in Conductor and in Orkes's edition. */
@@ -31,7 +31,7 @@ function stepsOf(path: string): string[] {
 }
 
 /** Servers differ in whether they drop `;parameters` before decoding or after. */
-function readingsOf(path: string): string[][] {
+export function readingsOf(path: string): string[][] {
   return [stepsOf(decoded(path)), stepsOf(decoded(path.replace(/;[^/]*/g, '')))];
 }
 

@@ -1,6 +1,7 @@
 /** What this server is. */
 
 import { z } from 'zod';
+import { identity } from '../../wire/access.js';
 import { type Routes, textReply } from '../api.js';
 
 const serverInfo = z
@@ -8,6 +9,7 @@ const serverInfo = z
     version: z.string(),
     engine: z.enum(['built-in', 'attached']),
     authentication: z.boolean(),
+    identity: identity.optional().describe('The caller, if the request has valid credentials'),
     zoneData: z.string().describe("The version of this node's time zone data, such as 2026f"),
   })
   .meta({ id: 'ServerInfo' });
@@ -19,7 +21,7 @@ export function infoRoutes(info: ServerInfo): Routes {
     api.get(
       '/api/info',
       {
-        config: { open: true },
+        config: { open: true, identifies: true },
         schema: {
           operationId: 'getInfo',
           summary: 'The version, the engine, the time zone data, and whether a token is needed',
@@ -27,7 +29,7 @@ export function infoRoutes(info: ServerInfo): Routes {
           response: { 200: serverInfo },
         },
       },
-      async () => info,
+      async (request) => ({ ...info, identity: request.identity }),
     );
     api.get(
       '/api/version',

@@ -5,6 +5,7 @@ import type { LegalHolds } from '../../retention/legal-holds.js';
 import type { LegalHoldStore } from '../../retention/stores.js';
 import * as wire from '../../wire/legal-holds.js';
 import { emptyReply, type Routes } from '../api.js';
+import { may } from '../auth/permissions.js';
 import { conditionalHeaders } from '../revisions.js';
 
 const PATH = '/api/retention/legal-holds';
@@ -53,10 +54,10 @@ export function legalHoldRoutes(holds: LegalHolds, store: LegalHoldStore): Route
           response: { 200: wire.savedLegalHold },
         },
       },
-      ({ params, body, caller, headers }) =>
-        holds.save(params.name, body, caller, {
-          createOnly: headers['if-none-match']?.trim() === '*',
-          mayNarrow: true,
+      (request) =>
+        holds.save(request.params.name, request.body, request.caller, {
+          createOnly: request.headers['if-none-match']?.trim() === '*',
+          mayNarrow: may(request, 'admin'),
         }),
     );
     api.delete(

@@ -45,7 +45,14 @@ async function readPage(directory: string): Promise<string> {
   }
 }
 
-export function webPageRoutes(directory = BUILT_PAGE): Routes {
+/** The build refers to its files by relative URLs, which would be wrong on a nested page. */
+function underPrefix(html: string, basePath: string): string {
+  return html
+    .replaceAll('"./assets/', `"${basePath}/assets/`)
+    .replace('name="base-path" content=""', `name="base-path" content="${basePath}"`);
+}
+
+export function webPageRoutes(basePath: string, directory = BUILT_PAGE): Routes {
   const options = { schema: { hide: true }, config: { open: true } };
   return (api) => {
     api.register(async (page) => {
@@ -67,7 +74,7 @@ export function webPageRoutes(directory = BUILT_PAGE): Routes {
           return reply
             .type('text/html; charset=utf-8')
             .headers({ 'cache-control': 'no-store', 'content-security-policy': contentSecurityPolicy(nonce) })
-            .send(html.replace(NONCE_PLACEHOLDER, nonce));
+            .send(underPrefix(html, basePath).replace(NONCE_PLACEHOLDER, nonce));
         });
       }
     });

@@ -16,4 +16,6 @@ export interface Tables
     RetentionTables {
   /** Metadata about the installation, such as its format version. */
   downbeat_fact: { name: string; value: string };
+  /** A token that was logged out, by its hash. */
+  revoked_token: { id: string; expiry_time: number };
 }

@@ -2,6 +2,7 @@
 
 import createClient from 'openapi-fetch';
 import { ApiError, errorInBody } from './api-error.js';
+import { basePath } from './base-path.js';
 import { noteServerTime, reachable } from './connection.js';
 import { parseJson, stringifyJson, UNQUOTED_LONG_INTEGER } from './json.js';
 import type { paths } from './schema.js';
@@ -29,7 +30,7 @@ async function refusalIn(response: Response): Promise<ApiError> {
 async function send(request: Request): Promise<Response> {
   const sentToken = token.get();
   if (sentToken) request.headers.set('X-Authorization', sentToken);
-  const isHealth = new URL(request.url).pathname === '/api/health';
+  const isHealth = new URL(request.url).pathname === `${basePath}/api/health`;
   const signal = request.method === 'GET' ? AbortSignal.timeout(isHealth ? HEALTH_TIMEOUT : READ_TIMEOUT) : null;
   const response = await fetch(request, { signal }).catch(() => {
     throw unreachable();
@@ -43,7 +44,11 @@ async function send(request: Request): Promise<Response> {
   return response;
 }
 
-export const api = createClient<paths>({ fetch: send, bodySerializer: (body) => stringifyJson(body) });
+export const api = createClient<paths>({
+  baseUrl: basePath,
+  fetch: send,
+  bodySerializer: (body) => stringifyJson(body),
+});
 
 /** The body of a call's reply. It is read a second time if the first reading may have rounded an integer. */
 export async function answer<Body>(call: Promise<{ data?: Body; response: Response }>): Promise<Body> {

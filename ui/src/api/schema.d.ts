@@ -1,6 +1,74 @@
 /** Generated from the OpenAPI spec by `npm run ui:types`. Do not edit. */
 
 export interface paths {
+    "/api/alerts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Alerts, newest first, with the state of their delivery */
+        get: operations["listAlerts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/alerts/channels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The alert channels */
+        get: operations["listAlertChannels"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/alerts/channels/{name}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send a test message to a channel, and report whether it was accepted */
+        post: operations["testAlertChannel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/alerts/{id}/close": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Close an alert without waiting for a successful run */
+        post: operations["closeAlert"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/health": {
         parameters: {
             query?: never;
@@ -559,9 +627,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Exchange the key for a token, to send in X-Authorization; 404 when credentials are off */
+        /** Exchange a key for a token, to send in X-Authorization; 404 when credentials are off */
         post: operations["generateToken"];
-        delete?: never;
+        /** End the token of this request, on every node */
+        delete: operations["logOut"];
         options?: never;
         head?: never;
         patch?: never;
@@ -640,6 +709,57 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        Alert: {
+            id: string;
+            /** @enum {string} */
+            type: "run-failed" | "deadline-missed" | "schedule-blocked" | "start-failed" | "slots-missed" | "schedule-paused" | "cleanup-failed" | "clock-stepped" | "recovered";
+            /** @enum {string} */
+            state: "open" | "closed";
+            scheduleName?: string;
+            workflowId?: string;
+            message: string;
+            details: {
+                [key: string]: string | number | string[];
+            };
+            /** @description The run or the schedule, on the web page. */
+            url: string;
+            occurrences: number;
+            firstTime: number;
+            lastTime: number;
+            closedTime?: number;
+            /** @enum {string} */
+            closedBy?: "success" | "request" | "schedule-deleted" | "time";
+            /** @description The latest message to each channel. Empty when no channel receives it. */
+            deliveries: components["schemas"]["AlertDelivery"][];
+        };
+        AlertChannel: {
+            name: string;
+            /** @enum {string} */
+            type: "webhook" | "slack" | "pagerduty";
+            tags: string[];
+            /** @description Whether it receives the alerts that no channel claims. */
+            catchAll: boolean;
+            /** @description Messages that wait to be delivered. */
+            pending: number;
+            /** @description Why the last attempt failed, if it did. */
+            error?: string;
+        };
+        AlertDelivery: {
+            channel: string;
+            /** @enum {string} */
+            kind: "first" | "reminder" | "resolve";
+            /** @enum {string} */
+            state: "pending" | "delivered" | "failed";
+            attempts: number;
+            /** @description When it was delivered or given up. While it is pending, when it was queued. */
+            time: number;
+            /** @description Why the last attempt failed. */
+            error?: string;
+        };
+        AlertPage: {
+            results: components["schemas"]["Alert"][];
+            next?: number;
+        };
         AuditEntry: {
             /** @description Counts up with each deletion */
             id: number;
@@ -708,10 +828,16 @@ export interface components {
         Calendar: {
             name: string;
             description?: string;
+            weekdays?: ("SUN" | "MON" | "TUE" | "WED" | "THU" | "FRI" | "SAT")[];
             dates: string[];
+            /** @description The names of some of `dates`, by date. */
+            names?: {
+                [key: string]: string;
+            };
             ranges: {
                 from: string;
                 to: string;
+                name?: string;
             }[];
             /** @description Only in lists with `withRevision=true`. Elsewhere it is the `ETag` header. */
             revision?: number;
@@ -750,6 +876,14 @@ export interface components {
             reason: string;
             createTime: number;
             createdBy: string;
+        };
+        Identity: {
+            /** @description The key id, or the user that the proxy named */
+            name: string;
+            /** @enum {string} */
+            source: "key" | "proxy";
+            roles: ("viewer" | "worker" | "operator" | "admin")[];
+            permissions: ("read" | "work" | "operate" | "admin")[];
         };
         PassReport: {
             id: string;
@@ -953,6 +1087,8 @@ export interface components {
             /** @enum {string} */
             engine: "built-in" | "attached";
             authentication: boolean;
+            /** @description The caller, if the request has valid credentials */
+            identity?: components["schemas"]["Identity"];
             /** @description The version of this node's time zone data, such as 2026f */
             zoneData: string;
         };
@@ -1451,6 +1587,170 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    listAlerts: {
+        parameters: {
+            query?: {
+                state?: "open" | "closed";
+                type?: "run-failed" | "deadline-missed" | "schedule-blocked" | "start-failed" | "slots-missed" | "schedule-paused" | "cleanup-failed" | "clock-stepped" | "recovered";
+                schedule?: string;
+                size?: number;
+                /** @description The `next` of the previous page. */
+                after?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertPage"];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listAlertChannels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertChannel"][];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    testAlertChannel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        delivered: boolean;
+                        error?: string;
+                    };
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    closeAlert: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     getApiHealth: {
         parameters: {
             query?: never;
@@ -2336,13 +2636,22 @@ export interface operations {
                     /** @description The owner that manages it with `apply --owner`. */
                     managedBy?: string;
                     description?: string;
-                    /** @default [] */
-                    dates?: string[];
+                    weekdays?: ("SUN" | "MON" | "TUE" | "WED" | "THU" | "FRI" | "SAT")[];
+                    dates?: (string | {
+                        /** Format: date */
+                        date: string;
+                        name?: string;
+                    })[];
+                    /** @description The names of some of `dates`, by date. */
+                    names?: {
+                        [key: string]: string;
+                    };
                     ranges?: {
                         /** Format: date */
                         from: string;
                         /** Format: date */
                         to: string;
+                        name?: string;
                     }[];
                 };
             };
@@ -3520,6 +3829,42 @@ export interface operations {
                         token: string;
                     };
                 };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    logOut: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description The request was refused; the message says why */
             "4XX": {

@@ -1,8 +1,9 @@
 /** The token of the log-in, shared by this browser's tabs. */
 
+import { basePath } from './base-path.js';
 import { observable } from './observable.js';
 
-const KEY = 'downbeat-token';
+const KEY = `downbeat-token${basePath}`;
 const stored = (): string | undefined => localStorage.getItem(KEY) ?? undefined;
 
 export const token = observable(stored());
@@ -13,9 +14,3 @@ token.subscribe(() => {
   else localStorage.setItem(KEY, value);
 });
 window.addEventListener('storage', () => token.set(stored()));
-
-/** Reloads, so that nothing that was read stays in memory. */
-export function logOut(): void {
-  token.set(undefined);
-  window.location.reload();
-}

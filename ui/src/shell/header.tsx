@@ -1,10 +1,14 @@
 /** The bar at the top: the sections, the theme and logging out. */
 
 import { ActionIcon, Group, Text, Tooltip, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import { useMutation } from '@tanstack/react-query';
 import { BookOpen, LogOut, Moon, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'react-router';
-import { logOut } from '../api/session.js';
+import { basePath } from '../api/base-path.js';
+import { api } from '../api/client.js';
+import { token } from '../api/session.js';
 import type { ServerInfo } from '../api/types.js';
 import logo from './logo.svg';
 import { paths } from './paths.js';
@@ -30,6 +34,34 @@ function ThemeButton(): ReactNode {
         {other === 'dark' ? <Moon size={17} /> : <Sun size={17} />}
       </ActionIcon>
     </Tooltip>
+  );
+}
+
+function Account({ identity }: { identity: NonNullable<ServerInfo['identity']> }): ReactNode {
+  const logOut = useMutation({
+    mutationFn: () => api.DELETE('/api/token'),
+    meta: { leavesPage: true },
+    // Reloads, so that nothing that was read stays in memory.
+    onSettled: (_, error) => {
+      if (error && token.get())
+        return void notifications.show({ color: 'red', title: 'You are still logged in', message: error.message });
+      token.set(undefined);
+      window.location.reload();
+    },
+  });
+  return (
+    <>
+      <Text size="xs" mx="xs" maw={220} truncate visibleFrom="sm">
+        {identity.name} ({identity.roles.join(', ') || 'no role'})
+      </Text>
+      {identity.source === 'key' && (
+        <Tooltip label="Log out">
+          <ActionIcon {...quiet} aria-label="Log out" loading={logOut.isPending} onClick={() => logOut.mutate()}>
+            <LogOut size={17} />
+          </ActionIcon>
+        </Tooltip>
+      )}
+    </>
   );
 }
 
@@ -64,18 +96,12 @@ export function Header({ info }: { info: ServerInfo | undefined }): ReactNode {
             </Text>
           )}
           <Tooltip label="API reference">
-            <ActionIcon {...quiet} component="a" href="/swagger-ui" aria-label="API reference">
+            <ActionIcon {...quiet} component="a" href={`${basePath}/swagger-ui`} aria-label="API reference">
               <BookOpen size={17} />
             </ActionIcon>
           </Tooltip>
           <ThemeButton />
-          {info?.authentication && (
-            <Tooltip label="Log out">
-              <ActionIcon {...quiet} aria-label="Log out" onClick={logOut}>
-                <LogOut size={17} />
-              </ActionIcon>
-            </Tooltip>
-          )}
+          {info?.identity && <Account identity={info.identity} />}
         </Group>
       </div>
     </header>

@@ -25,7 +25,7 @@ export function LogIn(): ReactNode {
           <img src={logo} alt="" width={36} height={36} />
           <div>
             <Title order={1}>Log in to Downbeat</Title>
-            <Text c="dimmed">Use the key that this server was given.</Text>
+            <Text c="dimmed">Enter a key that this server's administrator gave you.</Text>
           </div>
           <TextInput
             label="Key id"

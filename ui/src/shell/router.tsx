@@ -2,6 +2,7 @@
 
 import type { ComponentType } from 'react';
 import { createBrowserRouter, Navigate, type RouteObject } from 'react-router';
+import { basePath } from '../api/base-path.js';
 import { SchedulesPage } from '../pages/schedules/schedules-page.js';
 import { BrokenPage, NotFoundPage } from './dead-ends.js';
 import { paths } from './paths.js';
@@ -25,6 +26,7 @@ const pages: RouteObject[] = [
   { path: '*', Component: NotFoundPage },
 ];
 
-export const router = createBrowserRouter([
-  { Component: Shell, HydrateFallback: () => null, children: [{ ErrorBoundary: BrokenPage, children: pages }] },
-]);
+export const router = createBrowserRouter(
+  [{ Component: Shell, HydrateFallback: () => null, children: [{ ErrorBoundary: BrokenPage, children: pages }] }],
+  { basename: basePath || '/' },
+);

@@ -1,10 +1,8 @@
 /** What stands around every page: the header, word of an outage, and the log-in when it is needed. */
 
-import { useQuery } from '@tanstack/react-query';
 import { Activity, type ReactNode } from 'react';
 import { Outlet, ScrollRestoration } from 'react-router';
-import { answer, api } from '../api/client.js';
-
+import { useServerInfo } from '../api/permissions.js';
 import { token } from '../api/session.js';
 import { useZoneTable } from '../time/zone-table.js';
 import { Header } from './header.js';
@@ -13,11 +11,11 @@ import { ServerNotices } from './server-notices.js';
 import classes from './shell.module.css';
 
 export function Shell(): ReactNode {
-  const info = useQuery({ queryKey: ['info'], queryFn: () => answer(api.GET('/api/info')) });
+  const info = useServerInfo({ polls: true });
   const hasZones = useZoneTable(info.data?.zoneData);
   const hasToken = token.use() !== undefined;
 
-  const needsLogIn = info.data?.authentication === true && !hasToken;
+  const needsLogIn = info.data?.authentication === true && !hasToken && info.data.identity?.source !== 'proxy';
   return (
     <>
       {needsLogIn && <LogIn />}

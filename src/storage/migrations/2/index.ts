@@ -4,6 +4,7 @@ import type { Migration } from '../steps.js';
 import { alertsMigration } from './alerts.js';
 import { changeLog } from './change-log.js';
 import { retention } from './retention.js';
+import { revokedTokens } from './revoked-tokens.js';
 import { scheduleSummaries } from './schedule-summaries.js';
 
 // biome-ignore format: one feature on each line
@@ -12,4 +13,5 @@ export const format2: Migration[] = [
   scheduleSummaries,
   retention,
   alertsMigration,
+  revokedTokens,
 ];
