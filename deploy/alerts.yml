@@ -75,7 +75,7 @@ groups:
 
       - alert: DownbeatZoneData
         expr: max by (job, cause) (downbeat_zone_data_warning) > 0
-        for: 1h
+        for: 20m
         labels: { severity: warning }
         annotations:
           summary: The time zone data is over a year old, or differs between nodes.

@@ -6,7 +6,7 @@ import { entriesIn } from '../../src/cli/resources/documents.js';
 import { jsonLines, yamlLines } from '../../src/cli/resources/write.js';
 import { parseJson, stringifyJson } from '../../src/common/json.js';
 import { testApp } from '../support/app.js';
-import { commandLineOf } from '../support/command-line.js';
+import { commandLineOf, downbeat } from '../support/command-line.js';
 import { scratchFolder } from '../support/stores.js';
 
 const SCHEDULES = '/api/scheduler/schedules';
@@ -123,4 +123,21 @@ it('writes any JSON so that it is printable and reads back the same', () => {
     }
   });
   fc.assert(property, { seed: 10, numRuns: 800 });
+});
+
+it('for Conductor, converts what has an exact six-field form and names the rest', async () => {
+  const app = await testApp();
+  await app.post(SCHEDULES, schedule('unix', { cronExpression: '30 9 * * */2', policy: { overlap: 'skip' } }));
+  await app.post(
+    SCHEDULES,
+    schedule('quarter', { cronExpression: null, cronSchedules: [{ cronExpression: '@every 15m' }] }),
+  );
+  await app.post(SCHEDULES, schedule('odd', { cronExpression: '@every 90m' }));
+  const { code, stdout, stderr } = await downbeat(['export', '--for-conductor', '--json', '--url', app.url]);
+  expect(JSON.parse(stdout)).toMatchObject([
+    { name: 'quarter', cronSchedules: [{ cronExpression: '0 */15 * * * *' }] },
+    { name: 'unix', cronExpression: '0 30 9 * * 0/2' },
+  ]);
+  expect([code, stdout.includes('overlap')]).toEqual([1, false]);
+  expect(stderr).toMatch(/unix: written without policy.*odd: '@every 90m' has no exact six-field form/s);
 });

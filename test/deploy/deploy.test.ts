@@ -29,6 +29,7 @@ const scenarios = [
   [{ 'downbeat_automatic_pauses_total{NODE}': '0x10 1x20' }, ['DownbeatSchedulePausedItself']],
   [{ 'downbeat_firing_paused{NODE}': '0x10 1x20' }, ['DownbeatFiringPaused']],
   [{ 'downbeat_unreadable_schedules{NODE}': '0x25 1x5' }, ['DownbeatScheduleUnreadable']],
+  [{ 'downbeat_zone_data_warning{NODE,cause="differs"}': '1x30' }, ['DownbeatZoneData']],
   [{ 'downbeat_cleanup_seconds_since_good_pass{NODE}': '21600+60x30' }, ['DownbeatCleanerStalled']],
   [{ 'downbeat_conductor_calls_total{NODE,status="none"}': '0+50x30' }, ['DownbeatConductorFailing']],
 ];

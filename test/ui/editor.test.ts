@@ -15,6 +15,24 @@ import {
 import { apiPathOf, defineWorkflows, pagePathOf, saveSchedule } from './fixtures.js';
 
 describeInBrowser('the editor', () => {
+  test("finds zones by their present names, and shows times by the server's zone rules", async () => {
+    const page = await openPage(await testApp(), '/new', { refusals: ['400'] });
+    for (const [typed, zone] of [
+      ['kolkata', 'Asia/Kolkata'],
+      ['kyiv', 'Europe/Kyiv'],
+      ['vancouver', 'America/Vancouver'],
+    ]) {
+      await field(page, 'Zone').fill(typed);
+      await page.getByRole('option', { name: zone }).click();
+    }
+    await field(page, 'Cron').fill('0 9 * * *');
+    await field(page, 'Not before').fill('2040-01-11T09:00');
+    const firstRun = region(page, 'Next runs').getByRole('row').nth(1).getByRole('cell');
+    await expect
+      .poll(() => firstRun.allTextContents())
+      .toEqual([expect.stringContaining('11 Jan 2040, 09:00'), expect.stringContaining('11 Jan 2040, 11:00')]);
+  });
+
   test('the empty list leads to a first schedule, with every policy', async () => {
     const app = await testApp();
     await defineWorkflows(app);
