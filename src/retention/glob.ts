@@ -64,11 +64,11 @@ function absorbs(token: Token | undefined, other: Token | undefined): boolean {
 }
 
 /** On a mismatch it lets the latest `*` take one more token, which is all the going back that a glob needs. */
-function fits(pattern: readonly Token[], subject: readonly Token[]): boolean {
+function fits(pattern: readonly Token[], subject: readonly Token[], agree = absorbs): boolean {
   let [at, star, taken] = [0, -1, 0];
   for (let index = 0; index < subject.length; ) {
     if (pattern[at] === ANY_TEXT) [star, taken] = [at++, index];
-    else if (absorbs(pattern[at], subject[index])) [at, index] = [at + 1, index + 1];
+    else if (agree(pattern[at], subject[index])) [at, index] = [at + 1, index + 1];
     else if (star >= 0) [at, index] = [star + 1, ++taken];
     else return false;
   }
@@ -84,4 +84,25 @@ export function matches(glob: Glob, name: string): boolean {
 export function covers(glob: Glob, other: Glob): boolean {
   if (glob.length * other.length > MAX_ALTERNATIVES) return false;
   return other.every((subject) => glob.some((pattern) => fits(pattern, subject)));
+}
+
+/** Whether some character suits both. Two ranges that meet share an end; the extra characters serve negated sets. */
+function shareCharacter(one: Token | undefined, other: Token | undefined): boolean {
+  if (typeof one !== 'object' || typeof other !== 'object') return absorbs(one, other) || absorbs(other, one);
+  return [...`${one.source}${other.source}a0_é`].some((character) => one.has(character) && other.has(character));
+}
+
+/** When both have a `*`, only what comes before the first and after the last can conflict. */
+function shareName(one: readonly Token[], other: readonly Token[]): boolean {
+  if (!one.includes(ANY_TEXT)) return fits(other, one, shareCharacter);
+  if (!other.includes(ANY_TEXT)) return fits(one, other, shareCharacter);
+  const startAlike = (a: readonly Token[], b: readonly Token[]): boolean =>
+    a.slice(0, Math.min(a.indexOf(ANY_TEXT), b.indexOf(ANY_TEXT))).every((token, at) => shareCharacter(token, b[at]));
+  return startAlike(one, other) && startAlike(one.toReversed(), other.toReversed());
+}
+
+/** Whether some name matches both. For a pair with very many alternatives it assumes so. */
+export function overlaps(glob: Glob, other: Glob): boolean {
+  if (glob.length * other.length > MAX_ALTERNATIVES) return true;
+  return glob.some((one) => other.some((two) => shareName(one, two)));
 }

@@ -3,29 +3,40 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { RetentionRule } from '../wire/retention.js';
 import { idsOf } from './families.js';
-import type { Family, Removal } from './history.js';
-import type { LatestRunFinder } from './latest-runs.js';
+import type { ExecutionDAOFacade, Family, IndexDAO, Removal } from './history.js';
+import { LatestRunFinder } from './latest-runs.js';
+import { unsettledObstacle } from './obstacles.js';
 import { Rules } from './rules.js';
+import type { RetentionSettings } from './settings.js';
 import type { RetentionStores } from './stores.js';
 import { type Keeping, reasonsToKeep } from './verdict.js';
 
 export type Verdict = { family: Family } & ({ removal: Removal } | { keepings: Keeping[] } | { failure: string });
 
+export interface JudgeContext {
+  settings: RetentionSettings;
+  index: IndexDAO;
+  executions: ExecutionDAOFacade;
+  stores: RetentionStores;
+}
+
 /** One for each pass. */
 export class Judge {
   private known: { given: RetentionRule[]; rules: Rules } | undefined;
+  private readonly latestRuns: LatestRunFinder;
 
   constructor(
-    private readonly stores: RetentionStores,
-    private readonly latestRuns: LatestRunFinder,
-    private readonly defaultDays: number,
-  ) {}
+    private readonly context: JudgeContext,
+    private readonly readRules: () => Promise<RetentionRule[]> = () => context.stores.rules.read(),
+  ) {
+    this.latestRuns = new LatestRunFinder(context.index, context.executions);
+  }
 
   /** Read for each batch, so that lengthening a rule also protects from the pass that is under way. */
-  async currentRules(): Promise<Rules> {
-    const given = await this.stores.rules.read();
+  private async currentRules(): Promise<Rules> {
+    const given = await this.readRules();
     if (!this.known || !isDeepStrictEqual(given, this.known.given)) {
-      this.known = { given, rules: new Rules(given, this.defaultDays) };
+      this.known = { given, rules: new Rules(given, this.context.settings.retentionDays) };
     }
     return this.known.rules;
   }
@@ -33,11 +44,19 @@ export class Judge {
   async verdictsOn(families: readonly Family[], now: number): Promise<Verdict[]> {
     const rules = await this.currentRules();
     const members = families.flat();
-    const held = await this.stores.holds.heldAmong(members);
+    const held = await this.context.stores.holds.heldAmong(members);
+    const unsettled = await this.context.stores.unsettledAmong(members);
     const { latest, laterRuns, unknown } = await this.latestRuns.among(members, rules);
     return families.map((family): Verdict => {
       const keepings = reasonsToKeep(family, { now, rules, held, latest });
       if (keepings) return { family, keepings };
+      const [{ workflowId: rootId }] = family;
+      if (unsettled.has(rootId)) {
+        return {
+          family,
+          keepings: family.map(() => ({ reason: 'changed', message: unsettledObstacle(rootId).message })),
+        };
+      }
       const failure = idsOf(family)
         .map((id) => unknown.get(id))
         .find((message) => message !== undefined);

@@ -1,4 +1,4 @@
-/** Keeps a pass's lease and stored report fresh, and aborts the pass as soon as the lease may be lost. */
+/** Keeps a pass's lease and stored report fresh, and aborts the pass when asked to, or when the lease may be lost. */
 
 import { type Clock, SECOND } from '../common/clock.js';
 import { messageOf } from '../common/errors.js';
@@ -10,6 +10,8 @@ export interface LeaseKeeperOptions {
   clock: Clock;
   stopping: AbortSignal;
   saveReport(): Promise<void>;
+  /** Set once somebody has asked, on any node, for the pass to stop. */
+  readStopReason(): Promise<string | undefined>;
 }
 
 const LOCK_LOST = 'The lock was lost';
@@ -33,12 +35,18 @@ export class LeaseKeeper {
   /** For between batches. Throws when the report cannot be saved. */
   async checkIn(): Promise<void> {
     await this.renew();
+    const reason = await this.options.readStopReason();
+    if (reason !== undefined) this.abort(reason);
     await this.options.saveReport();
   }
 
   /** Costs nothing, and catches a process that was frozen past its lease before the next renewal can. */
   checkLease(): void {
     if (this.options.clock.now() >= this.trustedUntil) this.aborter.abort(LOCK_LOST);
+  }
+
+  abort(reason: string): void {
+    this.aborter.abort(reason);
   }
 
   async end(): Promise<void> {

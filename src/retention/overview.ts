@@ -2,11 +2,14 @@
 
 import { messageOf } from '../common/errors.js';
 import type { Writer } from '../common/revisions.js';
-import type { Backlog, RetentionRule, RetentionStatus, SavedRules } from '../wire/retention.js';
+import type { WorkflowRetention } from '../wire/legal-holds.js';
+import type { Backlog, RetentionRule, RetentionStatus, RulePreview, SavedRules } from '../wire/retention.js';
 import { BacklogCounter } from './backlog.js';
-import { checkRules, daysWarnings, Rules, ruleWarnings } from './rules.js';
+import { previewRules } from './rule-preview.js';
+import { checkRules, daysWarnings, orderWarnings, Rules, ruleWarnings } from './rules.js';
 import type { RetentionSettings } from './settings.js';
 import type { CleanerContext, WorkflowHistoryCleaner } from './workflow-history-cleaner.js';
+import { retentionOf } from './workflow-retention.js';
 
 export function settingWarnings({ retentionDays, catchUpDays, sweepOlder }: RetentionSettings): string[] {
   const walksNothing = catchUpDays === 0 && !sweepOlder;
@@ -33,6 +36,12 @@ function reachWarnings(settings: RetentionSettings, rules: readonly RetentionRul
   ];
 }
 
+const warningsOf = (settings: RetentionSettings, rules: readonly RetentionRule[]): string[] => [
+  ...ruleWarnings(rules),
+  ...orderWarnings(rules, settings.retentionDays),
+  ...reachWarnings(settings, rules),
+];
+
 export class Overview {
   private readonly counter: BacklogCounter;
 
@@ -49,7 +58,7 @@ export class Overview {
     const { settings, stores, clock } = this.context;
     const given = await stores.rules.read();
     const rules = new Rules(given, settings.retentionDays);
-    const warnings = [...settingWarnings(settings), ...ruleWarnings(given), ...reachWarnings(settings, given)];
+    const warnings = [...settingWarnings(settings), ...warningsOf(settings, given)];
     const { warning: clockWarning } = await this.context.clockGuard.read();
     if (clockWarning) warnings.unshift(clockWarning);
     const counted = await this.counter.read(rules.shortestDays).catch(messageOf);
@@ -65,10 +74,19 @@ export class Overview {
     return this.counter.read(new Rules(await stores.rules.read(), settings.retentionDays).shortestDays);
   }
 
+  async previewRules(rules: RetentionRule[], signal?: AbortSignal): Promise<RulePreview> {
+    checkRules(rules);
+    return { ...(await previewRules(this.context, rules, signal)), warnings: warningsOf(this.context.settings, rules) };
+  }
+
+  retentionOf(workflowId: string): Promise<WorkflowRetention> {
+    return retentionOf(this.context, workflowId);
+  }
+
   async saveRules(rules: RetentionRule[], writer: Writer): Promise<SavedRules & { revision: number }> {
     checkRules(rules);
     const revision = await this.context.stores.rules.save(rules, writer);
-    const warnings = [...ruleWarnings(rules), ...reachWarnings(this.context.settings, rules)];
+    const warnings = warningsOf(this.context.settings, rules);
     this.context.log[warnings.length > 0 ? 'warn' : 'info'](
       { actor: writer.actor, rules, warnings },
       'Retention rules were saved',

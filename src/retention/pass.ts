@@ -3,48 +3,46 @@
 import type { Clock } from '../common/clock.js';
 import { giveWay } from '../common/give-way.js';
 import { type Bucket, bucketsBefore, positionWithin } from './buckets.js';
-import type { ExecutionDAOFacade, IndexDAO, Outcome, Position, Removal } from './history.js';
-import { Judge, type Verdict } from './judge.js';
-import { LatestRunFinder } from './latest-runs.js';
+import { candidateBatches, withoutGone } from './candidates.js';
+import { type Allowance, fingerprintOf } from './confirmation.js';
+import type { Member, Outcome, Position, Removal } from './history.js';
+import { Judge, type JudgeContext, type Verdict } from './judge.js';
 import type { LeaseKeeper } from './lease-keeper.js';
 import { RecentIds } from './recent-ids.js';
 import type { Remover } from './remover.js';
 import { isFinished } from './rules.js';
-import type { RetentionSettings } from './settings.js';
-import type { RetentionStores } from './stores.js';
 import type { Tally } from './tally.js';
+import type { Keeping } from './verdict.js';
 
-export interface PassContext {
-  settings: RetentionSettings;
-  index: IndexDAO;
-  executions: ExecutionDAOFacade;
+export interface PassContext extends JudgeContext {
   remover: Remover;
-  stores: RetentionStores;
   clock: Clock;
 }
+
+const UNCONFIRMED: Keeping = { reason: 'unconfirmed', message: 'Deleting it would exceed what the dry run showed' };
 
 export class Pass {
   private readonly judge: Judge;
   /** Keeps a lagging index, or a family that is met by several members, from being dealt with twice. */
   private readonly recent = new RecentIds();
+  /** In a dry run: the workflows that a real pass would have deleted by now, and the index has not listed yet. */
+  private readonly pretendedGone = new Set<string>();
 
   constructor(
     private readonly context: PassContext,
     private readonly tally: Tally,
     private readonly keeper: LeaseKeeper,
+    private readonly allowance?: Allowance,
   ) {
-    const { stores, index, executions, settings } = context;
-    this.judge = new Judge(stores, new LatestRunFinder(index, executions), settings.retentionDays);
+    this.judge = new Judge(context);
   }
 
   /** Returns early when the keeper's signal aborts. A dry run takes the same way, and changes nothing. */
   async run(): Promise<void> {
-    const { settings, index, executions, remover, stores } = this.context;
+    const { settings, index, executions, stores } = this.context;
     const { report } = this.tally;
     const { signal } = this.keeper;
-    if (!report.dryRun) {
-      for await (const outcome of remover.finishInterrupted('cleaner', signal)) this.record(outcome);
-    }
+    await this.finishInterrupted();
     const buckets = bucketsBefore(report.cutOff, settings.catchUpDays, settings.sweepOlder);
     const allBuckets = { from: buckets.at(-1)?.from ?? 0, before: buckets[0]?.before ?? 0 };
     report.expected = (await index.countFinished(allBuckets)).count;
@@ -61,34 +59,80 @@ export class Pass {
     if (left) this.tally.leftInIndex(left);
   }
 
-  /** Answers with where the next pass goes on, unless the bucket was walked to its end. */
-  private async walk(bucket: Bucket, start: Position | undefined): Promise<Position | undefined> {
-    const { settings, index, clock } = this.context;
-    const { signal } = this.keeper;
-    let position = start;
-    for (let batch = 1; ; batch++) {
-      const { ids, next } = await index.searchArchivableWorkflows(bucket, settings.batchSize, position);
-      if (ids.length > 0) await this.clean(ids);
-      if (signal.aborted) return position;
-      if (next && batch === settings.maxIterationsPerDay) this.tally.report.capped = true;
-      if (!next || batch === settings.maxIterationsPerDay) return next;
-      position = next;
-      await (settings.batchPause > 0 ? clock.sleep(settings.batchPause, signal) : giveWay());
-      if (signal.aborted) return position;
+  /** Completes the deletions that an earlier pass left half done on an attached server. */
+  private async finishInterrupted(): Promise<void> {
+    const { remover, stores } = this.context;
+    if (this.tally.report.dryRun) {
+      for (const rootId of await stores.notes.interrupted('cleaner', Number.MAX_SAFE_INTEGER)) {
+        this.pretendToDelete((await stores.notes.notesOf(rootId)).map(({ member }) => member));
+      }
+      return;
+    }
+    for await (const outcome of remover.finishInterrupted('cleaner', this.keeper.signal)) {
+      this.allowance?.spend(outcome.deleted);
+      this.record(outcome);
     }
   }
 
+  /** Returns where the next pass goes on, unless the bucket was walked to its end. */
+  private async walk(bucket: Bucket, start: Position | undefined): Promise<Position | undefined> {
+    const { settings, index, clock } = this.context;
+    const { report } = this.tally;
+    const { signal } = this.keeper;
+    const listed = candidateBatches(index, bucket, settings.batchSize, start);
+    const batches = report.dryRun ? withoutGone(listed, this.pretendedGone, settings.batchSize) : listed;
+    let [position, count] = [start, 0];
+    for await (const { ids, next, isLast } of batches) {
+      if (ids.length > 0) await this.clean(ids);
+      if (signal.aborted) return position;
+      position = next;
+      if (isLast) break;
+      if (++count === settings.maxIterationsPerDay) {
+        report.capped = true;
+        break;
+      }
+      await (settings.batchPause > 0 ? clock.sleep(settings.batchPause, signal) : giveWay());
+      if (signal.aborted) break;
+    }
+    return position;
+  }
+
   private async clean(listed: readonly string[]): Promise<void> {
-    const { remover } = this.context;
-    const { id: passId, actor, dryRun } = this.tally.report;
-    const removals = await this.examine(listed.filter((id) => this.recent.addIfNew(id)));
-    if (dryRun) for (const { members } of removals) this.record({ members, deleted: members });
+    const { id: passId, actor, address, dryRun } = this.tally.report;
+    const removals = await this.confirmedAmong(await this.examine(listed.filter((id) => this.recent.addIfNew(id))));
+    if (dryRun) {
+      for (const { members } of removals) this.pretendToDelete(members);
+      for (const id of listed) this.pretendedGone.delete(id);
+    }
     await this.keeper.checkIn();
     if (dryRun) return;
-    for await (const outcome of remover.remove(removals, { by: 'cleaner', actor, passId }, this.keeper.signal)) {
+    const attribution = { by: 'cleaner', actor, address, passId } as const;
+    for await (const outcome of this.context.remover.remove(removals, attribution, this.keeper.signal)) {
       this.record(outcome);
       this.keeper.checkLease();
     }
+  }
+
+  private pretendToDelete(members: readonly Member[]): void {
+    this.record({ members, deleted: members });
+    for (const { workflowId } of members) this.pretendedGone.add(workflowId);
+  }
+
+  /** All of them, unless the pass confirms a dry run. */
+  private async confirmedAmong(removals: Removal[]): Promise<Removal[]> {
+    const { allowance, tally, context } = this;
+    if (!allowance) return removals;
+    const { revision } = await context.stores.rules.readWithRevision();
+    if (fingerprintOf(revision, context.settings) !== tally.report.fingerprint) {
+      this.keeper.abort('The rules changed after the dry run was confirmed');
+      return [];
+    }
+    return removals.filter(({ members }) => {
+      const isCovered = allowance.covers(members);
+      if (isCovered) allowance.spend(members);
+      else for (const member of members) tally.kept(member, UNCONFIRMED);
+      return isCovered;
+    });
   }
 
   /** Counts the candidates that stay, and answers with what is to go. */

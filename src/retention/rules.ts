@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { DAY } from '../common/clock.js';
 import { InvalidInput } from '../common/errors.js';
 import { FINISHED_STATUSES, type FinishedStatus, type RetentionRule } from '../wire/retention.js';
-import { covers, type Glob, GlobError, matches, parseGlob } from './glob.js';
+import { covers, type Glob, GlobError, matches, overlaps, parseGlob } from './glob.js';
 
 /** How long workflows of one name and status stay. */
 export interface Terms {
@@ -26,9 +26,12 @@ export function isFinished(status: string): status is FinishedStatus {
 
 const names = (rule: RetentionRule, status: FinishedStatus): boolean => rule.statuses?.includes(status) ?? true;
 
+const inDays = (days: number): string => `${days} ${days === 1 ? 'day' : 'days'}`;
+
 export class Rules {
   /** The shortest retention of any rule, or of none. */
   readonly shortestDays: number;
+  readonly longestDays: number;
   private readonly rules: ParsedRule[];
   private readonly byName = new LRUCache<string, Map<string, Terms>>({ max: 10_000 });
 
@@ -37,7 +40,8 @@ export class Rules {
     private readonly defaultDays: number,
   ) {
     this.rules = rules.map(parseRule);
-    this.shortestDays = Math.min(defaultDays, ...rules.map(({ days = defaultDays }) => days));
+    const allDays = [defaultDays, ...rules.map(({ days = defaultDays }) => days)];
+    [this.shortestDays, this.longestDays] = [Math.min(...allDays), Math.max(...allDays)];
   }
 
   cutOffAt(now: number): number {
@@ -64,7 +68,7 @@ export class Rules {
         keepFor: Math.round(days * DAY),
         keepLatest,
         statuses: FINISHED_STATUSES.filter((status) => ruleOf(status) === rule),
-        rule: `${source}: ${days} ${days === 1 ? 'day' : 'days'}${keepLatest ? `, latest ${keepLatest} kept` : ''}`,
+        rule: `${source}: ${inDays(days)}${keepLatest ? `, latest ${keepLatest} kept` : ''}`,
       };
     };
     return new Map(FINISHED_STATUSES.map((status) => [status, termsFor(ruleOf(status))]));
@@ -90,7 +94,7 @@ export function checkRules(rules: readonly RetentionRule[]): void {
     const takers = (rule.statuses ?? FINISHED_STATUSES).map((status) => wider.find((one) => names(one, status)));
     if (takers.every((taker) => taker !== undefined)) {
       const globs = [...new Set(takers.map(({ workflow }) => `"${workflow}"`))].join(' and ');
-      const message = `can never match: the first match wins, and ${globs} above takes all its workflows`;
+      const message = `can never match, because its workflows are all covered by ${globs} above. Move this rule up, or remove it`;
       throw InvalidInput.at(`${index}.workflow`, message);
     }
   }
@@ -112,4 +116,32 @@ export function ruleWarnings(rules: readonly RetentionRule[]): string[] {
       ...(spaces ? [`${subject} has a stray space, which a name must have too in order to match`] : []),
     ];
   });
+}
+
+const MOST_ORDER_WARNINGS = 20;
+
+/** For each earlier rule that deletes some of a later rule's workflows sooner than the later rule says. */
+export function orderWarnings(rules: readonly RetentionRule[], defaultDays: number): string[] {
+  const parsed = rules.map((rule, index) => ({ ...parseRule(rule, index), index, days: rule.days ?? defaultDays }));
+  const warnings: string[] = [];
+  for (const later of parsed) {
+    for (const earlier of parsed.slice(0, later.index)) {
+      if (earlier.days >= later.days || warnings.length === MOST_ORDER_WARNINGS) continue;
+      if (!overlaps(earlier.glob, later.glob)) continue;
+      const above = parsed
+        .slice(0, earlier.index)
+        .filter(({ glob }) => covers(glob, earlier.glob) || covers(glob, later.glob));
+      const taken = FINISHED_STATUSES.filter(
+        (status) => names(earlier, status) && names(later, status) && !above.some((rule) => names(rule, status)),
+      );
+      if (taken.length === 0) continue;
+      const which = taken.length < FINISHED_STATUSES.length ? `${taken.join(' or ')} workflows` : 'workflows';
+      warnings.push(
+        `Rule ${earlier.index + 1} (${earlier.workflow}) comes before rule ${later.index + 1} (${later.workflow}), so ${which} ` +
+          `that match both are deleted after ${inDays(earlier.days)}, not ${inDays(later.days)}. ` +
+          `If that is not intended, move rule ${later.index + 1} up`,
+      );
+    }
+  }
+  return warnings;
 }

@@ -58,6 +58,11 @@ export interface PassStore {
   save(report: PassReport): Promise<void>;
   find(id: string): Promise<PassReport | undefined>;
   list(start: number, size: number): Promise<PassReport[]>;
+  /** The passes that began after this one and were not dry runs. */
+  realPassesAfter(id: string): Promise<PassReport[]>;
+  /** Asks whichever node runs the pass to stop it. The first reason stays. */
+  requestStop(id: string, reason: string): Promise<void>;
+  stopReason(id: string): Promise<string | undefined>;
   /** Marks as INTERRUPTED the running passes last saved before `savedBefore`, and answers with them. */
   closeAbandoned(savedBefore: number): Promise<PassReport[]>;
   keepLatest(count: number): Promise<void>;
@@ -83,8 +88,8 @@ export interface Note {
 /** Stands in for a transaction, when the workflows live elsewhere. */
 export interface NoteStore {
   /**
-   * Notes every member and keeps holds off them until `busyUntil`. If the family has a hold it notes nothing, and
-   * returns that obstacle.
+   * Notes every member and keeps holds off them until `busyUntil`. If the family has a hold, or its record is still
+   * POLLED, it notes nothing and returns that obstacle.
    */
   begin(removal: Removal, attribution: Attribution, busyUntil: number): Promise<Outcome['obstacle']>;
   /** Turns the notes of the members that are gone into audit entries, once. The rest are dropped, or left for later. */
@@ -102,6 +107,8 @@ export interface RetentionStores {
   audit: AuditStore;
   passes: PassStore;
   notes: NoteStore;
+  /** The ids of the scheduled runs whose record is still POLLED. Deleting one would let its slot start again. */
+  unsettledAmong(members: readonly Member[]): Promise<Set<string>>;
   /** One small step of giving space back to the file system. Says whether more is left. */
   reclaimSpace(): Promise<boolean>;
 }

@@ -4,23 +4,25 @@ import type { PassReport } from '../wire/retention.js';
 import type { LeftInIndex, Member } from './history.js';
 import type { Keeping } from './verdict.js';
 
-const MAX_NAMES = 1000;
+export const MAX_NAMES = 1000;
 const EXAMPLES_OF_EACH_REASON = 20;
 
 type Example = PassReport['examples'][number];
 type NameCounts = PassReport['byWorkflow'][number];
+
+/** What is known of a pass when it begins. */
+export type PassStart = Pick<
+  PassReport,
+  'id' | 'dryRun' | 'trigger' | 'actor' | 'startTime' | 'cutOff' | 'outOfReach'
+> &
+  Pick<PassReport, 'address' | 'asOf' | 'confirms' | 'fingerprint' | 'warnings'>;
 
 export class Tally {
   readonly report: PassReport;
   private readonly byName = new Map<string, NameCounts>();
   private readonly examplesSeen = new Map<Example['reason'], number>();
 
-  constructor(
-    pass: Pick<
-      PassReport,
-      'id' | 'dryRun' | 'trigger' | 'actor' | 'startTime' | 'asOf' | 'cutOff' | 'outOfReach' | 'warnings'
-    >,
-  ) {
+  constructor(pass: PassStart) {
     this.report = {
       ...pass,
       state: 'RUNNING',

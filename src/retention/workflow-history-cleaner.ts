@@ -1,6 +1,5 @@
 /** Starts passes, on the cron and on request, one at a time and under the lock. A pass is skipped, never queued. */
 
-import { randomUUID } from 'node:crypto';
 import { MINUTE, SECOND } from '../common/clock.js';
 import type { ClockGuard } from '../common/clock-guard.js';
 import { Conflict, messageOf, Unavailable } from '../common/errors.js';
@@ -10,9 +9,10 @@ import type { Log } from '../common/log.js';
 import { nextSlot, parseExpression, parseZone, previousSlot } from '../cron/index.js';
 import type { Lease, Lock } from '../locks/lock.js';
 import type { PassReport } from '../wire/retention.js';
+import { passNotFound } from './confirmation.js';
 import { LeaseKeeper } from './lease-keeper.js';
 import { Pass, type PassContext } from './pass.js';
-import { Rules } from './rules.js';
+import { type PassRequest, preparePass } from './prepare-pass.js';
 import { hasAutomaticPasses } from './settings.js';
 import { Tally } from './tally.js';
 
@@ -23,8 +23,6 @@ export interface CleanerContext extends PassContext {
   events: Events;
 }
 
-export type PassRequest = Pick<PassReport, 'dryRun' | 'trigger' | 'actor'>;
-
 export interface StartedPass {
   /** It goes on changing until the pass ends. */
   report: PassReport;
@@ -32,13 +30,20 @@ export interface StartedPass {
   ended: Promise<void>;
 }
 
+interface OwnPass {
+  report: PassReport;
+  keeper: LeaseKeeper;
+}
+
 const LOCK_NAME = 'workflow-history-cleanup';
+/** A holder renews every second, and gives up by itself when it cannot. One that is silent for this long is dead. */
+const LONGEST_LEASE = 30 * SECOND;
 
 export class WorkflowHistoryCleaner implements Service {
   readonly loop: Loop;
   private stopping = new AbortController();
   private current: Promise<void> | undefined;
-  private lastReport: PassReport | undefined;
+  private latest: OwnPass | undefined;
   /** The lease of a pass that has ended, for as long as an outage keeps it from being released. */
   private spent: Lease | undefined;
   private seenUntil = 0;
@@ -77,10 +82,10 @@ export class WorkflowHistoryCleaner implements Service {
       );
     }
     // Whoever has read a final report may ask again at once, while its pass is still releasing the lock.
-    if (this.lastReport?.endTime !== undefined) await this.current;
+    if (this.latest?.report.endTime !== undefined) await this.current;
     if (this.stopping.signal.aborted) throw new Unavailable('The server is stopping');
-    if (this.current) throw new Conflict('A pass is running already');
-    this.lastReport = undefined;
+    if (this.current) throw new Conflict('A pass is running already. Wait for it to end, or stop it');
+    this.latest = undefined;
     const starting = this.begin(request);
     const free = (): void => {
       this.current = undefined;
@@ -88,6 +93,19 @@ export class WorkflowHistoryCleaner implements Service {
     const ended = starting.then((pass) => pass.ended).then(free, free);
     this.current = ended;
     return { report: (await starting).report, ended };
+  }
+
+  /** Waits for the end of a pass on this node. One on another node stops within about a second. */
+  async stopPass(id: string, actor: string): Promise<PassReport> {
+    const { passes } = this.context.stores;
+    const reason = actor ? `Stopped by ${actor}` : 'Stopped on request';
+    if (this.latest?.report.id === id) {
+      this.latest.keeper.abort(reason);
+      await this.current;
+    } else await passes.requestStop(id, reason);
+    const report = await passes.find(id);
+    if (!report) throw passNotFound(id);
+    return report;
   }
 
   /** Ends the reports of passes that have shown no sign of life since `savedBefore`. */
@@ -123,48 +141,44 @@ export class WorkflowHistoryCleaner implements Service {
   }
 
   private async begin(request: PassRequest): Promise<StartedPass> {
-    const { settings, lock, stores, index } = this.context;
+    const { settings, lock, stores } = this.context;
     await this.releaseSpentLease();
-    const lease = await lock.acquireLock(LOCK_NAME, settings.lockLeaseTime);
-    if (!lease) throw lockIsHeld(settings.lockLeaseTime);
+    const leaseTime = Math.min(settings.lockLeaseTime, LONGEST_LEASE);
+    const lease = await lock.acquireLock(LOCK_NAME, leaseTime);
+    if (!lease) throw lockIsHeld(leaseTime);
     try {
       await this.closeAbandonedPasses(Number.MAX_SAFE_INTEGER);
-      const time = await this.timeFor(request);
-      const cutOff = new Rules(await stores.rules.read(), settings.retentionDays).cutOffAt(time.asOf ?? time.startTime);
-      const unswept = `Workflows more than ${settings.catchUpDays} days past the cut-off, since sweep-older is off`;
-      const outOfReach = [...index.outOfReach, ...(settings.sweepOlder ? [] : [unswept])];
-      const tally = new Tally({ id: randomUUID(), ...request, ...time, cutOff, outOfReach });
-      await stores.passes.save(tally.report);
-      this.lastReport = tally.report;
-      return { report: tally.report, ended: this.carryOut(tally, lease) };
+      const { start, allowance } = await preparePass(this.context, request);
+      const tally = new Tally(start);
+      const { report } = tally;
+      await stores.passes.save(report);
+      const keeper = new LeaseKeeper({
+        lease,
+        leaseTime,
+        clock: this.context.clock,
+        stopping: this.stopping.signal,
+        saveReport: () => stores.passes.save(report),
+        readStopReason: () => stores.passes.stopReason(report.id),
+      });
+      this.latest = { report, keeper };
+      return { report, ended: this.carryOut(new Pass(this.context, tally, keeper, allowance), this.latest, lease) };
     } catch (error) {
       await this.release(lease);
       throw error;
     }
   }
 
-  /** Only a pass that somebody asked for goes by a clock that has just jumped. */
-  private async timeFor({ trigger }: PassRequest): Promise<Pick<PassReport, 'startTime' | 'asOf' | 'warnings'>> {
-    const { now, trustedNow, warning } = await this.context.clockGuard.read();
-    if (warning === undefined) return { startTime: now };
-    if (trigger === 'cron') return { startTime: now, asOf: trustedNow, warnings: [warning] };
-    const manual = `This pass was started by hand, so it does count that time: it takes now to be ${new Date(now).toISOString()}.`;
-    return { startTime: now, warnings: [`${warning} ${manual}`] };
-  }
-
-  private async carryOut(tally: Tally, lease: Lease): Promise<void> {
-    const { settings, stores, clock, log } = this.context;
-    const { report } = tally;
-    const saveReport = (): Promise<void> => stores.passes.save(report);
-    const stopping = this.stopping.signal;
-    const keeper = new LeaseKeeper({ lease, leaseTime: settings.lockLeaseTime, clock, stopping, saveReport });
-    const ending = await new Pass(this.context, tally, keeper).run().then(
+  private async carryOut(pass: Pass, { report, keeper }: OwnPass, lease: Lease): Promise<void> {
+    const { stores, clock, log } = this.context;
+    const ending = await pass.run().then(
       () => endingOf(report, keeper.signal),
       (error: unknown) => ({ state: 'FAILED', error: messageOf(error) }),
     );
     await keeper.end();
     Object.assign(report, ending, { endTime: clock.now() });
-    await saveReport().catch((error: unknown) => log.error({ err: error, report }, 'A report could not be saved'));
+    await stores.passes
+      .save(report)
+      .catch((error: unknown) => log.error({ err: error, report }, 'A report could not be saved'));
     await this.release(lease);
     this.announce(report);
   }
@@ -185,10 +199,9 @@ export class WorkflowHistoryCleaner implements Service {
 }
 
 function lockIsHeld(leaseTime: number): Conflict {
-  const span = leaseTime < MINUTE ? `${leaseTime / SECOND} s` : `${Math.ceil(leaseTime / MINUTE)} min`;
   return new Conflict(
-    "The cleaner's lock is held: another node is cleaning, or a node died while it was. " +
-      `A dead node's lock can last the whole lock-lease-time (${span}), even if that node is restarted.`,
+    "Another node holds the cleaner's lock. Wait for its pass to end, or stop that pass. " +
+      `If the node has died, the lock is free within ${Math.ceil(leaseTime / SECOND)} s.`,
   );
 }
 

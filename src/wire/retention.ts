@@ -41,6 +41,19 @@ export const rulesRequest = listOf(withoutNulls(retentionRule)).max(MAX_RULES, `
 export const savedRules = z.object({ rules: retentionRules, warnings: z.array(z.string()) }).meta({ id: 'SavedRules' });
 export type SavedRules = z.output<typeof savedRules>;
 
+export const rulePreview = z
+  .object({
+    newlyDeletable: z
+      .int()
+      .describe('Stored workflows that these rules would let the cleaner delete, and the saved rules keep'),
+    byWorkflow: z.array(z.object({ workflowName: z.string(), count: z.int() })).describe('The 100 names with the most'),
+    examined: z.int(),
+    incomplete: z.string().optional().describe('Why the true numbers may be higher. Absent when they are exact'),
+    warnings: z.array(z.string()).describe('Those that a save would give'),
+  })
+  .meta({ id: 'RulePreview' });
+export type RulePreview = z.output<typeof rulePreview>;
+
 export const workflowParams = z.object({ workflowId: name });
 
 /** The body of PUT /holds/{workflowId}. A repeat without a reason keeps the stored one. */
@@ -60,6 +73,7 @@ export const holdsQuery = z.object({ start: integer(0, 1e9).default(0), size: in
 
 /**
  * A `family-` reason lies with another member of the family. `changed`: it was in use as it was about to go.
+ * `unconfirmed`: deleting it would exceed the dry run that the pass confirms.
  * `index-only`: Conductor has archived it, and has no other copy than the one in its index.
  */
 export const KEEP_REASONS = [
@@ -72,12 +86,13 @@ export const KEEP_REASONS = [
   'family-young',
   'family-latest',
   'changed',
+  'unconfirmed',
   'index-only',
   'family-index-only',
 ] as const;
 export type KeepReason = (typeof KEEP_REASONS)[number];
 
-/** PARTIAL: some workflows, or index entries, failed to go. STOPPED: by a shutdown or a lost lock. INTERRUPTED: its node died. */
+/** PARTIAL: some workflows, or index entries, failed to go. STOPPED: on request, or by a shutdown or a lost lock. INTERRUPTED: its node died. */
 export const PASS_STATES = ['RUNNING', 'COMPLETED', 'PARTIAL', 'FAILED', 'STOPPED', 'INTERRUPTED'] as const;
 export type PassState = (typeof PASS_STATES)[number];
 
@@ -90,6 +105,9 @@ export const passReport = z
     dryRun: z.boolean(),
     trigger: z.enum(['cron', 'request']),
     actor: z.string(),
+    address: z.string().optional(),
+    confirms: z.string().optional().describe('The id of the dry run that it confirms'),
+    fingerprint: z.string().optional().describe('The same for passes under the same rules and settings'),
     startTime: z.int(),
     endTime: z.int().optional(),
     asOf: z.int().optional().describe('The time at which ages are measured, if it is not `startTime`'),
@@ -123,7 +141,18 @@ export const passReport = z
 export type PassReport = z.output<typeof passReport>;
 
 /** POST /runs answers a report: 202, or 200 with `wait`. Unknown keys are refused, lest `dryrun` start a real pass. */
-export const runQuery = z.strictObject({ dryRun: flag.default(false), wait: flag.default(false) });
+export const runQuery = z
+  .strictObject({
+    dryRun: flag.default(false),
+    wait: flag.default(false),
+    confirm: name
+      .optional()
+      .describe('The id of a recent dry run. The pass uses its time and rules, and deletes no more than it showed'),
+  })
+  .refine(({ dryRun, confirm }) => !dryRun || confirm === undefined, {
+    path: ['confirm'],
+    message: 'starts a real pass, so leave out dryRun',
+  });
 /** Likewise, `{"dryRun": true}` in the body must not pass for a real run. */
 export const runBody = z.strictObject({}, 'takes no body; dryRun and wait go in the query').nullish();
 /** GET /runs answers an array of reports, newest first. */

@@ -73,7 +73,7 @@ describe('the next pass', () => {
     await app.database.insertMany('lock_lease', [lease]);
     expect(await app.call('POST', '/api/retention/runs')).toMatchObject({
       status: 409,
-      body: { message: expect.stringContaining('lock-lease-time (90 min)') },
+      body: { message: expect.stringContaining('free within 30 s') },
     });
   });
 });

@@ -86,4 +86,29 @@ onEachStore('the cleaner against a plain reference', (store) => {
     expect(seen.deleted).toBeGreaterThan(50);
     expect(seen.reasons.size).toBeGreaterThanOrEqual(6);
   });
+
+  it('agrees exactly with its dry run when caps cut through families, pass after pass', async () => {
+    const caps = { 'batch-size': 2, 'max-iterations-per-day': 2, 'catch-up-days': 1 };
+    const app = await cleanerApp(store, { 'retention-days': DEFAULT_DAYS, ...caps });
+    const outcomeOf = ({ deleted, wouldDelete, byWorkflow, examined, keptByReason, capped }) => ({
+      gone: deleted + wouldDelete,
+      byWorkflow: byWorkflow.map((of) => `${of.workflowName} ${of.deleted + of.wouldDelete} ${of.kept}`).sort(),
+      ...{ examined, keptByReason, capped },
+    });
+    let cappedWithFamilies = 0;
+    const property = fc.asyncProperty(history, fc.array(rule, { maxLength: 2 }), async (workflows, rules) => {
+      fc.pre((await app.call('PUT', '/api/retention/rules', rules)).status === 200);
+      for (const table of ['workflow', 'task', 'task_log']) await app.database.query.deleteFrom(table).execute();
+      await app.seed(workflows.map((workflow) => ({ ...workflow, age: workflow.age + DEFAULT_DAYS })));
+      for (const isConfirmed of [false, true]) {
+        const dryRun = await app.dryRun();
+        const real = await app.post(`/api/retention/runs?wait=true${isConfirmed ? `&confirm=${dryRun.id}` : ''}`);
+        expect(outcomeOf(real)).toEqual(outcomeOf(dryRun));
+        const { results } = await app.audit(`passId=${real.id}`);
+        if (real.capped && results.some((entry) => entry.rootWorkflowId !== entry.workflowId)) cappedWithFamilies++;
+      }
+    });
+    await fc.assert(property, { seed: 7, numRuns: store === 'sqlite' ? 30 : 8 });
+    expect(cappedWithFamilies).toBeGreaterThan(2);
+  });
 });

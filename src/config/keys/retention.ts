@@ -77,9 +77,14 @@ export const retentionKeys = {
     ['database', 'local', 'noop', 'redis', 'zookeeper'],
     'What keeps two nodes from cleaning at once.',
   ),
-  lockLeaseTime: duration(key('lock-lease-time'), '2h', 'How long the lock outlives a holder that stops renewing it.', {
-    min: 1000,
-  }),
+  lockLeaseTime: duration(
+    key('lock-lease-time'),
+    '2h',
+    'The longest that the lock may outlive its holder. It is also freed after 30 s without a renewal.',
+    {
+      min: 1000,
+    },
+  ),
   zooKeeperServers: optionalText(
     'downbeat.zookeeper.servers',
     '`host:port` pairs with commas between, and optionally a `/chroot`, for the `zookeeper` lock.',

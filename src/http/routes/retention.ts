@@ -1,11 +1,12 @@
 /** The cleaner's routes: its state, passes, rules, holds and audit trail. */
 
 import { z } from 'zod';
-import { NotFound } from '../../common/errors.js';
+import { passNotFound } from '../../retention/confirmation.js';
 import type { Holds } from '../../retention/holds.js';
 import type { Overview } from '../../retention/overview.js';
 import type { RetentionStores } from '../../retention/stores.js';
 import type { WorkflowHistoryCleaner } from '../../retention/workflow-history-cleaner.js';
+import { workflowRetention } from '../../wire/legal-holds.js';
 import * as wire from '../../wire/retention.js';
 import { type Api, emptyReply, type Routes } from '../api.js';
 import { callerGone } from '../caller-gone.js';
@@ -42,6 +43,17 @@ function stateRoutes(api: Api, { overview, stores }: RetentionServices): void {
     () => overview.status(),
   );
   api.get(
+    '/api/retention/workflows/:workflowId',
+    {
+      schema: {
+        ...about('getWorkflowRetention', "A workflow's holds, its rule, and when it expires"),
+        params: wire.workflowParams,
+        response: { 200: workflowRetention },
+      },
+    },
+    ({ params }) => overview.retentionOf(params.workflowId),
+  );
+  api.get(
     '/api/retention/audit',
     {
       schema: {
@@ -70,8 +82,8 @@ function passRoutes(api: Api, { cleaner, stores }: RetentionServices): void {
         response: { 200: wire.passReport, 202: wire.passReport },
       },
     },
-    async ({ query: { dryRun, wait }, actor }, reply) => {
-      const { report, ended } = await cleaner.startPass({ dryRun, trigger: 'request', actor });
+    async ({ query: { dryRun, wait, confirm }, caller }, reply) => {
+      const { report, ended } = await cleaner.startPass({ dryRun, trigger: 'request', ...caller, confirms: confirm });
       if (wait) await ended;
       return reply.code(wait ? 200 : 202).send(report);
     },
@@ -98,8 +110,24 @@ function passRoutes(api: Api, { cleaner, stores }: RetentionServices): void {
     },
     async ({ params: { id } }) => {
       const report = await stores.passes.find(id);
-      if (!report) throw new NotFound(`Pass '${id}' not found`);
+      if (!report) throw passNotFound(id);
       return report;
+    },
+  );
+  api.post(
+    '/api/retention/runs/:id/stop',
+    {
+      schema: {
+        ...about('stopPass', 'Stops a pass or a dry run after the deletions under way'),
+        description:
+          'Answers 202 when the pass runs on another node and has not stopped yet. A pass that has ended stays as it is.',
+        params: wire.runParams,
+        response: { 200: wire.passReport, 202: wire.passReport },
+      },
+    },
+    async ({ params, actor }, reply) => {
+      const report = await cleaner.stopPass(params.id, actor);
+      return reply.code(report.state === 'RUNNING' ? 202 : 200).send(report);
     },
   );
 }
@@ -121,6 +149,20 @@ function ruleRoutes(api: Api, { overview, stores }: RetentionServices): void {
       },
     },
     async (request, reply) => withETag(reply, await overview.saveRules(request.body, writerOf(request))),
+  );
+  api.post(
+    '/api/retention/rules/preview',
+    {
+      schema: {
+        ...about(
+          'previewRetentionRules',
+          'Counts the stored workflows that these rules would make deletable. Saves nothing',
+        ),
+        body: wire.rulesRequest,
+        response: { 200: wire.rulePreview },
+      },
+    },
+    ({ body }, reply) => overview.previewRules(body, callerGone(reply)),
   );
 }
 

@@ -26,11 +26,11 @@ import type { Database, Row, Sql } from '../database.js';
 import { deleteWorkflows } from '../engine/delete-workflows.js';
 import { readWorkflows } from '../engine/read-workflows.js';
 import { Snapshots } from '../engine/snapshots.js';
-import { isPolled } from '../scheduler/conditions.js';
 import type { Tables } from '../tables/index.js';
 import { heldAmong } from './hold-store.js';
 import { lockRetention } from './lock-retention.js';
 import { readMembers } from './members.js';
+import { unsettledAmong } from './unsettled-runs.js';
 import { notesFor, writeAudit } from './write-audit.js';
 
 const MEMBER_COLUMNS = ['id', 'status', 'end_time', 'parent_id', 'revision'] as const;
@@ -137,15 +137,6 @@ export class BuiltInExecutions implements ExecutionDAOFacade {
   }
 }
 
-/**
- * A run has its record's id, and only its existence keeps recovery from starting a POLLED record a second time. Such
- * records are few, and their runs have no parent.
- */
-async function unsettledRuns(tx: Sql): Promise<Set<string>> {
-  const records = tx.query.selectFrom('workflow_schedule_execution').select('execution_id');
-  return new Set((await records.where(isPolled).execute()).map((row) => row.execution_id));
-}
-
 /** For each list of runs that `keepLatest` keeps, the first that is gone or runs again. */
 async function lostLaterRuns(
   tx: Sql,
@@ -169,7 +160,10 @@ async function lockAndCheck(
   const children = await selectMembers(tx, 'parent_id', ids).execute();
   const grown = new Set(children.filter(({ id }) => !current.has(id)).map((child) => child.parent_id));
   const held = await heldAmong(tx, [...new Set(removals.map(({ family }) => family))].flat());
-  const unsettled = await unsettledRuns(tx);
+  const unsettled = await unsettledAmong(
+    tx,
+    removals.map(({ members }) => members[0]),
+  );
   const lostAmong = await lostLaterRuns(tx, removals);
   return (removal) => {
     const hold = heldObstacle(removal.family, held);

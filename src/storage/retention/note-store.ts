@@ -1,12 +1,13 @@
 /** Notes of the members that are being deleted from an attached server. */
 
 import type { Attribution, Removal } from '../../retention/history.js';
-import { heldObstacle, type Obstacle } from '../../retention/obstacles.js';
+import { heldObstacle, type Obstacle, unsettledObstacle } from '../../retention/obstacles.js';
 import type { Note, NoteStore } from '../../retention/stores.js';
 import type { Database } from '../database.js';
 import { heldAmong } from './hold-store.js';
 import { lockRetention } from './lock-retention.js';
 import { storedJson } from './stored-json.js';
+import { unsettledAmong } from './unsettled-runs.js';
 import { notesFor, writeAudit } from './write-audit.js';
 
 export class SqlNoteStore implements NoteStore {
@@ -23,9 +24,11 @@ export class SqlNoteStore implements NoteStore {
     }));
     return this.database.transaction(async (tx) => {
       await lockRetention(tx);
+      const [unsettled] = await unsettledAmong(tx, [removal.members[0]]);
       const held = heldObstacle(removal.family, await heldAmong(tx, removal.family));
-      if (!held) await tx.insertMany('retention_note', rows, { updateOn: ['workflow_id'] });
-      return held;
+      const obstacle = held ?? (unsettled === undefined ? undefined : unsettledObstacle(unsettled));
+      if (!obstacle) await tx.insertMany('retention_note', rows, { updateOn: ['workflow_id'] });
+      return obstacle;
     });
   }
 

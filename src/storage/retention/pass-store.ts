@@ -45,6 +45,23 @@ export class SqlPassStore implements PassStore {
     return (await passes.limit(size).offset(start).execute()).map((row) => storedJson(row.report));
   }
 
+  async realPassesAfter(id: string): Promise<PassReport[]> {
+    const passes = this.database.query.selectFrom('retention_pass');
+    const later = passes.select('report').where('seq', '>', passes.select('seq').where('id', '=', id));
+    const reports = (await later.execute()).map((row) => storedJson<PassReport>(row.report));
+    return reports.filter(({ dryRun }) => !dryRun);
+  }
+
+  async requestStop(id: string, reason: string): Promise<void> {
+    const update = this.database.query.updateTable('retention_pass').set({ stop_reason: reason });
+    await update.where('id', '=', id).where('stop_reason', 'is', null).execute();
+  }
+
+  async stopReason(id: string): Promise<string | undefined> {
+    const passes = this.database.query.selectFrom('retention_pass').select('stop_reason');
+    return (await passes.where('id', '=', id).executeTakeFirst())?.stop_reason ?? undefined;
+  }
+
   async closeAbandoned(savedBefore: number): Promise<PassReport[]> {
     const { query } = this.database;
     const running = query

@@ -8,6 +8,7 @@ import { SqlLegalHoldStore } from './legal-hold-store.js';
 import { SqlNoteStore } from './note-store.js';
 import { type PassListener, SqlPassStore } from './pass-store.js';
 import { sqlRuleStore } from './rule-store.js';
+import { unsettledAmong } from './unsettled-runs.js';
 
 export function retentionStores(database: Database, onPassEnded?: PassListener): RetentionStores {
   return {
@@ -17,6 +18,7 @@ export function retentionStores(database: Database, onPassEnded?: PassListener):
     audit: new SqlAuditStore(database),
     passes: new SqlPassStore(database, onPassEnded),
     notes: new SqlNoteStore(database),
+    unsettledAmong: (members) => unsettledAmong(database, members),
     reclaimSpace: () => database.reclaimSpace(),
   };
 }

@@ -24,6 +24,7 @@ const REASONS: Record<string, string> = {
   'family-held': 'with a relative on hold',
   'family-young': 'with a young relative',
   'family-latest': 'with a relative among the latest',
+  unconfirmed: 'beyond what was confirmed',
   changed: 'changed meanwhile',
   'index-only': 'archived by Conductor',
   'family-index-only': 'with a relative archived by Conductor',
