@@ -46,7 +46,7 @@ describe("the cleaner's settings", () => {
 
   it.each([
     [{ 'retention-days': -1 }, 'at least 0'],
-    [{ cron: '0 * * * *' }, '0 0 * * * *'],
+    [{ cron: '0 * * *' }, 'fields'],
     [{ cron: '0 0 0 31 4 *' }, 'never'],
     [{ 'downbeat.zookeeper.servers': 'zk:99999' }, 'host:port'],
   ])('refuse %j', (settings, message) => {
@@ -168,7 +168,7 @@ describe('a pass', () => {
     const app = await cleanerApp();
     await app.seed(many(3000, () => ({ input: JSON.stringify({ text: 'x'.repeat(6000) }) })));
     const size = () => statSync(app.databaseUrl).size;
-    expect(size()).toBeGreaterThan(18e6);
+    await expect.poll(size).toBeGreaterThan(18e6);
     await app.pass();
     await expect.poll(size).toBeLessThan(2e6);
   });

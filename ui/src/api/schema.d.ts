@@ -893,6 +893,11 @@ export interface components {
             /** @enum {string} */
             trigger: "cron" | "request";
             actor: string;
+            address?: string;
+            /** @description The id of the dry run that it confirms */
+            confirms?: string;
+            /** @description The same for passes under the same rules and settings */
+            fingerprint?: string;
             startTime: number;
             endTime?: number;
             /** @description The time at which ages are measured, if it is not `startTime` */
@@ -930,7 +935,7 @@ export interface components {
                 workflowId: string;
                 workflowName?: string;
                 /** @enum {string} */
-                reason: "running" | "held" | "young" | "latest" | "family-running" | "family-held" | "family-young" | "family-latest" | "changed" | "index-only" | "family-index-only" | "failed" | "missing";
+                reason: "running" | "held" | "young" | "latest" | "family-running" | "family-held" | "family-young" | "family-latest" | "changed" | "unconfirmed" | "index-only" | "family-index-only" | "failed" | "missing";
                 message: string;
             }[];
             /** @description A bucket reached `max-iterations-per-day`; the next pass goes on from there */
@@ -2309,6 +2314,8 @@ export interface operations {
             query?: {
                 dryRun?: boolean;
                 wait?: boolean;
+                /** @description The id of a recent dry run. The pass uses its time and rules, and deletes no more than it showed */
+                confirm?: string;
             };
             header?: never;
             path?: never;
