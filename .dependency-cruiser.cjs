@@ -1,5 +1,5 @@
 /** The direction of imports, as docs/architecture.md describes it. */
-const features = 'scheduler|retention|engine|alerts|changes';
+const features = 'scheduler|retention|engine|alerts|changes|warnings';
 const adapters = 'storage|conductor|locks|s3|http';
 const outer = 'config|wiring|cli';
 

@@ -42,7 +42,7 @@ async function wireParts(platform: Platform, org: OrgProvider, listeningUrl: () 
   const { url } = platform.settings.conductor;
   const engine = url ? (await import('./wiring/attached.js')).wireAttached(platform, url) : wireEngine(platform);
   const alerts = wireAlerts(platform, { org, listeningUrl });
-  const scheduling = await wireScheduler(platform, engine.starter, org);
+  const scheduling = await wireScheduler(platform, engine, org);
   return [
     alerts,
     zoneData,

@@ -1,6 +1,7 @@
 /** Settings from files, the environment and flags, each beating the one before. Every mistake is reported at once. */
 
 import { messageOf, StartupError } from '../common/errors.js';
+import { SECRET_VARIABLE_PREFIX } from '../wire/secrets.js';
 import { type Entry, printable, relaxed } from './entry.js';
 import { readSettingsFile } from './file.js';
 import {
@@ -127,9 +128,15 @@ export function loadSettings({ files = [], environment = {}, flags = [] }: Setti
   for (const file of files) {
     if (loader.take('file', readSettingsFile(file)) === 0) loader.warnings.push(`${file} holds no Downbeat setting`);
   }
-  loader.take('environment', environmentEntries(environment));
+  const isSecret = ({ key }: Entry): boolean => key.startsWith(SECRET_VARIABLE_PREFIX);
+  const variables = environmentEntries(environment);
+  loader.take(
+    'environment',
+    variables.filter((entry) => !isSecret(entry)),
+  );
+  const secretVariables = new Map(variables.filter(isSecret).map(({ key, text }) => [key, text]));
   loader.take('flags', flags);
   const texts = loader.texts();
   if (loader.mistakes.length > 0) throw new StartupError(loader.mistakes.join('\n'));
-  return { settings: settingsFrom(texts), warnings: loader.warnings };
+  return { settings: { ...settingsFrom(texts), secretVariables }, warnings: loader.warnings };
 }

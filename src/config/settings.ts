@@ -5,7 +5,7 @@ import { authKeys, namedKeyKeys, proxyUserKeys } from './keys/auth.js';
 import { changeLogKeys } from './keys/change-log.js';
 import { conductorKeys } from './keys/conductor.js';
 import { databaseKeys } from './keys/database.js';
-import { engineKeys } from './keys/engine.js';
+import { engineKeys, secretKeys } from './keys/engine.js';
 import { redisKeys } from './keys/redis.js';
 import { retentionKeys } from './keys/retention.js';
 import { schedulerKeys } from './keys/scheduler.js';
@@ -30,6 +30,7 @@ export const settingGroups = {
   retention: retentionKeys,
   changeLog: changeLogKeys,
   engine: engineKeys,
+  secrets: secretKeys,
   sandbox: sandboxKeys,
   httpTask: httpTaskKeys,
 } satisfies Record<string, Record<string, Setting<unknown>>>;
@@ -44,6 +45,9 @@ export type Settings = {
   [Group in keyof Groups]: Group extends (typeof NAMED_GROUPS)[number]
     ? Named<Groups[Group]>[]
     : ValuesOf<Groups[Group]>;
+} & {
+  /** The environment's DOWNBEAT_SECRET_* variables. */
+  secretVariables: ReadonlyMap<string, string>;
 };
 
 /** The defaults, with `given` values by their keys. */
@@ -54,5 +58,5 @@ export function settingsFrom(given: Record<string, string | number | boolean> = 
     name,
     NAMED_GROUPS.some((named) => named === name) ? namedValues(group, given) : valuesOf(group),
   ]);
-  return Object.fromEntries(groups) as Settings;
+  return Object.fromEntries([...groups, ['secretVariables', new Map()]]) as Settings;
 }

@@ -1,14 +1,17 @@
 /** What workers poll. A task is handed to one worker, and only after that is committed. */
 
 import { LRUCache } from 'lru-cache';
+import { Refusal } from '../common/errors.js';
 import type { PollData } from '../wire/task-requests.js';
 import type { Task } from '../wire/workflow.js';
 import { workerQueue } from './model/queues.js';
 import { taskView } from './model/views.js';
-import type { TaskRequest } from './running/claims.js';
+import type { Claimed, TaskRequest } from './running/claims.js';
 import type { Commits } from './running/commits.js';
 import type { PollLog } from './running/poll-log.js';
+import type { UnitOfWork } from './running/unit-of-work.js';
 import type { Waiters, WaitLimit } from './running/waiters.js';
+import type { Secrets } from './secrets/secrets.js';
 import type { QueueStore } from './store.js';
 
 export interface Poll extends WaitLimit {
@@ -27,6 +30,7 @@ export class TaskQueues {
     private readonly commits: Commits,
     private readonly waiters: Waiters,
     private readonly polls: PollLog,
+    private readonly secrets: Secrets,
   ) {}
 
   /** Returns as soon as there is a task, or an empty list on timeout. */
@@ -55,16 +59,29 @@ export class TaskQueues {
     return (await this.polls.all()).filter(({ queueName }) => taskType === undefined || queueName === taskType);
   }
 
+  /** Fills in secrets. A task whose secret is missing fails, and is not handed out. */
+  private async handOut(work: UnitOfWork, claimed: readonly Claimed[]): Promise<Task[]> {
+    const tasks: Task[] = [];
+    for (const { decider, task } of claimed) {
+      if (task.status !== 'IN_PROGRESS') continue;
+      try {
+        tasks.push(Object.assign(taskView(decider.execution, task), { inputData: this.secrets.inputOf(task) }));
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        decider.finish(task, 'FAILED', { reason: error.message });
+        await work.settle(decider);
+      }
+    }
+    return tasks;
+  }
+
   /** A claim skips locked workflows. If that finds nothing, it waits for the first task's workflow and tries again. */
   private async take(wants: TaskRequest, callerGone: AbortSignal | undefined): Promise<Task[] | undefined> {
     const { queue } = wants;
     const claim = (waitFor?: string): Promise<Task[]> =>
       this.commits.share({
         wants: { ...wants, waitFor },
-        async apply(_, claims) {
-          const claimed = callerGone?.aborted ? [] : await claims.take(wants);
-          return claimed.map(({ decider, task }) => taskView(decider.execution, task));
-        },
+        apply: async (work, claims) => (callerGone?.aborted ? [] : this.handOut(work, await claims.take(wants))),
       });
     let tasks = this.nonEmpty.has(queue) ? await claim() : [];
     const first = tasks.length === 0 && (await this.store.firstWorkflow(queue));

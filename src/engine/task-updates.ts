@@ -13,6 +13,7 @@ import { shownTypeOf } from './model/task-types.js';
 import { taskView } from './model/views.js';
 import type { Commits } from './running/commits.js';
 import type { UnitOfWork } from './running/unit-of-work.js';
+import type { Secrets } from './secrets/secrets.js';
 import type { LogLine, WorkflowReader } from './store.js';
 import { isForWorker } from './tasks/kinds.js';
 
@@ -55,6 +56,7 @@ export class TaskUpdates {
   constructor(
     private readonly reader: WorkflowReader,
     private readonly commits: Commits,
+    private readonly secrets: Secrets,
   ) {}
 
   async get(taskId: string): Promise<Task> {
@@ -67,16 +69,18 @@ export class TaskUpdates {
 
   /** A result for a task that has ended changes nothing but its log. */
   async update(result: TaskResult): Promise<NextFrom | undefined> {
-    const { taskId, status, extendLease, outputData: output, reasonForIncompletion: reason } = result;
+    const { taskId, status, extendLease, outputData, reasonForIncompletion } = result;
     if (!status && !extendLease) throw InvalidInput.at('status', 'is required');
     return this.withTask(taskId, async (work, decider, task) => {
-      const lines = result.logs.map(({ log, createdTime }) => logLine(log, createdTime, decider.now));
+      const mask = this.secrets.maskFor(task);
+      const lines = result.logs.map(({ log, createdTime }) => logLine(mask.text(log), createdTime, decider.now));
       if (lines.length > 0) await work.tx.addLogs(keyOf(taskId), lines);
       if (extendLease || !status) {
         if (isOpen(task)) decider.execution.update(task, { updateTime: decider.now });
         return undefined;
       }
       const { workerId, callbackAfterSeconds } = result;
+      const [output, reason] = [mask.object(outputData), reasonForIncompletion && mask.text(reasonForIncompletion)];
       acceptReport(decider, task, { status, output, reason, workerId, callbackAfterSeconds });
       await work.settle(decider);
       return isOpen(task) || !isForWorker(task) ? undefined : { taskType: shownTypeOf(task), domain: task.domain };
@@ -85,13 +89,18 @@ export class TaskUpdates {
 
   /** Merges into the task's output. Returns its id, or undefined when no such task is open. */
   updateByReference({ workflowId, ref, status, output, workerId }: UpdateByReference): Promise<string | undefined> {
+    const { secrets } = this;
     return this.commits.share({
       workflowId,
       async apply(work) {
         const decider = await work.get(workflowId);
         const task = openTask(decider.execution, ref);
         if (!task) return undefined;
-        acceptReport(decider, task, { status, output: { ...task.output, ...output }, workerId });
+        acceptReport(decider, task, {
+          status,
+          output: { ...task.output, ...secrets.maskFor(task).object(output) },
+          workerId,
+        });
         await work.settle(decider);
         return taskIdOf(workflowId, task.seq);
       },
@@ -99,7 +108,9 @@ export class TaskUpdates {
   }
 
   async addLog(taskId: string, line: string): Promise<void> {
-    await this.withTask(taskId, (work, { now }) => work.tx.addLogs(keyOf(taskId), [logLine(line, undefined, now)]));
+    await this.withTask(taskId, (work, { now }, task) =>
+      work.tx.addLogs(keyOf(taskId), [logLine(this.secrets.maskFor(task).text(line), undefined, now)]),
+    );
   }
 
   async logs(taskId: string): Promise<TaskLog[]> {

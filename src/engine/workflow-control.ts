@@ -88,9 +88,9 @@ export class WorkflowControl {
   }
 
   /** Also works on a family with a damaged member. */
-  async terminate(id: string, reason: string | undefined): Promise<void> {
+  async terminate(id: string, reason: string | undefined, startsFailureWorkflow = false): Promise<void> {
     try {
-      await this.change(id, (decider) => terminate(decider, reason));
+      await this.change(id, (decider) => terminate(decider, reason, startsFailureWorkflow));
     } catch (error) {
       if (!(error instanceof DamagedWorkflow)) throw error;
       await this.commits.abandonFamily(id);

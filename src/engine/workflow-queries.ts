@@ -6,10 +6,10 @@ import { giveWay } from '../common/give-way.js';
 import type { JsonObject } from '../common/json.js';
 import type { Page } from '../wire/replies.js';
 import type { WorkflowStatus } from '../wire/start-request.js';
-import type { Workflow, WorkflowSummary } from '../wire/workflow.js';
+import type { Task, TaskStatus, Workflow, WorkflowSummary } from '../wire/workflow.js';
 import { javaText } from './expressions/index.js';
 import type { WorkflowState } from './model/state.js';
-import { workflowView } from './model/views.js';
+import { taskView, workflowView } from './model/views.js';
 import { noSuchWorkflow } from './running/unit-of-work.js';
 import { type SearchRequest, searchFrom } from './search-request.js';
 import { DamagedWorkflow, type Filter, type WorkflowReader } from './store.js';
@@ -74,6 +74,16 @@ export class WorkflowQueries {
     return workflowView(execution);
   }
 
+  /** In the order of scheduling. With no `statuses`, tasks of every status. */
+  async tasks(id: string, statuses: readonly TaskStatus[], start: number, count: number): Promise<Page<Task>> {
+    const [execution] = await this.reader.read([id], true);
+    if (!execution) throw noSuchWorkflow(id);
+    const all = [...execution.tasks.values()].filter(
+      ({ status }) => statuses.length === 0 || statuses.includes(status),
+    );
+    return { totalHits: all.length, results: all.slice(start, start + count).map((task) => taskView(execution, task)) };
+  }
+
   statuses(ids: readonly string[]): Promise<Map<string, WorkflowStatus>> {
     return this.reader.statuses(ids);
   }
@@ -105,7 +115,11 @@ export class WorkflowQueries {
       { field: 'workflowType', operator: '=', values: [name] },
       ...(includeClosed ? [] : [UNFINISHED]),
     ];
-    const ids = await this.all(filters, MAX_CORRELATED);
+    return this.getMany(await this.all(filters, MAX_CORRELATED), withTasks);
+  }
+
+  /** In the order of `ids`. Unknown and damaged workflows are left out. */
+  async getMany(ids: readonly string[], withTasks: boolean): Promise<Workflow[]> {
     const bytes = [...(await this.reader.sizes(ids, withTasks)).values()].reduce((sum, size) => sum + size, 0);
     if (ids.length > 1 && bytes > MAX_CORRELATED_BYTES) {
       const excess = `${ids.length} workflows of ${bytes} bytes match, and at most ${MAX_CORRELATED_BYTES} are listed`;

@@ -21,6 +21,11 @@ export const name = plainText(MAX_NAME_LENGTH)
   .refine((text) => text.trim() !== '', 'must not be blank')
   .refine((text) => !/\p{Cc}/u.test(text), 'must not contain control characters');
 
+/** Conductor runs tasks whose names contain line breaks and tabs. */
+export const taskName = plainText(MAX_NAME_LENGTH)
+  .refine((text) => text.trim() !== '', 'must not be blank')
+  .refine((text) => !/(?![\t\n\r])\p{Cc}/u.test(text), 'must not contain control characters');
+
 export const jsonObject = z.record(z.string(), z.unknown());
 
 /** Takes `true` and `false` as text too, in any letter case. */

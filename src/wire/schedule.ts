@@ -6,6 +6,7 @@ import { listOf } from './collections.js';
 import { flag, instant, name, plainText, withoutNulls } from './fields.js';
 import { policy } from './schedule-policy.js';
 import { startWorkflowRequest } from './start-request.js';
+import { warningFields } from './warnings.js';
 
 export const MAX_CRONS = 100;
 export const MAX_TAGS = 100;
@@ -99,6 +100,9 @@ export const schedule = z
   .meta({ id: 'Schedule' });
 export type Schedule = z.output<typeof schedule>;
 
+/** The warning fields are present only when there are warnings. */
+export const savedSchedule = schedule.extend(warningFields.partial().shape).meta({ id: 'SavedSchedule' });
+
 export const tag = withoutNulls(
   z.object({ key: name, value: plainText(255).default(''), type: plainText(50).optional() }),
 ).meta({ id: 'Tag' });
@@ -106,6 +110,6 @@ export type Tag = z.output<typeof tag>;
 export const tags = listOf(tag).max(MAX_TAGS);
 
 export const preview = z
-  .object({ description: z.string(), times: z.array(z.int()), warnings: z.array(z.string()) })
+  .object({ description: z.string(), times: z.array(z.int()), ...warningFields.shape })
   .meta({ id: 'Preview' });
 export type Preview = z.output<typeof preview>;

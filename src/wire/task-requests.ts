@@ -10,10 +10,7 @@ export type ReportedStatus = z.output<typeof reportedStatus>;
 /** Of a workflow or a task. */
 export const id = plainText(MAX_NAME_LENGTH);
 export const workerId = plainText(1000);
-export const domain = plainText(MAX_NAME_LENGTH).refine(
-  (text) => !/\p{Cc}/u.test(text),
-  'must not contain control characters',
-);
+export const domain = plainText(1000).refine((text) => !/\p{Cc}/u.test(text), 'must not contain control characters');
 
 const givenLog = withoutNulls(z.object({ log: z.string().default(''), createdTime: z.number().optional() }));
 

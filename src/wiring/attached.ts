@@ -2,6 +2,7 @@
 
 import { MINUTE } from '../common/clock.js';
 import { StartupError } from '../common/errors.js';
+import { attachedChecks } from '../conductor/attached-checks.js';
 import { Availability } from '../conductor/availability.js';
 import { CleanedWorkflows } from '../conductor/cleaned-workflows.js';
 import { ConductorClient, type Server, tokensFor } from '../conductor/client.js';
@@ -62,6 +63,7 @@ export function wireAttached(platform: Platform, url: string): EnginePart {
   const authenticates = needsCredentials(settings);
   return {
     starter: new ConductorStarter(server, settings.conductor),
+    definitionChecks: attachedChecks(server, new ConductorClient(server, { connections: 4, timeout })),
     history: historyOf(server, SLOW_CALL_TIMEOUTS * timeout, platform),
     // The monitor stops first, and closes the connections on which the other may be waiting.
     services: [watchForTwins(monitor, client, (names) => scheduleNamesAmong(database, names), log), monitor],

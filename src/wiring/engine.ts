@@ -11,6 +11,7 @@ import { PollLog } from '../engine/running/poll-log.js';
 import { TimerLoop } from '../engine/running/timer-loop.js';
 import { Waiters } from '../engine/running/waiters.js';
 import { Sandbox } from '../engine/sandbox/sandbox.js';
+import { Secrets } from '../engine/secrets/secrets.js';
 import type { QueueStore } from '../engine/store.js';
 import { SynchronousStarts } from '../engine/synchronous-starts.js';
 import { TaskQueues } from '../engine/task-queues.js';
@@ -19,6 +20,7 @@ import { TestRuns } from '../engine/test-runs.js';
 import { WorkflowControl } from '../engine/workflow-control.js';
 import { WorkflowQueries } from '../engine/workflow-queries.js';
 import type { Routes } from '../http/api.js';
+import { conductorOnlyRoutes } from '../http/routes/conductor-only.js';
 import { pollRoutes, queueRoutes } from '../http/routes/task-queues.js';
 import { taskRoutes, taskUpdateRoutes } from '../http/routes/tasks.js';
 import { workflowBulkRoutes, workflowControlRoutes, workflowRetryRoutes } from '../http/routes/workflow-control.js';
@@ -42,7 +44,11 @@ function starterOn(control: WorkflowControl, queries: WorkflowQueries): Workflow
     capacity: () => STARTS_AT_ONCE,
     async start(starts, ledger) {
       const outcomes = await control.startMany(
-        starts.map(({ executionId, request }) => ({ id: executionId, request })),
+        starts.map(({ executionId, request }) => ({
+          id: executionId,
+          request,
+          ancestry: request.workflowDef && { hasSavedDefinition: true },
+        })),
         ledger.confirmLease,
       );
       return outcomes.map((outcome) =>
@@ -56,12 +62,18 @@ function starterOn(control: WorkflowControl, queries: WorkflowQueries): Workflow
   };
 }
 
-function wireJobs({ settings, clock, log }: Platform, queues: QueueStore, commits: Commits): [Sandbox, JobRunner] {
+function wireJobs(
+  { settings, clock, log }: Platform,
+  queues: QueueStore,
+  commits: Commits,
+  secrets: Secrets,
+): [Sandbox, JobRunner] {
   const { httpConcurrency, lease, pollInterval } = settings.engine;
   const sandbox = new Sandbox(settings.sandbox);
   const jobs = new JobRunner({
     queues,
     commits,
+    secrets,
     perform: jobPerformer(sandbox, new HttpCaller(settings.httpTask)),
     clock,
     wallClock: systemClock,
@@ -90,13 +102,15 @@ function routesOn(
     queueRoutes(queues),
     taskUpdateRoutes(updates, queues, queries),
     taskRoutes(updates),
+    conductorOnlyRoutes,
   ];
 }
 
 export function wireEngine(platform: Platform): EnginePart {
   const { settings, database, clock, log, stopping } = platform;
   const { pollInterval, maxTasks } = settings.engine;
-  const { metadata, routes: metadataRoutes } = wireMetadata(platform);
+  const secrets = new Secrets(settings.secrets.directory, settings.secretVariables);
+  const { metadata, checks, routes: metadataRoutes } = wireMetadata(platform, secrets);
   const snapshots = new Snapshots();
   const store = sqlExecutionStore(database, snapshots, async () => {});
   const reader = sqlWorkflowReader(database, snapshots);
@@ -119,7 +133,7 @@ export function wireEngine(platform: Platform): EnginePart {
     },
   });
   const timers = new TimerLoop({ store, commits, clock, log, interval: pollInterval });
-  const [sandbox, jobs] = wireJobs(platform, queueStore, commits);
+  const [sandbox, jobs] = wireJobs(platform, queueStore, commits, secrets);
   const stopListening = queueStore.onQueued((queue) =>
     queue.startsWith(JOB_QUEUE_PREFIX) ? jobs.claiming.wake() : pollers.wake(queue),
   );
@@ -135,6 +149,7 @@ export function wireEngine(platform: Platform): EnginePart {
   const queries = new WorkflowQueries(reader);
   return {
     starter: starterOn(control, queries),
+    definitionChecks: checks,
     history: builtInHistory(database),
     services: [lastCommits, sandbox, polls.loop, timers.loop, jobs],
     checks: [timers.loop, jobs.claiming, jobs.renewing],
@@ -143,8 +158,8 @@ export function wireEngine(platform: Platform): EnginePart {
       ...routesOn(
         control,
         queries,
-        new TaskQueues(queueStore, commits, pollers, polls),
-        new TaskUpdates(reader, commits),
+        new TaskQueues(queueStore, commits, pollers, polls, secrets),
+        new TaskUpdates(reader, commits, secrets),
       ),
       synchronousStartRoutes(
         control,

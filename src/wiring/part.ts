@@ -12,6 +12,7 @@ import type { Gauge } from '../http/gauge.js';
 import type { History } from '../retention/history.js';
 import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
 import type { Database } from '../storage/database.js';
+import type { EngineChecks } from '../warnings/engine-checks.js';
 
 export interface Platform {
   settings: Settings;
@@ -37,4 +38,5 @@ export interface Part {
 export interface EnginePart extends Part {
   starter: WorkflowStarter;
   history: History;
+  definitionChecks: EngineChecks;
 }

@@ -5,12 +5,14 @@ import { SECOND } from '../common/clock.js';
 import type { Service } from '../common/lifecycle.js';
 import type { Gauge } from '../http/gauge.js';
 import { schedulerRoutes } from '../http/routes/scheduler/index.js';
+import { warningRoutes } from '../http/routes/warnings.js';
 import type { OrgProvider } from '../scheduler/org.js';
 import { Scheduler } from '../scheduler/scheduler.js';
 import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
 import { initMetadata } from '../storage/metadata.js';
 import { schedulerStores } from '../storage/scheduler/stores.js';
-import type { Part, Platform } from './part.js';
+import { type TimingChecks, Warnings } from '../warnings/warnings.js';
+import type { EnginePart, Part, Platform } from './part.js';
 
 export async function createScheduler(
   { settings, database, clock, log, events }: Omit<Platform, 'stopping'>,
@@ -55,15 +57,19 @@ function gaugesOf({ admin }: Scheduler): Gauge[] {
 
 export async function wireScheduler(
   platform: Platform,
-  starter: WorkflowStarter,
+  { starter, definitionChecks }: EnginePart,
   org: OrgProvider,
 ): Promise<Part & { scheduler: Scheduler }> {
   const { scheduler, services } = await createScheduler(platform, starter, org);
+  const checkTiming: TimingChecks = (schedules) => scheduler.forecast.checks.ofSchedules(schedules);
   return {
     scheduler,
     services,
     checks: scheduler.checks,
-    routes: schedulerRoutes(scheduler),
+    routes: [
+      ...schedulerRoutes(scheduler, (schedules) => new Warnings(definitionChecks).ofSchedules(schedules, checkTiming)),
+      warningRoutes(definitionChecks, checkTiming),
+    ],
     gauges: gaugesOf(scheduler),
   };
 }

@@ -25,7 +25,7 @@ const EXPECTED = [
   ],
   [/^(POST|DELETE) .*\/(backfill|waiting)|^PUT .*holds\/|^POST .*\/channels\/.*\/test$/, ['operator', 'admin']],
   [/\/requeue$/, ['admin']],
-  [/^GET |^POST .*\/(preview|validate|correlated|warnings)$/, ['viewer', 'operator', 'admin']],
+  [/^GET |^POST .*\/(preview|validate|correlated|warnings|bulk\/search)$/, ['viewer', 'operator', 'admin']],
   [/./, ['admin']],
 ];
 

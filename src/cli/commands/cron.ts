@@ -59,7 +59,9 @@ export function define(command: Command, host: Host): void {
   });
 }
 
-function previewOf(expression: string, options: CronOptions, now: number): Preview {
+type CronPreview = Omit<Preview, 'warningDetails'>;
+
+function previewOf(expression: string, options: CronOptions, now: number): CronPreview {
   const [cron, zone, rule] = [parseExpression(expression), parseZone(options.zone), options.daylightSaving];
   const count = parseInput(integer(1, MAX_TIMES), options.count, '--count');
   const after = parseInput(instant, options.after ?? now, '--after');
@@ -77,7 +79,7 @@ function previewOf(expression: string, options: CronOptions, now: number): Previ
   return { description, times, warnings };
 }
 
-function show(terminal: Terminal, preview: Preview, zoneId: string): void {
+function show(terminal: Terminal, preview: CronPreview, zoneId: string): void {
   terminal.report(preview, () => {
     terminal.line(`${preview.description} (${zoneId})`, 'bold');
     for (const time of preview.times) {

@@ -1,4 +1,4 @@
-import { duration, integer } from '../setting.js';
+import { duration, integer, optionalText } from '../setting.js';
 
 export const engineKeys = {
   pollInterval: duration(
@@ -20,4 +20,11 @@ export const engineKeys = {
   maxTasks: integer('downbeat.engine.max-tasks', 100_000, 'The tasks that one workflow may hold; it fails with more.', {
     min: 1,
   }),
+};
+
+export const secretKeys = {
+  directory: optionalText(
+    'downbeat.secrets.directory',
+    'A folder with one file for each secret that definitions use, named after the secret. Built-in engine only.',
+  ),
 };

@@ -24,10 +24,10 @@ export function resume({ execution, now }: Decider): void {
 }
 
 /** Does nothing to a workflow that has already failed, timed out or been terminated. */
-export function terminate(decider: Decider, reason: string | undefined): void {
+export function terminate(decider: Decider, reason: string | undefined, startsFailureWorkflow = false): void {
   const { workflow } = decider.execution;
   if (workflow.status === 'COMPLETED') throw wrongStatus(decider.execution, 'terminated');
-  if (workflow.endTime === undefined) decider.end({ status: 'TERMINATED', reason, requested: true });
+  if (workflow.endTime === undefined) decider.end({ status: 'TERMINATED', reason, requested: !startsFailureWorkflow });
 }
 
 /** Marks a step SKIPPED before it is scheduled. This applies to every loop iteration. */

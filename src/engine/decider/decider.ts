@@ -20,7 +20,7 @@ import { awaitedBy } from '../tasks/join.js';
 import { kindOf } from '../tasks/kinds.js';
 import type { Effect } from './effects.js';
 import { endingAfter, endWorkflow } from './ending.js';
-import { resolveInput } from './inputs.js';
+import { resolveFirstInput } from './inputs.js';
 import { limitsOf } from './limits.js';
 import { retryAutomatically } from './retries.js';
 import type { Ending, Environment, TaskContext } from './task-context.js';
@@ -94,7 +94,7 @@ export class Decider implements TaskContext {
     const kind = kindOf(task);
     const problem = refusalIn(() => {
       if (this.execution.payloadSize > MAX_PAYLOAD_SIZE) throw new Refusal(400, PAYLOAD_TOO_LARGE);
-      const parameters = given.input ?? given.parameters ?? resolveInput(this.execution, task);
+      const parameters = given.input ?? given.parameters ?? resolveFirstInput(this.execution, task);
       task.input = given.input ?? kind.inputFrom?.(this, task, parameters) ?? parameters;
     });
     place();
@@ -230,10 +230,10 @@ export class Decider implements TaskContext {
 
   /** Only joins and loops are still open, so the tasks that the innermost join waits for will never run. */
   private failUnreachableJoin(): number {
-    const join = [...this.execution.watchers].find((task) => task.step.task.type === 'JOIN');
+    const join = [...this.execution.watchers].find((task) => task.step.task.type.endsWith('JOIN'));
     if (!join) return 0;
     this.finish(join, 'FAILED', {
-      reason: `The join waits for ${awaitedBy(this.execution, join)}, which will never run`,
+      reason: `The join waits for ${awaitedBy(this.execution, join) ?? 'a task'}, which will never run`,
     });
     return 1;
   }

@@ -10,6 +10,8 @@ export type Effect =
       request: StartWorkflowRequest;
       /** A sub-workflow has this one as its parent; the other two stand alone. */
       role: 'sub-workflow' | 'failure-workflow' | 'independent';
+      /** The request's inline definition was written in a saved one, so it may use secrets. */
+      hasSavedDefinition?: boolean;
       /** The effect is dropped if this task has ended meanwhile. */
       task?: TaskState;
       resume(outcome: string | Refusal): void;

@@ -1,11 +1,13 @@
 /** Resolves `${…}` expressions against an execution. */
 
 import { isEmptyObject, type JsonObject } from '../../common/json.js';
+import { secretReference } from '../../wire/secrets.js';
 import { resolveParameters } from '../expressions/index.js';
 import type { Execution } from '../model/execution.js';
 import { taskIdOf } from '../model/ids.js';
 import { referenceOf, type TaskState } from '../model/state.js';
-import { definitionNameOf, shownTypeOf } from '../model/task-types.js';
+import { definitionNameOf, sendsSecrets, shownTypeOf } from '../model/task-types.js';
+import { trackSecrets } from '../secrets/references.js';
 
 function workflowFields({ workflow, compiled }: Execution): JsonObject {
   const { parentId, parentSeq } = workflow;
@@ -49,11 +51,17 @@ function taskFields({ workflow }: Execution, task: TaskState): JsonObject {
 }
 
 /** `seq` identifies the task for `${CPEWF_TASK_ID}`. Throws an ExpressionError past a limit. */
-export function resolve(execution: Execution, template: JsonObject, seq?: number): JsonObject {
+export function resolve(
+  execution: Execution,
+  template: JsonObject,
+  seq?: number,
+  secret = secretReference,
+): JsonObject {
   if (isEmptyObject(template)) return {};
   let readsRunningLoop = false;
   const resolved = resolveParameters(template, {
     taskId: seq === undefined ? undefined : taskIdOf(execution.workflow.id, seq),
+    secret,
     names: () => ['workflow', ...execution.references()],
     lookUp(name) {
       const task = execution.latest(name);
@@ -67,12 +75,18 @@ export function resolve(execution: Execution, template: JsonObject, seq?: number
 }
 
 /** The task's parameters, with its definition's template filling in whatever is absent or null. */
-export function resolveInput(execution: Execution, task: TaskState): JsonObject {
+export function resolveInput(execution: Execution, task: TaskState, secret = secretReference): JsonObject {
   const { inputParameters, taskDefinition } = task.step.task;
-  const input = resolve(execution, inputParameters, task.seq);
+  const input = resolve(execution, inputParameters, task.seq, secret);
   if (!taskDefinition) return input;
-  for (const [key, value] of Object.entries(resolve(execution, taskDefinition.inputTemplate, task.seq))) {
+  for (const [key, value] of Object.entries(resolve(execution, taskDefinition.inputTemplate, task.seq, secret))) {
     if (!Object.hasOwn(input, key) || input[key] === null) input[key] = value;
   }
   return input;
+}
+
+/** As `resolveInput`, for a task that is being scheduled. It records the task's references to secrets. */
+export function resolveFirstInput(execution: Execution, task: TaskState): JsonObject {
+  if (!sendsSecrets(task.step.task.type)) return resolveInput(execution, task);
+  return trackSecrets(execution, task, (secret) => resolveInput(execution, task, secret));
 }

@@ -157,6 +157,7 @@ export function rerunFrom(decider: Decider, from: TaskState, parameters: JsonObj
     after,
     retryCount,
     definition,
+    secretRefs: parameters ? undefined : from.secretRefs,
     status: 'SCHEDULED',
     scheduledTime: now,
     input: {},

@@ -1,7 +1,8 @@
 /** Resolves the `${…}` in a task's or workflow's parameters. Keys stay as written, and results are not expanded again. */
 
 import { isJsonObject, type JsonObject } from '../../common/json.js';
-import { Budget } from './budget.js';
+import { SECRET_FORM, secretNameIn, secretReference } from '../../wire/secrets.js';
+import { Budget, ExpressionError } from './budget.js';
 import { endsInStatistic, evaluatePath, type Scope } from './evaluate-path.js';
 import { type Piece, splitIntoPieces } from './interpolation.js';
 import { javaDouble, javaText, matchesText } from './java-text.js';
@@ -15,12 +16,15 @@ export interface ExpressionContext {
   names(): Iterable<string>;
   /** What `${CPEWF_TASK_ID}` gives. */
   taskId?: string;
+  /** What `${workflow.secrets.NAME}` gives. By default it stays as text. */
+  secret?(name: string): string;
 }
 
 export const TASK_ID_EXPRESSION = 'CPEWF_TASK_ID';
 
 interface Resolution extends Scope {
   taskId: string | undefined;
+  secret(name: string): string;
 }
 type Resolver<Value = unknown> = (resolution: Resolution) => Value;
 
@@ -38,6 +42,11 @@ function printerOf(path: Path): Outcome['print'] {
 function compilePath(text: string): Resolver<Outcome> {
   if (text.trim() === '') return () => ({ value: '', print: javaText });
   if (text === TASK_ID_EXPRESSION) return ({ taskId }) => ({ value: taskId ?? null, print: javaText });
+  if (/^workflow\.secrets(?![\w-])/.test(text)) {
+    return () => {
+      throw new ExpressionError(SECRET_FORM);
+    };
+  }
   const path = parsePath(text);
   if (!path) return () => ({ value: null, print: javaText });
   const print = printerOf(path);
@@ -49,7 +58,11 @@ function compilePath(text: string): Resolver<Outcome> {
 }
 
 function compileExpression(pieces: Piece[]): Resolver<Outcome> {
-  if (pieces.every((piece) => typeof piece === 'string')) return compilePath(pieces.join(''));
+  if (pieces.every((piece) => typeof piece === 'string')) {
+    // Only here is the whole path written in the template, so an input cannot choose a secret.
+    const name = secretNameIn(pieces.join(''));
+    return name ? ({ secret }) => ({ value: secret(name), print: javaText }) : compilePath(pieces.join(''));
+  }
   const pathText = compileText(pieces);
   return (resolution) => {
     const text = pathText(resolution);
@@ -105,7 +118,8 @@ function compile(value: unknown): Resolver | undefined {
 }
 
 function resolutionIn(context: ExpressionContext): Resolution {
-  return { lookUp: context.lookUp, names: context.names, taskId: context.taskId, budget: new Budget() };
+  const { lookUp, names, taskId, secret = secretReference } = context;
+  return { lookUp, names, taskId, secret, budget: new Budget() };
 }
 
 const compiled = new WeakMap<JsonObject, Resolver<JsonObject> | undefined>();

@@ -3,30 +3,17 @@
 import { type FieldProblem, InvalidInput } from '../../common/errors.js';
 import { suggestion } from '../../common/suggest.js';
 import { MAX_PROBLEMS_SHOWN } from '../../wire/collections.js';
-import { branchesOf, type TaskDef, type WorkflowDef, type WorkflowTask, workflowDef } from '../../wire/definitions.js';
+import { type PlacedTask, placedTasks, type TaskDef, type WorkflowDef, workflowDef } from '../../wire/definitions.js';
 import { parseInput } from '../../wire/fields.js';
 import { taskDefProblems } from '../../wire/task-def-rules.js';
 import { mistakesIn } from '../expressions/index.js';
 import type { Catalog } from './catalog.js';
 import { problemsOfTask } from './task-rules.js';
 
+/** Their required inputs may come from a task definition that is saved later. */
+const TAKE_TEMPLATES = ['HTTP', 'JSON_JQ_TRANSFORM', 'KAFKA_PUBLISH'];
+
 type TaskDefs = Pick<Catalog, 'task'>;
-
-interface PlacedTask {
-  task: WorkflowTask;
-  path: string;
-  inLoop: boolean;
-}
-
-function place(tasks: readonly WorkflowTask[], listPath: string, inLoop: boolean): PlacedTask[] {
-  return tasks.flatMap((task, index) => {
-    const path = `${listPath}.${index}`;
-    const nested = branchesOf(task).flatMap(([branch, children]) =>
-      place(children, `${path}.${branch}`, inLoop || task.type === 'DO_WHILE'),
-    );
-    return [{ task, path, inLoop }, ...nested];
-  });
-}
 
 function under(root: string, problems: FieldProblem[]): FieldProblem[] {
   return problems.map(({ path, message }) => ({ path: root ? `${root}.${path}` : path, message }));
@@ -46,14 +33,19 @@ function duplicateReferences(placed: PlacedTask[]): FieldProblem[] {
   });
 }
 
-/** Conductor checks only the outermost tasks, and definitions in use depend on that. */
-function expressionProblems({ tasks }: WorkflowDef, placed: PlacedTask[]): FieldProblem[] {
+/** Reports the paths that begin with something other than `workflow` or a task's reference. */
+function referenceCheck(placed: PlacedTask[]): (root: string) => string | undefined {
   const roots = new Set(['workflow', ...placed.map(({ task }) => task.taskReferenceName)]);
   let reported = 0;
-  const checkRoot = (root: string): string | undefined => {
+  return (root) => {
     if (roots.has(root) || ++reported > MAX_PROBLEMS_SHOWN) return undefined;
     return `no task has the reference "${root.slice(0, 255)}"; ${suggestion(root, roots)}`;
   };
+}
+
+/** Conductor checks only the outermost tasks, and definitions in use depend on that. */
+function expressionProblems({ tasks }: WorkflowDef, placed: PlacedTask[]): FieldProblem[] {
+  const checkRoot = referenceCheck(placed);
   return tasks.flatMap((task, index) => mistakesIn(task.inputParameters, `tasks.${index}.inputParameters`, checkRoot));
 }
 
@@ -68,7 +60,7 @@ function taskProblems(placed: PlacedTask[], taskDefs: TaskDefs): FieldProblem[] 
 
 /** Throws an InvalidInput that names each field under `root`. */
 export function checkWorkflowDef(definition: WorkflowDef, taskDefs: TaskDefs, root = ''): void {
-  const placed = place(definition.tasks, 'tasks', false);
+  const placed = placedTasks(definition.tasks);
   const oldSchema = definition.schemaVersion === 2 ? [] : [{ path: 'schemaVersion', message: 'must be 2' }];
   refuse(
     [
@@ -90,4 +82,22 @@ export function readWorkflowDef(value: unknown, taskDefs: TaskDefs, root = 'work
 
 export function checkTaskDef(definition: TaskDef, root = ''): void {
   refuse(taskDefProblems(definition), root);
+}
+
+/** The problems in the places that a save does not refuse: nested tasks and `outputParameters`. */
+export function problemsFoundLater(definition: WorkflowDef): FieldProblem[] {
+  const placed = placedTasks(definition.tasks);
+  const outermost = new Set(definition.tasks);
+  // A dynamic fork adds references that are not known yet.
+  const checkRoot = placed.some(({ task }) => task.type === 'FORK_JOIN_DYNAMIC')
+    ? () => undefined
+    : referenceCheck(placed);
+  const nested = placed.filter(({ task }) => !outermost.has(task));
+  return [
+    ...nested.flatMap(({ task, path }) => mistakesIn(task.inputParameters, `${path}.inputParameters`, checkRoot)),
+    ...mistakesIn(definition.outputParameters, 'outputParameters', checkRoot),
+    ...nested.flatMap(({ task, path, inLoop }) =>
+      inLoop && !TAKE_TEMPLATES.includes(task.type) ? under(path, problemsOfTask(task, undefined)) : [],
+    ),
+  ].slice(0, MAX_PROBLEMS_SHOWN);
 }

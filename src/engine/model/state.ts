@@ -51,6 +51,8 @@ export interface WorkflowDetails {
   reshapedAt?: number;
   /** A test run with mocked tasks: no task is queued for workers, and no HTTP request is sent. */
   isTest?: boolean;
+  /** Its inline definition was written in a schedule or a registered definition, so it may use secrets. */
+  hasSavedDefinition?: boolean;
 }
 
 /** A task's position in a loop. */
@@ -107,8 +109,16 @@ export interface TaskDetails extends Scope {
   /** How many of a dynamic fork's tasks have been validated, and how many scheduled. */
   validated?: number;
   forked?: number;
+  secretRefs?: SecretRef[];
   /** Only a dynamic fork's tasks carry their own definition. */
   definition?: WorkflowTask;
+}
+
+/** Where a task's input refers to a secret: the path of a string, and the index of the reference in it. */
+export interface SecretRef {
+  name: string;
+  path: string[];
+  at: number;
 }
 
 export type JobPool = 'http' | 'script';
@@ -117,9 +127,11 @@ export function isOpen({ status }: TaskState): boolean {
   return status === 'SCHEDULED' || status === 'IN_PROGRESS';
 }
 
+const WATCHERS: ReadonlySet<string> = new Set(['JOIN', 'EXCLUSIVE_JOIN', 'DO_WHILE', 'FORK_JOIN_DYNAMIC']);
+
 /** The decider checks it in each round while it is open. */
 export function isWatcher({ step: { task } }: TaskState): boolean {
-  return task.type === 'JOIN' || task.type === 'DO_WHILE' || task.type === 'FORK_JOIN_DYNAMIC';
+  return WATCHERS.has(task.type);
 }
 
 export function isSuccessful({ status }: TaskState): boolean {

@@ -9,6 +9,7 @@ const SYSTEM_TYPES = [
   'DECISION',
   'DO_WHILE',
   'DYNAMIC',
+  'EXCLUSIVE_JOIN',
   'FORK_JOIN',
   'FORK_JOIN_DYNAMIC',
   'HTTP',
@@ -16,6 +17,7 @@ const SYSTEM_TYPES = [
   'INLINE',
   'JOIN',
   'JSON_JQ_TRANSFORM',
+  'LAMBDA',
   'NOOP',
   'SET_VARIABLE',
   'START_WORKFLOW',
@@ -34,15 +36,24 @@ export function isSystemType(type: string): type is SystemType {
 
 /** Conductor's other built-in types. No worker would ever poll for one. */
 const CONDUCTOR_ONLY =
-  /^(EVENT|EXCLUSIVE_JOIN|LAMBDA|KAFKA_PUBLISH|JDBC|PULL_WORKFLOW_MESSAGES|HTTP_POLL|WAIT_FOR_WEBHOOK|GRPC|BUSINESS_RULE|AGENT|GET_AGENT_CARD|CANCEL_AGENT|LIST_MCP_TOOLS|CALL_MCP_TOOL|GENERATE_(IMAGE|AUDIO|VIDEO|PDF)|LLM_[A-Z_]+)$/;
+  /^(EVENT|KAFKA_PUBLISH|JDBC|PULL_WORKFLOW_MESSAGES|HTTP_POLL|WAIT_FOR_WEBHOOK|GRPC|BUSINESS_RULE|AGENT|GET_AGENT_CARD|CANCEL_AGENT|LIST_MCP_TOOLS|CALL_MCP_TOOL|GENERATE_(IMAGE|AUDIO|VIDEO|PDF)|LLM_[A-Z_]+)$/;
 
-export function checkRunnable({ type, taskReferenceName }: WorkflowTask): void {
-  if (!CONDUCTOR_ONLY.test(type)) return;
-  throw new Refusal(
-    400,
+export function whyNotRunnable({ type, taskReferenceName }: WorkflowTask): string | undefined {
+  if (!CONDUCTOR_ONLY.test(type)) return undefined;
+  return (
     `Task ${taskReferenceName} has the type ${type}, which the built-in engine does not run. ` +
-      'Run Downbeat attached to a Conductor server for it: downbeat serve --conductor URL',
+    'Run Downbeat attached to a Conductor server for it: downbeat serve --conductor URL'
   );
+}
+
+export function checkRunnable(task: WorkflowTask): void {
+  const why = whyNotRunnable(task);
+  if (why) throw new Refusal(400, why);
+}
+
+/** Whether a task of this type may send its input to a server or a worker, which is when secrets are resolved. */
+export function sendsSecrets(type: string): boolean {
+  return !isSystemType(type) || type === 'HTTP' || type === 'DYNAMIC';
 }
 
 const OPERATORS: ReadonlySet<string> = new Set([
@@ -51,6 +62,7 @@ const OPERATORS: ReadonlySet<string> = new Set([
   'FORK_JOIN',
   'FORK_JOIN_DYNAMIC',
   'JOIN',
+  'EXCLUSIVE_JOIN',
   'DO_WHILE',
 ]);
 
@@ -66,7 +78,7 @@ export function shownTypeOf({ step, chosen, status }: TaskState): string {
   return isFork(step) ? 'FORK' : step.task.type;
 }
 
-const NAMED_BY_TYPE: ReadonlySet<string> = new Set(['FORK', 'JOIN', 'SWITCH', 'DECISION']);
+const NAMED_BY_TYPE: ReadonlySet<string> = new Set(['FORK', 'JOIN', 'EXCLUSIVE_JOIN', 'SWITCH', 'DECISION']);
 
 export function definitionNameOf(task: TaskState): string {
   const type = shownTypeOf(task);

@@ -14,6 +14,7 @@ import { acceptJobResult } from '../decider/replies.js';
 import { taskIdOf } from '../model/ids.js';
 import { jobQueue } from '../model/queues.js';
 import type { JobPool, TaskState } from '../model/state.js';
+import type { Secrets } from '../secrets/secrets.js';
 import type { QueueStore } from '../store.js';
 import { kindOf } from '../tasks/kinds.js';
 import type { Job, JobResult } from '../tasks/task-kind.js';
@@ -28,6 +29,7 @@ export interface JobOptions {
   queues: QueueStore;
   commits: Commits;
   perform: PerformJob;
+  secrets: Secrets;
   clock: Clock;
   /** Real time, for waits that must end whatever `clock` does. */
   wallClock: Clock;
@@ -104,6 +106,7 @@ export class JobRunner implements Service {
   }
 
   private claim(queue: string, pool: JobPool, count: number, waitFor?: string): Promise<Claim[]> {
+    const { secrets } = this.options;
     const wants = { queue, count, workerId: this.workerId, lease: this.options.lease, waitFor };
     return this.options.commits.share({
       wants,
@@ -112,7 +115,7 @@ export class JobRunner implements Service {
         for (const claimed of await claims.take(wants)) {
           const { decider, task } = claimed;
           const { id: workflowId } = decider.execution.workflow;
-          const job = describe(claimed);
+          const job = describe(claimed, secrets);
           if (job) taken.push({ key: keyOf(workflowId, task), workflowId, seq: task.seq, pool, job });
           else await work.settle(decider);
         }
@@ -193,10 +196,10 @@ export class JobRunner implements Service {
   }
 }
 
-/** Undefined when the task has failed instead, because its expressions cannot be resolved. */
-function describe({ decider, task }: Claimed): Job | undefined {
+/** Undefined when the task has failed instead, because its expressions or secrets cannot be resolved. */
+function describe({ decider, task }: Claimed, secrets: Secrets): Job | undefined {
   try {
-    return kindOf(task).job?.describe(decider.execution, task);
+    return kindOf(task).job?.describe(decider.execution, task, secrets);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     acceptJobResult(decider, task, { ok: false, error: error.message });

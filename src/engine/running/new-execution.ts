@@ -12,7 +12,10 @@ import type { WorkflowState } from '../model/state.js';
 export const MAX_DEPTH = 50;
 
 /** What a workflow inherits from the one that started it. */
-export type Ancestry = Pick<WorkflowState, 'parentId' | 'rootId' | 'parentSeq' | 'depth' | 'isTest'>;
+export type Ancestry = Pick<
+  WorkflowState,
+  'parentId' | 'rootId' | 'parentSeq' | 'depth' | 'isTest' | 'hasSavedDefinition'
+>;
 
 export interface WorkflowStart {
   /** If a workflow with this id exists, nothing is started. Without an id, one is generated. */
@@ -28,7 +31,11 @@ function withTemplate(input: JsonObject, template: JsonObject): JsonObject {
   return { ...template, ...Object.fromEntries(given) };
 }
 
-function checkDomains(taskToDomain: Record<string, string>): void {
+/** Throws an InvalidInput for what the built-in engine refuses in any start. */
+export function checkStartRequest({ externalInputPayloadStoragePath, taskToDomain }: StartWorkflowRequest): void {
+  if (externalInputPayloadStoragePath) {
+    throw InvalidInput.at('externalInputPayloadStoragePath', 'the built-in engine has no external payload storage');
+  }
   for (const [type, listed] of Object.entries(taskToDomain)) {
     for (const each of listed.split(',')) parseInput(domain, each.trim(), `taskToDomain.${type}`);
   }
@@ -40,11 +47,8 @@ export function newExecution(
   compiled: CompiledDefinition,
   now: number,
 ): Execution {
-  if (request.externalInputPayloadStoragePath) {
-    throw InvalidInput.at('externalInputPayloadStoragePath', 'the built-in engine has no external payload storage');
-  }
+  checkStartRequest(request);
   if ((ancestry?.depth ?? 0) > MAX_DEPTH) throw new Refusal(400, `Workflows may be nested at most ${MAX_DEPTH} deep`);
-  checkDomains(request.taskToDomain);
   const { name, version, inputTemplate } = compiled.definition;
   const workflow: WorkflowState = {
     id,

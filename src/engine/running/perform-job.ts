@@ -10,7 +10,7 @@ export type PerformJob = (job: Job, cancel: AbortSignal) => Promise<JobResult>;
 export function jobPerformer(sandbox: Sandbox, http: HttpCaller): PerformJob {
   return async (job, cancel) => {
     if (job.kind === 'http') {
-      const { output, failure } = await http.call(job.input, cancel);
+      const { output, failure } = await http.call(job.input, cancel, job.redaction);
       return failure === undefined ? { ok: true, value: output.response } : { ok: false, error: failure };
     }
     try {

@@ -5,7 +5,7 @@ import { type Clock, DAY, SECOND } from '../../common/clock.js';
 import { Loop } from '../../common/lifecycle.js';
 import type { Log } from '../../common/log.js';
 import type { PollData } from '../../wire/task-requests.js';
-import { workerQueue } from '../model/queues.js';
+import { storedDomain, workerQueue } from '../model/queues.js';
 import type { QueueStore } from '../store.js';
 
 /** Conductor's time after which a domain no longer counts as active. */
@@ -32,7 +32,7 @@ export class PollLog {
   note(taskType: string, domain: string | undefined, workerId = ''): void {
     this.latest.set(workerQueue(taskType, domain), {
       queueName: taskType,
-      domain,
+      domain: domain && storedDomain(domain),
       workerId,
       lastPollTime: this.clock.now(),
     });

@@ -29,11 +29,11 @@ export function noSuchWorkflow(id: string): NotFound {
   return new NotFound(`No such workflow: ${id}`);
 }
 
-function ancestryOf({ workflow }: Execution, { role, task }: StartEffect): Ancestry {
+function ancestryOf({ workflow }: Execution, { role, task, hasSavedDefinition }: StartEffect): Ancestry {
   const { id, rootId = id, depth = 0, isTest } = workflow;
   if (role === 'independent') return { isTest };
   const below = { isTest, depth: depth + 1 };
-  return role === 'sub-workflow' ? { ...below, parentId: id, rootId, parentSeq: task?.seq } : below;
+  return role === 'sub-workflow' ? { ...below, parentId: id, rootId, parentSeq: task?.seq, hasSavedDefinition } : below;
 }
 
 export class UnitOfWork {

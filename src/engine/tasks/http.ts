@@ -9,7 +9,11 @@ export const http: TaskKind = {
     if (!context.execution.workflow.isTest) context.requestJob(task, 'http');
   },
   job: {
-    describe: (_, { input }) => ({ kind: 'http', input }),
+    describe: (_, task, secrets) => ({
+      kind: 'http',
+      input: secrets.inputOf(task),
+      redaction: { mask: secrets.maskFor(task), storedInput: task.input },
+    }),
     accept(context, task, result) {
       if (!result.ok)
         return context.finish(task, 'FAILED', { reason: result.error, output: { response: result.error } });

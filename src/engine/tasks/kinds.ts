@@ -5,6 +5,7 @@ import { isSystemType, type SystemType } from '../model/task-types.js';
 import { decision } from './decision.js';
 import { doWhile } from './do-while.js';
 import { dynamic } from './dynamic.js';
+import { exclusiveJoin } from './exclusive-join.js';
 import { forkJoin } from './fork-join.js';
 import { forkJoinDynamic } from './fork-join-dynamic.js';
 import { http } from './http.js';
@@ -12,6 +13,7 @@ import { human } from './human.js';
 import { inline } from './inline.js';
 import { join } from './join.js';
 import { jsonJqTransform } from './json-jq-transform.js';
+import { lambda } from './lambda.js';
 import { noop } from './noop.js';
 import { setVariable } from './set-variable.js';
 import { simple } from './simple.js';
@@ -26,6 +28,7 @@ const KINDS: Record<SystemType, TaskKind> = {
   DECISION: decision,
   DO_WHILE: doWhile,
   DYNAMIC: dynamic,
+  EXCLUSIVE_JOIN: exclusiveJoin,
   FORK_JOIN: forkJoin,
   FORK_JOIN_DYNAMIC: forkJoinDynamic,
   HTTP: http,
@@ -33,6 +36,7 @@ const KINDS: Record<SystemType, TaskKind> = {
   INLINE: inline,
   JOIN: join,
   JSON_JQ_TRANSFORM: jsonJqTransform,
+  LAMBDA: lambda,
   NOOP: noop,
   SET_VARIABLE: setVariable,
   START_WORKFLOW: startWorkflow,
@@ -42,9 +46,12 @@ const KINDS: Record<SystemType, TaskKind> = {
   WAIT: wait,
 };
 
-export function kindOf({ chosen, step }: TaskState): TaskKind {
-  const type = chosen ?? step.task.type;
+export function kindOfType(type: string): TaskKind {
   return isSystemType(type) ? KINDS[type] : simple;
+}
+
+export function kindOf({ chosen, step }: TaskState): TaskKind {
+  return kindOfType(chosen ?? step.task.type);
 }
 
 export function isForWorker(task: TaskState): boolean {

@@ -9,6 +9,7 @@ import { resolve } from '../decider/inputs.js';
 import type { TaskContext } from '../decider/task-context.js';
 import type { Execution } from '../model/execution.js';
 import type { TaskState, WorkflowState } from '../model/state.js';
+import { isFromSavedDefinition } from '../secrets/references.js';
 import type { TaskKind } from './task-kind.js';
 
 const STATUS_OF_TASK: Record<FinalStatus, TaskStatus> = {
@@ -52,6 +53,12 @@ function requestOf({ workflow }: Execution, { input }: TaskState): StartWorkflow
   return parseInput(startWorkflowRequest, request, 'subWorkflowParam');
 }
 
+/** False for a definition that came from an expression, a dynamic fork or a DYNAMIC task's input. */
+function isWrittenInSavedDefinition(execution: Execution, { step, definition, chosen }: TaskState): boolean {
+  const isInPlace = isJsonObject(step.task.subWorkflowParam?.workflowDefinition);
+  return isInPlace && !definition && !chosen && isFromSavedDefinition(execution);
+}
+
 export function endAsChildDid(context: TaskContext, task: TaskState, child: WorkflowState, status: FinalStatus): void {
   const reason = status === 'COMPLETED' ? undefined : `Sub workflow ${child.id} is ${status}: ${child.reason ?? ''}`;
   context.finish(task, STATUS_OF_TASK[status], { output: { subWorkflowId: child.id, ...child.output }, reason });
@@ -64,6 +71,7 @@ export const subWorkflow: TaskKind = {
     context.effects.push({
       kind: 'start',
       role: 'sub-workflow',
+      hasSavedDefinition: isWrittenInSavedDefinition(context.execution, task) || undefined,
       request: requestOf(context.execution, task),
       task,
       resume(outcome) {

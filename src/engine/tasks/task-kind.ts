@@ -2,14 +2,16 @@
 
 import type { JsonObject } from '../../common/json.js';
 import type { TaskContext } from '../decider/task-context.js';
+import type { Redaction } from '../http-call/http-caller.js';
 import type { Execution } from '../model/execution.js';
 import type { TaskState } from '../model/state.js';
+import type { Secrets } from '../secrets/secrets.js';
 
 /** Work that is too slow for a transaction. */
 export type Job =
   | { kind: 'script'; source: string; scope: JsonObject }
   | { kind: 'jq'; query: string; input: JsonObject }
-  | { kind: 'http'; input: JsonObject };
+  | { kind: 'http'; input: JsonObject; redaction: Redaction };
 
 export type JobResult = { ok: true; value: unknown } | { ok: false; error: string };
 
@@ -36,7 +38,7 @@ export interface TaskKind {
   /** Schedules what follows the task. The default is the next step. */
   followUp?(context: TaskContext, task: TaskState): void;
   job?: {
-    describe(execution: Execution, task: TaskState): Job;
+    describe(execution: Execution, task: TaskState, secrets: Secrets): Job;
     accept(context: TaskContext, task: TaskState, result: JobResult): void;
   };
 }

@@ -21,6 +21,7 @@ const OPERATIONS: Record<Exclude<Access, 'open'>, string> = {
 
     getWorkflow getWorkflowStatus searchWorkflows listRunningWorkflows getCorrelatedWorkflows getManyCorrelatedWorkflows
     getTask getTaskLogs getQueueSizes getQueueSize getAllQueueSizes getPollData getAllPollData
+    getWorkflowTasks getWorkflows getAllQueueDetails
 
     getRetention searchAudit listPasses getPass getRetentionRules listHolds
     listLegalHolds getLegalHold getArchivedWorkflow verifyArchive getWorkflowRetention previewRetentionRules

@@ -1,17 +1,23 @@
 /** Conductor's routes for task definitions. */
 
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { MetadataService } from '../../engine/metadata/metadata-service.js';
-import { taskDef } from '../../wire/definitions.js';
-import { name } from '../../wire/fields.js';
+import type { EngineChecks } from '../../warnings/engine-checks.js';
+import { Warnings } from '../../warnings/warnings.js';
+import { type TaskDef, taskDef } from '../../wire/definitions.js';
+import { taskName } from '../../wire/fields.js';
 import { bulkOf } from '../../wire/replies.js';
 import { emptyReply, type Routes } from '../api.js';
+import { setWarningsHeader } from './warnings.js';
 
 const PATH = '/api/metadata/taskdefs';
 const tags = ['Definitions'];
-const params = z.object({ name });
+const params = z.object({ name: taskName });
 
-export function taskDefinitionRoutes(metadata: MetadataService): Routes {
+export function taskDefinitionRoutes(metadata: MetadataService, checks: EngineChecks): Routes {
+  const warn = async (reply: FastifyReply, definitions: TaskDef[]): Promise<void> =>
+    setWarningsHeader(reply, definitions, await new Warnings(checks).ofTasks(definitions));
   return (api) => {
     api.post(
       PATH,
@@ -24,7 +30,10 @@ export function taskDefinitionRoutes(metadata: MetadataService): Routes {
           response: { 200: emptyReply },
         },
       },
-      ({ body, caller }) => metadata.saveTasks(body, caller),
+      async ({ body, caller }, reply) => {
+        await metadata.saveTasks(body, caller);
+        await warn(reply, body);
+      },
     );
     api.put(
       PATH,
@@ -37,7 +46,10 @@ export function taskDefinitionRoutes(metadata: MetadataService): Routes {
           response: { 200: emptyReply },
         },
       },
-      ({ body, caller }) => metadata.updateTask(body, caller),
+      async ({ body, caller }, reply) => {
+        await metadata.updateTask(body, caller);
+        await warn(reply, [body]);
+      },
     );
     api.get(
       PATH,

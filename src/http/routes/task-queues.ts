@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { MINUTE } from '../../common/clock.js';
 import { MAX_CLAIMED_AT_ONCE } from '../../engine/running/claims.js';
 import type { TaskQueues } from '../../engine/task-queues.js';
-import { integer, name } from '../../wire/fields.js';
+import { integer, taskName } from '../../wire/fields.js';
 import { domain, pollData, workerId } from '../../wire/task-requests.js';
 import { task } from '../../wire/workflow.js';
 import { emptyReply, type Routes } from '../api.js';
@@ -14,10 +14,10 @@ const LONGEST_POLL = MINUTE;
 const JAVA_INT = 2 ** 31 - 1;
 
 const tags = ['Tasks'];
-const params = z.object({ taskType: name });
+const params = z.object({ taskType: taskName });
 const poller = z.object({ workerid: workerId.optional(), domain: domain.optional() });
 const sizes = z.record(z.string(), z.int());
-const taskTypes = z.preprocess((given) => (typeof given === 'string' ? [given] : given), z.array(name).max(1000));
+const taskTypes = z.preprocess((given) => (typeof given === 'string' ? [given] : given), z.array(taskName).max(1000));
 
 export function pollRoutes(queues: TaskQueues): Routes {
   return (api) => {
@@ -97,7 +97,7 @@ export function queueRoutes(queues: TaskQueues): Routes {
           operationId: 'getQueueSize',
           summary: 'How many tasks of one type and domain can be polled now',
           tags,
-          querystring: z.object({ taskType: name, domain: domain.optional() }),
+          querystring: z.object({ taskType: taskName, domain: domain.optional() }),
           response: { 200: z.int() },
         },
       },
@@ -114,6 +114,22 @@ export function queueRoutes(queues: TaskQueues): Routes {
         },
       },
       () => queues.sizes(),
+    );
+    api.get(
+      '/api/tasks/queue/all/verbose',
+      {
+        schema: {
+          operationId: 'getAllQueueDetails',
+          summary:
+            'As /queue/all, by shard. There is one shard, `a`, and `uacked` is 0 because a poll acknowledges at once',
+          tags,
+          response: { 200: z.record(z.string(), z.object({ a: z.object({ size: z.int(), uacked: z.int() }) })) },
+        },
+      },
+      async () =>
+        Object.fromEntries(
+          Object.entries(await queues.sizes()).map(([queue, size]) => [queue, { a: { size, uacked: 0 } }]),
+        ),
     );
     api.get(
       '/api/tasks/queue/polldata',

@@ -14,7 +14,10 @@ const tags = ['Workflows'];
 const params = z.object({ workflowId: id });
 const done = { 200: emptyReply };
 
-const termination = z.object({ reason: z.string().max(10_000).optional() });
+const termination = z.object({
+  reason: z.string().max(10_000).optional(),
+  triggerFailureWorkflow: flag.default(false).describe("Also start the definition's failureWorkflow"),
+});
 const retrying = z.object({ resumeSubworkflowTasks: flag.default(false) });
 const restarting = z.object({ useLatestDefinitions: flag.default(false) });
 
@@ -77,7 +80,7 @@ export function workflowControlRoutes(control: WorkflowControl): Routes {
           response: done,
         },
       },
-      ({ params, query }) => control.terminate(params.workflowId, query.reason),
+      ({ params, query }) => control.terminate(params.workflowId, query.reason, query.triggerFailureWorkflow),
     );
   };
 }
@@ -193,7 +196,8 @@ export function workflowBulkRoutes(control: WorkflowControl, queries: WorkflowQu
           ...bulk,
         },
       },
-      ({ body, query }) => together(body, (each) => control.terminate(each, query.reason)),
+      ({ body, query }) =>
+        together(body, (each) => control.terminate(each, query.reason, query.triggerFailureWorkflow)),
     );
   };
 }

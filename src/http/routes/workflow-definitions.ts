@@ -1,11 +1,15 @@
 /** Conductor's routes for workflow definitions. */
 
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { MetadataService } from '../../engine/metadata/metadata-service.js';
+import type { EngineChecks } from '../../warnings/engine-checks.js';
+import { Warnings } from '../../warnings/warnings.js';
 import { definitionVersion, type WorkflowDef, workflowDef } from '../../wire/definitions.js';
 import { flag, name } from '../../wire/fields.js';
 import { bulkOf, bulkReply } from '../../wire/replies.js';
 import { type Api, emptyReply, type Routes } from '../api.js';
+import { setWarningsHeader } from './warnings.js';
 
 const PATH = '/api/metadata/workflow';
 const tags = ['Definitions'];
@@ -25,7 +29,9 @@ function byName(definitions: WorkflowDef[]): Map<string, WorkflowDef[]> {
   return groups;
 }
 
-function writingRoutes(api: Api, metadata: MetadataService): void {
+function writingRoutes(api: Api, metadata: MetadataService, checks: EngineChecks): void {
+  const warn = async (reply: FastifyReply, definitions: WorkflowDef[]): Promise<void> =>
+    setWarningsHeader(reply, definitions, await new Warnings(checks, definitions).ofWorkflows(definitions));
   api.post(
     PATH,
     {
@@ -38,7 +44,10 @@ function writingRoutes(api: Api, metadata: MetadataService): void {
         response: { 200: emptyReply },
       },
     },
-    ({ body, query, caller }) => metadata.createWorkflow(body, query.overwrite, caller),
+    async ({ body, query, caller }, reply) => {
+      await metadata.createWorkflow(body, query.overwrite, caller);
+      await warn(reply, [body]);
+    },
   );
   api.put(
     PATH,
@@ -51,8 +60,9 @@ function writingRoutes(api: Api, metadata: MetadataService): void {
         response: { 200: bulkReply },
       },
     },
-    async ({ body, caller }) => {
+    async ({ body, caller }, reply) => {
       await metadata.saveWorkflows(body, caller);
+      await warn(reply, body);
       return { bulkSuccessfulResults: body.map(({ name }) => name), bulkErrorResults: {} };
     },
   );
@@ -67,7 +77,10 @@ function writingRoutes(api: Api, metadata: MetadataService): void {
         response: { 200: emptyReply },
       },
     },
-    ({ body }) => metadata.checkWorkflow(body),
+    async ({ body }, reply) => {
+      await metadata.checkWorkflow(body);
+      await warn(reply, [body]);
+    },
   );
   api.delete(
     `${PATH}/:name/:version`,
@@ -166,9 +179,9 @@ function summaryRoutes(api: Api, metadata: MetadataService): void {
   );
 }
 
-export function workflowDefinitionRoutes(metadata: MetadataService): Routes {
+export function workflowDefinitionRoutes(metadata: MetadataService, checks: EngineChecks): Routes {
   return (api) => {
-    writingRoutes(api, metadata);
+    writingRoutes(api, metadata, checks);
     readingRoutes(api, metadata);
     summaryRoutes(api, metadata);
   };

@@ -4,9 +4,9 @@ import { z } from 'zod';
 import type { WorkflowQueries } from '../../engine/workflow-queries.js';
 import { definitionVersion } from '../../wire/definitions.js';
 import { flag, instant, integer, MAX_NAME_LENGTH, name, plainText } from '../../wire/fields.js';
-import { bulkOf, pageOf } from '../../wire/replies.js';
+import { bulkOf, bulkReply, pageOf } from '../../wire/replies.js';
 import { id } from '../../wire/task-requests.js';
-import { workflow, workflowSummary } from '../../wire/workflow.js';
+import { task, taskStatus, workflow, workflowSummary } from '../../wire/workflow.js';
 import { statusReply } from '../../wire/workflow-requests.js';
 import type { Routes } from '../api.js';
 import { callerGone } from '../caller-gone.js';
@@ -17,6 +17,8 @@ const MAX_PAGE_START = 1_000_000;
 const tags = ['Workflows'];
 const params = z.object({ workflowId: id });
 const correlationId = plainText(MAX_NAME_LENGTH);
+/** Repeated, or separated by commas. */
+const taskStatuses = z.preprocess((given) => String(given).toUpperCase().split(','), z.array(taskStatus));
 const correlating = z.object({ includeClosed: flag.default(false), includeTasks: flag.default(false) });
 
 export function workflowReadRoutes(queries: WorkflowQueries): Routes {
@@ -34,6 +36,44 @@ export function workflowReadRoutes(queries: WorkflowQueries): Routes {
         },
       },
       ({ params, query }) => queries.get(params.workflowId, query.includeTasks),
+    );
+    api.get(
+      '/api/workflow/:workflowId/tasks',
+      {
+        schema: {
+          operationId: 'getWorkflowTasks',
+          summary: "A page of a workflow's tasks, in the order of scheduling",
+          tags,
+          params,
+          querystring: z.object({
+            start: integer(0, MAX_PAGE_START).default(0),
+            count: integer(0, 2 ** 31 - 1).default(15),
+            status: taskStatuses.default([]),
+          }),
+          response: { 200: pageOf(task) },
+        },
+      },
+      ({ params, query }) => queries.tasks(params.workflowId, query.status, query.start, query.count),
+    );
+    api.post(
+      '/api/workflow/bulk/search',
+      {
+        schema: {
+          operationId: 'getWorkflows',
+          summary: 'Many workflows, by their ids',
+          tags,
+          querystring: z.object({ includeTasks: flag.default(true) }),
+          body: bulkOf(id),
+          response: { 200: bulkReply.extend({ bulkSuccessfulResults: z.array(workflow) }) },
+        },
+      },
+      async ({ body, query }) => {
+        const missing = new Set(body);
+        const found = await queries.getMany([...missing], query.includeTasks);
+        for (const { workflowId } of found) missing.delete(workflowId);
+        const errors = [...missing].map((each) => [each, `No such workflow: ${each}`]);
+        return { bulkSuccessfulResults: found, bulkErrorResults: Object.fromEntries(errors) };
+      },
     );
     api.get(
       '/api/workflow/:workflowId/status',

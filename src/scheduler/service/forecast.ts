@@ -1,7 +1,8 @@
 /** When schedules will run: saved ones, and ones that a user is still writing. */
 
-import { cronWarnings, describeCron } from '../../cron/index.js';
+import { describeCron } from '../../cron/index.js';
 import type { Preview, TimingInput } from '../../wire/schedule.js';
+import { asWarningFields } from '../../wire/warnings.js';
 import type { Timing } from '../model.js';
 import { openSlots } from '../plan/excluded-days.js';
 import { cronsOf, Timetable } from '../plan/timetable.js';
@@ -10,6 +11,7 @@ import { calendarsFor } from '../planner.js';
 import { type Context, readEntry } from './context.js';
 import { unknownCalendar } from './references.js';
 import { timingOf } from './timing.js';
+import { TimingChecks } from './timing-checks.js';
 
 export function describeTiming(timing: Timing): string {
   return cronsOf(timing)
@@ -18,7 +20,11 @@ export function describeTiming(timing: Timing): string {
 }
 
 export class Forecast {
-  constructor(private readonly context: Context) {}
+  readonly checks: TimingChecks;
+
+  constructor(private readonly context: Context) {
+    this.checks = new TimingChecks(context, (timing, count, after) => this.nextTimes(timing, count, after));
+  }
 
   async nextExecutionTimes(name: string, count: number): Promise<number[]> {
     const { queue, clock } = this.context;
@@ -33,21 +39,17 @@ export class Forecast {
     const refusal = await unknownCalendar(queue, orgId, timing.policy);
     if (refusal) throw refusal;
 
-    const timetable = new Timetable(timing);
-    const excluded = (await calendarsFor(queue, [{ orgId, ...timing }])).of(orgId, timing);
-    const times = [...take(openSlots(timetable, excluded, after), Math.min(count, timing.policy?.maxRuns ?? count))];
-    const from = Math.max(after, (timing.scheduleStartTime ?? 0) - 1);
-    const warnings = new Set(
-      timetable.crons.flatMap(({ cron, zone }) => cronWarnings(cron, zone, from, timetable.rule)),
-    );
-    if (
-      timing.cronExpression &&
-      timetable.crons.every(({ cronExpression }) => cronExpression !== timing.cronExpression)
-    ) {
-      warnings.add('cronExpression is not used, because cronSchedules replaces it.');
-    }
-    if (times.length === 0 && count > 0)
-      warnings.add('It will not run: no later slot is inside its bounds and outside its calendars.');
-    return { description: describeTiming(timing), times, warnings: [...warnings] };
+    const times = await this.nextTimes(timing, Math.min(count, timing.policy?.maxRuns ?? count), after);
+    return {
+      description: describeTiming(timing),
+      times,
+      ...asWarningFields(await this.checks.ofTiming(timing, after)),
+    };
+  }
+
+  private async nextTimes(timing: Timing, count: number, after: number): Promise<number[]> {
+    const orgId = this.context.org.getOrgId();
+    const excluded = (await calendarsFor(this.context.queue, [{ orgId, ...timing }])).of(orgId, timing);
+    return [...take(openSlots(new Timetable(timing), excluded, after), count)];
   }
 }

@@ -61,6 +61,7 @@ function workflowDetails(workflow: WorkflowState): string {
     interrupted: workflow.interrupted,
     reshapedAt: workflow.reshapedAt,
     rehearsal: workflow.isTest,
+    hasSavedDefinition: workflow.hasSavedDefinition,
   } satisfies Record<keyof StoredWorkflow, unknown>);
 }
 

@@ -980,6 +980,8 @@ export interface components {
             description: string;
             times: number[];
             warnings: string[];
+            /** @description The same warnings, each with its field and a correction if there is one */
+            warningDetails: components["schemas"]["Warning"][];
         };
         RetentionRule: {
             /** @description A glob over workflow names: `*`, `?`, `[a-z]` and `{one,other}` */
@@ -1051,6 +1053,35 @@ export interface components {
         SavedRules: {
             rules: components["schemas"]["RetentionRule"][];
             warnings: string[];
+        };
+        SavedSchedule: {
+            name: string;
+            cronExpression?: string;
+            zoneId: string;
+            cronSchedules: {
+                cronExpression: string;
+                zoneId: string;
+            }[];
+            startWorkflowRequest: components["schemas"]["StartWorkflowRequest"];
+            description?: string;
+            scheduleStartTime?: number;
+            scheduleEndTime?: number;
+            runCatchupScheduleInstances: boolean;
+            policy?: components["schemas"]["Policy"];
+            paused: boolean;
+            pausedReason?: string;
+            pausedUntil?: number;
+            /** @description Absent when no further slot will start. */
+            nextRunTime?: number;
+            createTime: number;
+            updatedTime: number;
+            createdBy: string;
+            updatedBy: string;
+            /** @description Why the stored row cannot be read. Save over it or delete it. */
+            unreadable?: string;
+            warnings?: string[];
+            /** @description The same warnings, each with its field and a correction if there is one */
+            warningDetails?: components["schemas"]["Warning"][];
         };
         Schedule: {
             name: string;
@@ -1335,6 +1366,17 @@ export interface components {
                 /** @description A few of them. */
                 schedules: string[];
             }[];
+        };
+        Warning: {
+            /** @description What is wrong, and what to do about it */
+            message: string;
+            /** @description The dotted path of the field, such as cronSchedules.1.cronExpression */
+            field?: string;
+            /** @description Setting this field to this value removes the warning */
+            fix?: {
+                field: string;
+                value: string | number;
+            };
         };
         Workflow: {
             workflowId: string;
@@ -2949,7 +2991,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Schedule"];
+                    "application/json": components["schemas"]["SavedSchedule"];
                 };
             };
             /** @description The request was refused; the message says why */
@@ -3939,6 +3981,8 @@ export interface operations {
         parameters: {
             query?: {
                 reason?: string;
+                /** @description Also start the definition's failureWorkflow */
+                triggerFailureWorkflow?: boolean;
             };
             header?: never;
             path: {

@@ -6,10 +6,10 @@ import { adminRoutes } from './admin.js';
 import { calendarRoutes } from './calendars.js';
 import { forecastRoutes } from './forecast.js';
 import { backfillRoutes, runRoutes } from './runs.js';
-import { bulkRoutes, scheduleRoutes } from './schedules.js';
+import { bulkRoutes, type ScheduleWarnings, scheduleRoutes } from './schedules.js';
 import { searchRoutes, tagRoutes } from './search.js';
 
-export function schedulerRoutes(scheduler: Scheduler): Routes[] {
+export function schedulerRoutes(scheduler: Scheduler, warningsOf: ScheduleWarnings): Routes[] {
   return [
     scheduleRoutes,
     bulkRoutes,
@@ -20,5 +20,5 @@ export function schedulerRoutes(scheduler: Scheduler): Routes[] {
     backfillRoutes,
     calendarRoutes,
     adminRoutes,
-  ].map((register) => (api) => register(api, scheduler));
+  ].map((register) => (api) => register(api, scheduler, warningsOf));
 }

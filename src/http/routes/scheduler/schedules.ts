@@ -1,18 +1,26 @@
 /** Saving, reading, deleting, pausing and resuming schedules, one at a time and in bulk. */
 
 import { z } from 'zod';
+import { isJsonObject } from '../../../common/json.js';
 import type { Scheduler } from '../../../scheduler/scheduler.js';
 import { instant, plainText } from '../../../wire/fields.js';
 import { bulkOf, bulkReply } from '../../../wire/replies.js';
-import { MAX_NOTE_LENGTH, schedule, scheduleInput } from '../../../wire/schedule.js';
+import { MAX_NOTE_LENGTH, savedSchedule, schedule, scheduleInput } from '../../../wire/schedule.js';
+import { asWarningFields, type Warning } from '../../../wire/warnings.js';
 import { type Api, emptyReply } from '../../api.js';
 import { streamList } from '../../streamed-json.js';
 import { BASE, detailOf, named, SCHEDULE, soughtName, summary } from './parameters.js';
 
+/** The warnings for each schedule, given as it was sent. */
+export type ScheduleWarnings = (schedules: readonly unknown[]) => Promise<Warning[][]>;
+
+/** Validation drops unknown keys, which the warnings need to see. */
+const sentBodies = new WeakMap<object, unknown>();
+
 const tags = ['Schedules'];
 const pauseQuery = z.object({ reason: plainText(MAX_NOTE_LENGTH).optional(), until: instant.optional() });
 
-export function scheduleRoutes(api: Api, { schedules, lists }: Scheduler): void {
+export function scheduleRoutes(api: Api, { schedules, lists }: Scheduler, warningsOf: ScheduleWarnings): void {
   api.post(
     `${BASE}/schedules`,
     {
@@ -21,10 +29,15 @@ export function scheduleRoutes(api: Api, { schedules, lists }: Scheduler): void 
         summary: 'Create or replace a schedule',
         tags,
         body: scheduleInput,
-        response: { 200: schedule },
+        response: { 200: savedSchedule },
       },
+      preValidation: async (request) => void sentBodies.set(request, request.body),
     },
-    ({ body, actor }) => schedules.saveSchedule(body, actor),
+    async (request) => {
+      const saved = await schedules.saveSchedule(request.body, request.actor);
+      const [warnings = []] = await warningsOf([sentBodies.get(request)]);
+      return warnings.length > 0 ? { ...saved, ...asWarningFields(warnings) } : saved;
+    },
   );
   api.get(
     `${BASE}/schedules`,
@@ -89,7 +102,21 @@ export function scheduleRoutes(api: Api, { schedules, lists }: Scheduler): void 
   }
 }
 
-export function bulkRoutes(api: Api, { schedules }: Scheduler): void {
+/** Undefined when there are none. */
+async function warningsByName(
+  sent: readonly unknown[],
+  savedNames: readonly string[],
+  warningsOf: ScheduleWarnings,
+): Promise<Record<string, string[]> | undefined> {
+  const names = new Set<unknown>(savedNames);
+  const saved = sent.filter(isJsonObject).filter(({ name }) => names.has(name));
+  const entries = (await warningsOf(saved)).flatMap((warnings, index) =>
+    warnings.length > 0 ? [[saved[index]?.name, warnings.map(({ message }) => message)]] : [],
+  );
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+export function bulkRoutes(api: Api, { schedules }: Scheduler, warningsOf: ScheduleWarnings): void {
   const ofNames = { tags, body: bulkOf(soughtName), response: { 200: bulkReply } };
   api.post(
     `${BASE}/bulk/save`,
@@ -99,10 +126,13 @@ export function bulkRoutes(api: Api, { schedules }: Scheduler): void {
         summary: 'Save many schedules; each is accepted or refused by itself',
         tags,
         body: bulkOf(z.unknown().describe('A SaveScheduleRequest')),
-        response: { 200: bulkReply },
+        response: { 200: bulkReply.extend({ warnings: z.record(z.string(), z.array(z.string())).optional() }) },
       },
     },
-    ({ body, actor }) => schedules.saveAll(body, actor),
+    async ({ body, actor }) => {
+      const reply = await schedules.saveAll(body, actor);
+      return { ...reply, warnings: await warningsByName(body, reply.bulkSuccessfulResults, warningsOf) };
+    },
   );
   api.post(
     `${BASE}/bulk/delete`,
