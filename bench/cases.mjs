@@ -3,6 +3,7 @@
 import { fileURLToPath } from 'node:url';
 import { Program } from '../test/support/servers/program.mjs';
 import { cases as attached } from './attached.mjs';
+import { cases as attachedCleaner } from './attached-cleaner.mjs';
 import { cases as chaos } from './chaos.mjs';
 import { cases as cleaner } from './cleaner.mjs';
 import { cases as engineLoad } from './engine-load.mjs';
@@ -36,6 +37,7 @@ export const allCases = [
   workers,
   cleaner,
   attached,
+  attachedCleaner,
   steady,
   cron,
   soak,

@@ -20,6 +20,8 @@ const PERMANENT_ERRORS = [
   /payload size.*greater than the permissible limit/i,
   /value too long for type|Data too long for column/,
   /unsupported Unicode escape sequence/,
+  // Conductor's MySQL tables cannot hold an emoji.
+  /^Incorrect string value/,
 ];
 
 /** Some gateways use these for a request that they passed on and then gave up on. */

@@ -6,6 +6,7 @@ import { attachedChecks } from '../conductor/attached-checks.js';
 import { Availability } from '../conductor/availability.js';
 import { CleanedWorkflows } from '../conductor/cleaned-workflows.js';
 import { ConductorClient, type Server, tokensFor } from '../conductor/client.js';
+import { conductorDiagnoses } from '../conductor/diagnoses.js';
 import { Endpoint } from '../conductor/endpoint.js';
 import { Forwarder } from '../conductor/forwarder.js';
 import { ConductorIndexQueue } from '../conductor/index-queue.js';
@@ -68,6 +69,11 @@ export function wireAttached(platform: Platform, url: string): EnginePart {
     // The monitor stops first, and closes the connections on which the other may be waiting.
     services: [watchForTwins(monitor, client, (names) => scheduleNamesAmong(database, names), log), monitor],
     checks: [monitor],
+    diagnoses: conductorDiagnoses(
+      new ConductorClient(server, { connections: 4, timeout }),
+      monitor,
+      settings.conductor,
+    ),
     routes: [
       passThroughRoutes(upstream, authenticates),
       ...(server.tokens && !authenticates ? [vetRemovers(upstream)] : []),

@@ -7,6 +7,7 @@ import { requireDeclaredPermissions } from '../http/auth/permissions.js';
 import type { Gauge } from '../http/gauge.js';
 import { createMetrics } from '../http/metrics.js';
 import { serveOpenApi } from '../http/openapi.js';
+import { doctorRoutes } from '../http/routes/doctor.js';
 import { type HealthReader, healthReader, healthRoutes } from '../http/routes/health.js';
 import { infoRoutes, type ServerInfo } from '../http/routes/info.js';
 import { metricsRoutes } from '../http/routes/metrics.js';
@@ -14,6 +15,7 @@ import { webPageRoutes } from '../http/routes/web-page.js';
 import { HttpServer } from '../http/server.js';
 import { needsCredentials, wireAccess } from './access.js';
 import { engineOf } from './database.js';
+import { diagnosesOf } from './doctor.js';
 import type { Part, Platform } from './part.js';
 
 function nodeGauges(readHealth: HealthReader): Gauge[] {
@@ -42,6 +44,7 @@ export async function wireHttp(platform: Platform, parts: readonly Part[], tenan
   const metrics = createMetrics(events, [...nodeGauges(readHealth), ...parts.flatMap((part) => part.gauges ?? [])]);
   const ownRoutes = [
     healthRoutes(readHealth),
+    doctorRoutes(diagnosesOf(platform, parts, readHealth)),
     infoRoutes(info),
     metricsRoutes(metrics, settings.auth.openMetrics),
     webPageRoutes(settings.server.basePath),

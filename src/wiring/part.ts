@@ -2,6 +2,7 @@
 
 import type { Clock } from '../common/clock.js';
 import type { ClockGuard } from '../common/clock-guard.js';
+import type { Diagnosis } from '../common/diagnosis.js';
 import type { Events } from '../common/events.js';
 import type { HealthCheck } from '../common/health.js';
 import type { Service } from '../common/lifecycle.js';
@@ -32,6 +33,8 @@ export interface Part {
   checks: HealthCheck[];
   routes: Routes[];
   gauges?: Gauge[];
+  /** Its lines in `downbeat doctor`. */
+  diagnoses?: Diagnosis[];
 }
 
 /** Where workflows run: the built-in engine, or an attached server. */

@@ -31,6 +31,7 @@ import { SqlLeaseStore } from '../storage/retention/lease-store.js';
 import type { PassListener } from '../storage/retention/pass-store.js';
 import { retentionStores } from '../storage/retention/stores.js';
 import type { EnginePart, Part, Platform } from './part.js';
+import { archiveDiagnosis, lockDiagnosis } from './retention-diagnoses.js';
 
 async function chooseLock({ settings, database, clock }: Platform): Promise<Lock> {
   const { lockType, zooKeeperServers, zooKeeperSessionTimeout: sessionTimeout } = settings.retention;
@@ -141,6 +142,7 @@ export async function wireRetention(
       workflowRemovalRoutes(manualDelete),
       terminateRemoveRoutes(starter, manualDelete),
     ],
+    diagnoses: [lockDiagnosis(lock, settings.lockType, database), archiveDiagnosis(archiveStore)],
     gauges: gaugesOf(context, overview),
   };
 }

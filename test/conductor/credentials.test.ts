@@ -10,7 +10,7 @@ import { faultyGateway } from '../support/faulty-gateway.js';
 import { ManualClock } from '../support/manual-clock.js';
 import { findProgram } from '../support/servers.js';
 import { scratchFolder } from '../support/stores.js';
-import { attachedEngine, attempt, ledgerOf, NOOP, newWorkflow, recordingLog, runsOf, slotOf } from './harness.js';
+import { attachedEngine, attempt, NOOP, newWorkflow, recordingLog, runsOf, slotOf, startLogOf } from './harness.js';
 
 const THEIRS = { keyId: 'cluster', keySecret: 'the secret of the cluster' };
 const OURS = { keyId: 'downbeat', keySecret: 'the secret of our own door' };
@@ -41,7 +41,7 @@ describe("Downbeat's own token", () => {
     server.clock.advance(2 * HOUR);
     const outcomes = await starter.start(
       [1, 2, 3, 4, 5].map(() => slotOf(server.name)),
-      ledgerOf(),
+      startLogOf(),
     );
     expect(outcomes.map(({ kind }) => kind)).toEqual(Array(5).fill('started'));
     expect(server.exchanges()).toBe(2);
@@ -53,7 +53,7 @@ describe("Downbeat's own token", () => {
     const { starter } = await attachedEngine(gateway.url, { settings: WITH_KEY, clock });
     clock.advance(31 * MINUTE);
     await expect.poll(exchanges).toBe(2);
-    expect((await attempt(starter, slotOf(name), ledgerOf())).kind).toBe('started');
+    expect((await attempt(starter, slotOf(name), startLogOf())).kind).toBe('started');
     expect(gateway.starts()).toHaveLength(1);
   });
 
@@ -77,7 +77,7 @@ describe("Downbeat's own token", () => {
         status: 403,
         body: JSON.stringify({ status: 403, message: `${headers['x-authorization']} may not start it` }),
       };
-    expect((await attempt(starter, slotOf(name), ledgerOf())).reason).toBe(
+    expect((await attempt(starter, slotOf(name), startLogOf())).reason).toBe(
       'Conductor answered 403: … may not start it',
     );
   });
@@ -85,7 +85,7 @@ describe("Downbeat's own token", () => {
   test('a key does no harm with a server that has no authentication', async () => {
     const server = await testApp();
     const { starter } = await attachedEngine(server.url, { settings: WITH_KEY });
-    expect((await attempt(starter, slotOf(await newWorkflow(server)), ledgerOf())).kind).toBe('started');
+    expect((await attempt(starter, slotOf(await newWorkflow(server)), startLogOf())).kind).toBe('started');
   });
 
   test('half a key stops start-up', async () => {
@@ -162,7 +162,7 @@ describe.skipIf(!findProgram('openssl'))('a private authority', () => {
     });
     const name = await newWorkflow(app);
     const { starter } = await attachedEngine(gateway.url, { settings: { 'downbeat.conductor.ca-file': caFile } });
-    expect((await attempt(starter, slotOf(name), ledgerOf())).kind).toBe('started');
+    expect((await attempt(starter, slotOf(name), startLogOf())).kind).toBe('started');
   });
 
   test('a file that holds no certificate stops start-up', async () => {

@@ -7,10 +7,13 @@ import { systemClock } from '../../src/common/clock.js';
 import { Events } from '../../src/common/events.js';
 import { settingsFrom } from '../../src/config/settings.js';
 import { wireAttached } from '../../src/wiring/attached.js';
+import { cleanup } from '../retention/harness.js';
+import { testApp } from '../support/app.js';
 import { defineWorkflow } from '../support/servers/workload.mjs';
 import { testDatabase, testLog } from '../support/stores.js';
 
-export const SHORT_SETTLING = { 'downbeat.conductor.settling-time': '1s' };
+/** Elasticsearch takes a second to show a new entry. */
+export const settlingFor = (server) => ({ 'downbeat.conductor.settling-time': server.hasSearchServer ? '3s' : '1s' });
 
 export const uniqueName = (prefix = 'flow') => `${prefix}_${randomUUID().slice(0, 8)}`;
 
@@ -30,7 +33,22 @@ export async function search(api, query) {
   return (await api.get(`/api/workflow/search?size=5000&query=${encodeURIComponent(query)}`)).results;
 }
 
-export const runsOf = (api, name) => search(api, `workflowType="${name}"`);
+/** Compared here, because an index may misread the name. */
+export const runsOf = async (api, name) =>
+  (await search(api, 'startTime>0')).filter((hit) => hit.workflowType === name);
+
+/** Starts workflows one after the other, and waits until the index lists them as completed. */
+export async function completedRuns(api, name, count) {
+  const ids = [];
+  while (ids.length < count) {
+    const id = await api.post('/api/workflow', { name });
+    await expect.poll(async () => (await api.get(`/api/workflow/${id}`)).status).toBe('COMPLETED');
+    ids.push(id);
+  }
+  const completed = async () => (await runsOf(api, name)).filter((hit) => hit.status === 'COMPLETED');
+  await expect.poll(completed, { interval: 200 }).toHaveLength(count);
+  return ids;
+}
 
 export async function attachedEngine(url, { settings = {}, clock = systemClock, log = testLog } = {}) {
   const events = new Events();
@@ -60,33 +78,33 @@ export function slotOf(name, request = {}) {
   return { orgId: 'default', executionId, request: { name, taskToDomain: {}, priority: 0, ...request, input } };
 }
 
-/** A ledger in memory. `sentAt` has each record's note, and `groups` the ids of each call. */
-export function ledgerOf({ known = [], clock = systemClock, holds = (_id) => true } = {}) {
-  const ledger = {
+/** A start log in memory. `sentAt` has each record's note, and `groups` the ids of each call. */
+export function startLogOf({ known = [], clock = systemClock, holds = (_id) => true } = {}) {
+  const startLog = {
     sentAt: new Map(),
     groups: [],
     confirmLease() {},
     knownRunIds: async () => known,
     async noteSending(ids) {
-      ledger.groups.push([...ids]);
-      for (const id of ids) ledger.sentAt.set(id, clock.now());
+      startLog.groups.push([...ids]);
+      for (const id of ids) startLog.sentAt.set(id, clock.now());
       return new Set(ids.filter(holds));
     },
   };
-  return ledger;
+  return startLog;
 }
 
 /** Tries once, and keeps or clears the slot's `sentAt` as the scheduler does. */
-export async function attempt(starter, slot, ledger) {
-  const [outcome] = await starter.start([{ ...slot, sentAt: ledger.sentAt.get(slot.executionId) }], ledger);
-  if (!outcome.inDoubt) ledger.sentAt.delete(slot.executionId);
+export async function attempt(starter, slot, startLog) {
+  const [outcome] = await starter.start([{ ...slot, sentAt: startLog.sentAt.get(slot.executionId) }], startLog);
+  if (!outcome.inDoubt) startLog.sentAt.delete(slot.executionId);
   return outcome;
 }
 
 /** Brings a deferred start back until it has started or been refused. */
-export async function seeThrough(starter, slot, ledger = ledgerOf()) {
+export async function seeThrough(starter, slot, startLog = startLogOf()) {
   for (;;) {
-    const outcome = await attempt(starter, slot, ledger);
+    const outcome = await attempt(starter, slot, startLog);
     if (outcome.kind !== 'deferred') return outcome;
     await sleep(Math.max((outcome.retryAt ?? 0) - Date.now(), 50));
   }
@@ -96,4 +114,20 @@ export function recordingLog() {
   const lines = [];
   const writer = (level) => (fields, message) => lines.push({ level, message, ...fields });
   return { lines, debug: () => {}, info: writer('info'), warn: writer('warn'), error: writer('error') };
+}
+
+/** Those of the workflows that Conductor still serves. */
+export async function remaining(api, ids) {
+  const statuses = await Promise.all(ids.map(async (id) => (await api.call('GET', `/api/workflow/${id}`)).status));
+  return ids.filter((_, place) => statuses[place] === 200);
+}
+
+/** An attached Downbeat whose cleaner is on. `pass` saves the rules, and answers the report. */
+export async function attachedCleaner(url, settings = {}) {
+  const app = await testApp({ settings: cleanup({ 'downbeat.conductor.url': url, ...settings }) });
+  const pass = async (rules = []) => {
+    await app.put('/api/retention/rules', rules);
+    return app.post('/api/retention/runs?wait=true');
+  };
+  return { ...app, pass };
 }

@@ -1,3 +1,3 @@
-import { againstConductorOn } from './real-server.js';
+import { againstStack } from './real-server.js';
 
-againstConductorOn('sqlite');
+againstStack('3.32.1-sqlite-sqlite');

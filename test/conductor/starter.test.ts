@@ -7,7 +7,7 @@ import { settlementOf } from '../../src/scheduler/firing/settlement.js';
 import { testApp } from '../support/app.js';
 import { faultyGateway, isStart } from '../support/faulty-gateway.js';
 import { ManualClock } from '../support/manual-clock.js';
-import { attachedEngine, attempt, ledgerOf, newWorkflow, runsOf, slotOf } from './harness.js';
+import { attachedEngine, attempt, newWorkflow, runsOf, slotOf, startLogOf } from './harness.js';
 
 const isLookUp = ({ path }) => /search|correlated/.test(path);
 const NOTHING_FOUND = ({ path }) => ({
@@ -22,11 +22,11 @@ async function setUp(settings = {}) {
   const engine = await attachedEngine(gateway.url, { clock, settings });
   const name = await newWorkflow(server);
   const known = [];
-  const ledger = ledgerOf({ clock, known });
+  const startLog = startLogOf({ clock, known });
   const slot = slotOf(name);
   const tryAfter = (ms) => {
     clock.advance(ms);
-    return attempt(engine.starter, slot, ledger);
+    return attempt(engine.starter, slot, startLog);
   };
   const untilHealthy = (healthy) =>
     expect
@@ -35,7 +35,7 @@ async function setUp(settings = {}) {
         return engine.health().healthy;
       })
       .toBe(healthy);
-  return { ...engine, clock, server, gateway, name, known, ledger, slot, tryAfter, untilHealthy };
+  return { ...engine, clock, server, gateway, name, known, startLog, slot, tryAfter, untilHealthy };
 }
 
 function gate() {
@@ -45,16 +45,16 @@ function gate() {
 
 describe('sending', () => {
   test('a herd goes over a few kept-alive connections, each start noted in a small group just before', async () => {
-    const { starter, gateway, name, ledger, events } = await setUp({ 'downbeat.conductor.concurrency': 4 });
+    const { starter, gateway, name, startLog, events } = await setUp({ 'downbeat.conductor.concurrency': 4 });
     const calls = [];
     events.on('conductorCalled', (call) => calls.push(call));
     let mostAhead = 0;
     gateway.faultFor = () => {
-      mostAhead = Math.max(mostAhead, ledger.sentAt.size - gateway.starts().filter(({ done }) => done).length);
+      mostAhead = Math.max(mostAhead, startLog.sentAt.size - gateway.starts().filter(({ done }) => done).length);
     };
     const outcomes = await starter.start(
       Array.from({ length: 100 }, () => slotOf(name)),
-      ledger,
+      startLog,
     );
     expect(new Set(outcomes.map(({ workflowId }) => workflowId)).size).toBe(100);
     expect(mostAhead).toBe(4);
@@ -63,40 +63,40 @@ describe('sending', () => {
   });
 
   test('the starts of one schedule arrive in order, across batches', async () => {
-    const { starter, gateway, name, ledger } = await setUp();
+    const { starter, gateway, name, startLog } = await setUp();
     const slots = [0, 1, 2, 3, 4, 5].map((index) => slotOf(name, { input: { _startedByScheduler: 's', index } }));
     const arrivals = [];
     gateway.faultFor = (request) => {
       if (isStart(request))
         arrivals.push([JSON.parse(request.body).input.index, gateway.starts().filter((one) => one.done).length]);
     };
-    await Promise.all([starter.start(slots.slice(0, 3), ledger), starter.start(slots.slice(3), ledger)]);
+    await Promise.all([starter.start(slots.slice(0, 3), startLog), starter.start(slots.slice(3), startLog)]);
     expect(arrivals).toEqual(slots.map((_, index) => [index, index]));
   });
 
   test('a start is not sent when its lease is lost, or its note cannot be written', async () => {
     const { starter, gateway, slot } = await setUp();
-    const failing = { ...ledgerOf(), noteSending: () => Promise.reject(new Error('disk full')) };
-    for (const ledger of [ledgerOf({ holds: () => false }), failing]) {
-      expect(await starter.start([slot], ledger)).toMatchObject([{ kind: 'deferred' }]);
+    const failing = { ...startLogOf(), noteSending: () => Promise.reject(new Error('disk full')) };
+    for (const startLog of [startLogOf({ holds: () => false }), failing]) {
+      expect(await starter.start([slot], startLog)).toMatchObject([{ kind: 'deferred' }]);
     }
     expect(gateway.starts()).toEqual([]);
   });
 
   test('a node that froze after its note does not send when it wakes', async () => {
     const { starter, gateway, slot, clock } = await setUp();
-    const freezing = ledgerOf({ clock, holds: () => clock.advance(MINUTE) ?? true });
+    const freezing = startLogOf({ clock, holds: () => clock.advance(MINUTE) ?? true });
     expect(await starter.start([slot], freezing)).toMatchObject([{ kind: 'deferred' }]);
     expect(gateway.starts()).toEqual([]);
   });
 
   test('a start that hangs gives up its turn, and its late reply is used without a look-up', async () => {
-    const { starter, gateway, server, name, slot, ledger, clock, tryAfter } = await setUp({
+    const { starter, gateway, server, name, slot, startLog, clock, tryAfter } = await setUp({
       'downbeat.conductor.concurrency': 1,
     });
     const reply = gate();
     gateway.failNextStart({ until: reply.opened });
-    const outcomes = starter.start([slot, slotOf(name)], ledger);
+    const outcomes = starter.start([slot, slotOf(name)], startLog);
     await expect.poll(() => gateway.starts()).toHaveLength(1);
     clock.advance(2 * SECOND);
     expect(await outcomes).toMatchObject([{ kind: 'deferred', inDoubt: true }, { kind: 'started' }]);
@@ -216,7 +216,7 @@ describe('the settling time', () => {
 
   async function afterLostRequest() {
     const rig = await setUp();
-    rig.known.push((await attempt(rig.starter, slotOf(rig.name), rig.ledger)).workflowId);
+    rig.known.push((await attempt(rig.starter, slotOf(rig.name), rig.startLog)).workflowId);
     rig.gateway.failNextStart({ reset: true });
     expect(await rig.tryAfter(0)).toMatchObject(IN_DOUBT);
     return rig;
@@ -229,9 +229,9 @@ describe('the settling time', () => {
   });
 
   test("for another node's start, it runs only once that request must be over", async () => {
-    const { tryAfter, ledger, slot, clock, server, name } = await setUp();
+    const { tryAfter, startLog, slot, clock, server, name } = await setUp();
     await server.post('/api/workflow', { name });
-    ledger.sentAt.set(slot.executionId, clock.now());
+    startLog.sentAt.set(slot.executionId, clock.now());
     for (const ms of [0, 10 * SECOND, 29 * SECOND]) expect(await tryAfter(ms)).toMatchObject(IN_DOUBT);
     expect((await tryAfter(SECOND)).kind).toBe('started');
   });
@@ -306,8 +306,8 @@ describe('the settling time', () => {
   });
 
   test('a start is not sent again on the strength of a run with another name', async () => {
-    const { starter, server, gateway, known, ledger, tryAfter } = await setUp();
-    known.push((await attempt(starter, slotOf(await newWorkflow(server)), ledger)).workflowId);
+    const { starter, server, gateway, known, startLog, tryAfter } = await setUp();
+    known.push((await attempt(starter, slotOf(await newWorkflow(server)), startLog)).workflowId);
     gateway.failNextStart({ reset: true });
     for (const ms of [0, 0]) await tryAfter(ms);
     expect((await tryAfter(MINUTE)).reason).toMatch(/^outcome unknown.*no other run of/);
@@ -331,9 +331,9 @@ describe('the settling time', () => {
     [undefined, { kind: 'started', workflowId: 'large' }],
     ['nightly', { kind: 'refused', reason: expect.stringContaining('external storage') }],
   ])('with the input in external storage and the correlation id %s, nothing is sent again', async ([own, outcome]) => {
-    const { gateway, name, slot, ledger, tryAfter } = await setUp();
+    const { gateway, name, slot, startLog, tryAfter } = await setUp();
     slot.request.correlationId = own;
-    ledger.sentAt.set(slot.executionId, Date.now() - MINUTE);
+    startLog.sentAt.set(slot.executionId, Date.now() - MINUTE);
     const correlationId = own ?? slot.executionId;
     const run = { workflowId: 'large', workflowName: name, status: 'RUNNING', startTime: Date.now(), correlationId };
     const body = JSON.stringify({
@@ -355,13 +355,13 @@ describe('the settling time', () => {
   });
 
   test('among many runs with one correlation id, ours is found without fetching them all', async () => {
-    const { starter, gateway, name, ledger } = await setUp();
+    const { starter, gateway, name, startLog } = await setUp();
     const slots = Array.from({ length: 601 }, () => slotOf(name, { correlationId: 'nightly' }));
-    await starter.start(slots.slice(1), ledger);
+    await starter.start(slots.slice(1), startLog);
     gateway.failNextStart({ arrives: true, reset: true });
-    await attempt(starter, slots[0], ledger);
+    await attempt(starter, slots[0], startLog);
     const before = gateway.requests.length;
-    expect((await attempt(starter, slots[0], ledger)).kind).toBe('started');
+    expect((await attempt(starter, slots[0], startLog)).kind).toBe('started');
     expect(gateway.requests.length - before).toBeLessThan(10);
   });
 });

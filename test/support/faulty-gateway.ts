@@ -13,6 +13,7 @@ export const isStart = ({ method, path }) => method === 'POST' && path === '/api
  *
  * - `{until}`: first waits for this promise, or this many milliseconds, even if the client has hung up.
  * - `{arrives}`: whether the server gets the request; by default only when the fault gives no other answer.
+ * - `{url}`: the server is asked for this instead.
  * - `{reset: true}`: resets the connection instead of answering.
  * - `{hang: true}`: never answers.
  * - `{status, headers, body}`: answers this instead.
@@ -31,8 +32,8 @@ export async function faultyGateway(targetOrigin, { tls, atEnd = onTestFinished 
     const fault = gateway.faultFor(request) || {};
     await (typeof fault.until === 'number' ? sleep(fault.until) : fault.until);
     const arrives = fault.arrives ?? !(fault.reset || fault.hang || fault.status);
-    const real = arrives ? await forward(request) : undefined;
-    request.done = true;
+    const real = arrives ? await forward({ ...request, url: fault.url ?? url }) : undefined;
+    Object.assign(request, { done: true, status: real?.status });
     if (fault.reset) incoming.socket.destroy();
     const answer = fault.status ? fault : real;
     if (!fault.reset && !fault.hang) outgoing.writeHead(answer.status, answer.headers).end(answer.body);

@@ -8,6 +8,7 @@ import { hasPostgres } from './servers/postgres.mjs';
 import { findProgram } from './servers/program.mjs';
 import { hasRedis } from './servers/redis.mjs';
 import { hasS3 } from './servers/s3.mjs';
+import { DEFAULT_STACK, stackMissing } from './servers/stacks.mjs';
 import { hasZooKeeper } from './servers/zookeeper.mjs';
 
 function missing() {
@@ -18,6 +19,7 @@ function missing() {
     SeaweedFS: hasS3,
     ZooKeeper: hasZooKeeper,
     [`Conductor (needs ${conductorMissing})`]: !conductorMissing,
+    [`Conductor on MySQL and Elasticsearch (needs ${stackMissing(DEFAULT_STACK)})`]: !stackMissing(DEFAULT_STACK),
     libfaketime: !faketimeMissing,
     'Python 3.10 with venv': python,
     Chromium: findProgram('chromium'),

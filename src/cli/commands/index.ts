@@ -23,5 +23,6 @@ export const commands: CommandEntry[] = [
   { name: 'export', summary: 'Write out what apply reads', load: () => import('./export.js') },
   { name: 'alerts', summary: 'List alerts and test their channels', load: () => import('./alerts.js') },
   { name: 'cleanup', summary: 'Run and inspect the history cleaner', load: () => import('./cleanup.js') },
+  { name: 'doctor', summary: 'Check what a running server can do', load: () => import('./doctor.js') },
   { name: 'db', summary: 'Back up a SQLite database', load: () => import('./db.js') },
 ];

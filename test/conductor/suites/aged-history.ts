@@ -69,6 +69,9 @@ export function agedHistory(server) {
       await app.put(`/api/retention/holds/${old.heldChild}`, { reason: 'Audit' });
       await app.put('/api/retention/rules', [{ workflow: 'ruled', keepLatest: 1 }]);
 
+      const entryOf = async (id) => (await search(api, `workflowId="${id}"`))[0]?.status;
+      await expect.poll(() => entryOf(old.endsLate)).toBe('TERMINATED');
+
       const dryRun = await app.post('/api/retention/runs?wait=true&dryRun=true');
       expect(dryRun).toMatchObject({ state: 'COMPLETED', wouldDelete: old.expired.length, deleted: 0 });
       expect(dryRun.outOfReach.join()).toContain('search does not list');

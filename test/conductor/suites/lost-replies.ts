@@ -7,24 +7,27 @@ import {
   attachedEngine,
   attempt,
   calling,
-  ledgerOf,
   NOOP,
   newWorkflow,
   runsOf,
-  SHORT_SETTLING,
-  search,
   seeThrough,
+  settlingFor,
   slotOf,
+  startLogOf,
   uniqueName,
 } from '../harness.js';
 
 const REPLY_LOST = { arrives: true, reset: true };
+const EMOJI = {
+  input: { text: '🐝' },
+  workflowDef: { name: 'x', tasks: [{ name: 'n', taskReferenceName: 'n', type: 'NOOP' }] },
+};
 const REQUEST_LOST = { reset: true };
 
 export function lostReplies(server) {
   async function setUp(settings = {}) {
     const gateway = await faultyGateway(server.origin);
-    const { starter } = await attachedEngine(gateway.url, { settings: { ...SHORT_SETTLING, ...settings } });
+    const { starter } = await attachedEngine(gateway.url, { settings: { ...settlingFor(server), ...settings } });
     return { gateway, starter };
   }
 
@@ -46,6 +49,16 @@ export function lostReplies(server) {
       .toMatchObject([{ workflowId: outcome.workflowId, correlationId: slot.executionId }]);
   });
 
+  test('a start of a name outside ASCII whose reply is lost is found, whatever other runs are known', async () => {
+    const { gateway, starter } = await setUp();
+    const known = [(await seeThrough(starter, slotOf(await newWorkflow(server.api)))).workflowId];
+    const name = await newWorkflow(server.api, NOOP, uniqueName('prüfung'));
+    gateway.failNextStart(REPLY_LOST);
+    const { workflowId } = await seeThrough(starter, slotOf(name), startLogOf({ known }));
+    expect(gateway.starts()).toHaveLength(2);
+    await expect.poll(() => runsOf(server.api, name)).toMatchObject([{ workflowId }]);
+  });
+
   test('a start that lands after its client gave up is found, not repeated', async () => {
     const { gateway, starter } = await setUp({
       'downbeat.conductor.request-timeout': '1s',
@@ -59,13 +72,14 @@ export function lostReplies(server) {
     };
     const outcome = await seeThrough(starter, slotOf(name));
     expect(gateway.starts()).toHaveLength(1);
-    expect(await runsOf(server.api, name)).toMatchObject([{ workflowId: outcome.workflowId }]);
+    await expect.poll(() => runsOf(server.api, name)).toMatchObject([{ workflowId: outcome.workflowId }]);
   });
 
   test.for([
     ['a plain correlation id', 'nightly', ''],
     ['a correlation id that breaks the query', `it's "a, b" (c) AND d*;%/`, ''],
     ['a workflow name that breaks the query', 'nightly', ' (a, b) AND c'],
+    ['a name and a correlation id outside ASCII', 'nächtlich', '_prüfung_検査'],
   ])('a start is told from the other runs of a schedule with %s', async ([, correlationId, suffix]) => {
     const { gateway, starter } = await setUp();
     const prefix = uniqueName();
@@ -74,13 +88,13 @@ export function lostReplies(server) {
     const known = [(await seeThrough(starter, slots[0])).workflowId];
     for (const [index, fault] of [REPLY_LOST, REQUEST_LOST].entries()) {
       gateway.failNextStart(fault);
-      known.unshift((await seeThrough(starter, slots[index + 1], ledgerOf({ known }))).workflowId);
+      known.unshift((await seeThrough(starter, slots[index + 1], startLogOf({ known }))).workflowId);
     }
     const runs = await Promise.all(known.toReversed().map((id) => server.api.get(`/api/workflow/${id}`)));
     expect(runs.map((run) => run.input._executionId)).toEqual(slots.map((slot) => slot.executionId));
     expect(runs.map((run) => run.correlationId)).toEqual(slots.map(() => correlationId));
-    const all = await search(server.api, `startTime>${runs[0].startTime - 1}`);
-    expect(all.filter((hit) => hit.workflowType === name)).toHaveLength(3);
+    expect(gateway.starts()).toHaveLength(4);
+    await expect.poll(() => runsOf(server.api, name)).toHaveLength(3);
   });
 
   test('a sub-workflow that inherited the marks is not taken for the run', async () => {
@@ -88,23 +102,28 @@ export function lostReplies(server) {
     const inputParameters = { _executionId: '${workflow.input._executionId}' };
     const child = await newWorkflow(server.api);
     const name = await newWorkflow(server.api, calling(child, { inputParameters }));
-    const [slot, ledger] = [slotOf(name), ledgerOf()];
+    const [slot, startLog] = [slotOf(name), startLogOf()];
     gateway.failNextStart(REPLY_LOST);
-    await attempt(starter, slot, ledger);
+    await attempt(starter, slot, startLog);
     await expect.poll(() => runsOf(server.api, child)).toMatchObject([{ correlationId: slot.executionId }]);
-    const { workflowId } = await seeThrough(starter, slot, ledger);
-    expect(await runsOf(server.api, name)).toMatchObject([{ workflowId }]);
+    const { workflowId } = await seeThrough(starter, slot, startLog);
+    await expect.poll(() => runsOf(server.api, name)).toMatchObject([{ workflowId }]);
   });
 
   test('a run that was archived before it was looked for is not started again', async () => {
     const { gateway, starter } = await setUp();
     const name = await newWorkflow(server.api, NOOP);
-    const [slot, ledger] = [slotOf(name), ledgerOf()];
+    const [slot, startLog] = [slotOf(name), startLogOf()];
     gateway.failNextStart(REPLY_LOST);
-    await attempt(starter, slot, ledger);
+    await attempt(starter, slot, startLog);
     await expect.poll(() => runsOf(server.api, name)).toMatchObject([{ status: 'COMPLETED' }]);
     await server.api.delete(`/api/workflow/${(await runsOf(server.api, name))[0].workflowId}/remove`);
-    expect((await seeThrough(starter, slot, ledger)).reason).toMatch(/^outcome unknown.*no longer has it/);
+    // Elasticsearch and OpenSearch keep a copy, and a SQL index only an entry.
+    expect(await seeThrough(starter, slot, startLog)).toMatchObject(
+      server.hasSearchServer
+        ? { kind: 'started' }
+        : { reason: expect.stringMatching(/^outcome unknown.*no longer has it/) },
+    );
     expect(gateway.starts()).toHaveLength(1);
   });
 
@@ -113,7 +132,7 @@ export function lostReplies(server) {
     const workflowDef = { name: uniqueName(), tasks: [{ name: 'n', taskReferenceName: 'n', type: 'NOOP' }] };
     gateway.failNextStart(REPLY_LOST);
     const { workflowId } = await seeThrough(starter, slotOf('another_name', { workflowDef }));
-    expect(await runsOf(server.api, workflowDef.name)).toMatchObject([{ workflowId }]);
+    await expect.poll(() => runsOf(server.api, workflowDef.name)).toMatchObject([{ workflowId }]);
   });
 
   test.for([
@@ -125,7 +144,7 @@ export function lostReplies(server) {
     gateway.faultFor = (request) =>
       isStart(request) ? REPLY_LOST : request.path.endsWith(route) && { status: 200, body };
     const { workflowId } = await seeThrough(starter, slotOf(name));
-    expect(await runsOf(server.api, name)).toMatchObject([{ workflowId }]);
+    await expect.poll(() => runsOf(server.api, name)).toMatchObject([{ workflowId }]);
   });
 
   test.for([
@@ -142,9 +161,12 @@ export function lostReplies(server) {
       },
       /500.*gone/,
     ],
+    ...(server.store === 'mysql'
+      ? [['sees through a 500 for text that MySQL cannot hold', EMOJI, /500.*Incorrect string/]]
+      : []),
   ])('a start that can never succeed is refused at once, and %s', async ([, request, reason]) => {
     const { starter } = await setUp();
-    expect(await attempt(starter, slotOf('x', request), ledgerOf())).toEqual({
+    expect(await attempt(starter, slotOf('x', request), startLogOf())).toEqual({
       kind: 'refused',
       reason: expect.stringMatching(reason),
     });

@@ -2,7 +2,6 @@
 
 import { expect, test } from 'vitest';
 import { testApp } from '../../support/app.js';
-import { CONDUCTOR_VERSION } from '../../support/conductor.js';
 import { newWorkflow, recordingLog, uniqueName } from '../harness.js';
 
 export function oneUrl(server) {
@@ -58,6 +57,9 @@ export function oneUrl(server) {
     }
   });
 
+  // Only these stacks run Conductor's own scheduler.
+  if (!server.isSelfContained) return;
+
   test("start-up names the version, and the schedules that Conductor's own scheduler holds too", async () => {
     const first = await attached();
     const schedule = (name) => ({ name, cronExpression: '0 0 0 29 2 *', startWorkflowRequest: { name: 'flow' } });
@@ -71,6 +73,6 @@ export function oneUrl(server) {
     await expect
       .poll(() => log.lines.filter((line) => line.twins))
       .toMatchObject([{ level: 'warn', scheduleName: twin }]);
-    expect(log.lines).toContainEqual(expect.objectContaining({ conductorVersion: CONDUCTOR_VERSION }));
+    expect(log.lines).toContainEqual(expect.objectContaining({ conductorVersion: server.version }));
   });
 }

@@ -7,7 +7,7 @@ import { ManualClock } from '../../support/manual-clock.js';
 import { secondAfter } from '../../support/servers/workload.mjs';
 import { testProcess } from '../../support/servers.js';
 import { emptyDatabase } from '../../support/stores.js';
-import { NOOP, newWorkflow, runsOf } from '../harness.js';
+import { completedRuns, NOOP, newWorkflow, runsOf } from '../harness.js';
 
 const FAULTS = [
   { reset: true },
@@ -28,8 +28,9 @@ export function scheduling(server) {
     const [SCHEDULES, SLOTS] = [8, 5];
     const gateway = await faultyGateway(server.origin);
     const workflow = await newWorkflow(server.api, NOOP);
+    const [earlier] = await completedRuns(server.api, workflow, 1);
     const options = {
-      database: await emptyDatabase(server.store),
+      database: await emptyDatabase(server.store === 'sqlite' ? 'sqlite' : 'postgres'),
       args: ['--conductor', gateway.url],
       settings: {
         'downbeat.conductor.settling-time': '3s',
@@ -69,7 +70,9 @@ export function scheduling(server) {
     const records = async () => (await Promise.all(names.map((name) => recordsOf(node, name)))).flat();
     const outcomes = async () => (await records()).map(({ state, reason }) => (state === 'EXECUTED' ? state : reason));
     await expect.poll(outcomes, { timeout: 180_000, interval: 500 }).toEqual(Array(SCHEDULES * SLOTS).fill('EXECUTED'));
-    const runs = await runsOf(server.api, workflow);
+    const scheduled = async () => (await runsOf(server.api, workflow)).filter((run) => run.workflowId !== earlier);
+    await expect.poll(async () => (await scheduled()).length).toBeGreaterThanOrEqual(SCHEDULES * SLOTS);
+    const runs = await scheduled();
     const slots = names.flatMap((name) =>
       Array.from({ length: SLOTS }, (_, index) => `${name} ${from + index * 1000}`),
     );
@@ -130,6 +133,7 @@ export function scheduling(server) {
     const { gateway, workflow, until, history, at } = await hourly({ policy: { overlap: 'buffer-one' } });
     at(1);
     await until(history).toEqual(['RUNNING']);
+    await expect.poll(() => runsOf(server.api, workflow)).toHaveLength(1);
     const [{ workflowId }] = await runsOf(server.api, workflow);
     const before = gateway.requests.length;
     at(2);

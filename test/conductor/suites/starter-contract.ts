@@ -1,9 +1,9 @@
 /** What the scheduler relies on in any engine. `setUp` answers `{starter, api}`. */
 
 import { expect, test } from 'vitest';
-import { attempt, ledgerOf, NOOP, newWorkflow, runsOf, seeThrough, slotOf } from '../harness.js';
+import { NOOP, newWorkflow, runsOf, seeThrough, slotOf, startLogOf } from '../harness.js';
 
-export function starterContract(setUp) {
+export function starterContract(setUp, { isIndexed = true, text = 'žluť 🐝' } = {}) {
   const started = async (starter, name) => (await seeThrough(starter, slotOf(name))).workflowId;
 
   test('it has capacity while the engine is up', async () => {
@@ -14,7 +14,7 @@ export function starterContract(setUp) {
   test('a start carries its request, with long integers exact', async () => {
     const { starter, api } = await setUp();
     const request = { correlationId: 'c-1', priority: 7, taskToDomain: { '*': 'eu' } };
-    const slot = slotOf(await newWorkflow(api), { ...request, input: { id: 9007199254740993n, text: 'žluť 🐝' } });
+    const slot = slotOf(await newWorkflow(api), { ...request, input: { id: 9007199254740993n, text } });
     const { workflowId } = await seeThrough(starter, slot);
     expect(await api.get(`/api/workflow/${workflowId}`)).toMatchObject({ ...request, input: slot.request.input });
   });
@@ -26,12 +26,12 @@ export function starterContract(setUp) {
 
   test('outcomes come in the order of the starts, and a refusal does not keep the others', async () => {
     const { starter, api } = await setUp();
-    const [name, ledger] = [await newWorkflow(api), ledgerOf()];
+    const [name, startLog] = [await newWorkflow(api), startLogOf()];
     const slots = [slotOf(name), slotOf('not_defined'), slotOf(name), slotOf(name, { version: 9 })];
-    const first = await starter.start(slots, ledger);
+    const first = await starter.start(slots, startLog);
     const outcomes = await Promise.all(
       first.map((outcome, index) =>
-        outcome.kind === 'deferred' ? seeThrough(starter, slots[index], ledger) : outcome,
+        outcome.kind === 'deferred' ? seeThrough(starter, slots[index], startLog) : outcome,
       ),
     );
     expect(outcomes.map(({ kind }) => kind)).toEqual(['started', 'refused', 'started', 'refused']);
@@ -41,12 +41,15 @@ export function starterContract(setUp) {
   });
 
   test('a start that is taken up by another node is the same start', async () => {
-    const { starter, api } = await setUp();
-    const [slot, ledger] = [slotOf(await newWorkflow(api)), ledgerOf()];
-    const outcome = await seeThrough(starter, slot, ledger);
-    ledger.sentAt.set(slot.executionId, Date.now());
-    expect(await attempt(starter, slot, ledger)).toEqual(outcome);
-    expect(await runsOf(api, slot.request.name)).toHaveLength(1);
+    const { starter, api } = await setUp({
+      'downbeat.conductor.settling-time': '3s',
+      'downbeat.conductor.request-timeout': '5s',
+    });
+    const [slot, startLog] = [slotOf(await newWorkflow(api)), startLogOf()];
+    const outcome = await seeThrough(starter, slot, startLog);
+    startLog.sentAt.set(slot.executionId, Date.now());
+    expect(await seeThrough(starter, slot, startLog)).toEqual(outcome);
+    if (isIndexed) await expect.poll(() => runsOf(api, slot.request.name)).toHaveLength(1);
   });
 
   test('statuses are current, and leave out a workflow that is gone', async () => {

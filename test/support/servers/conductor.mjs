@@ -1,32 +1,35 @@
 /** The real Conductor server, for tests and benchmarks. */
 
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { cached, childrenOf, findJava } from './java.mjs';
 import { freePort, LOOPBACK, Program, restartable, scratch } from './program.mjs';
 
 export const CONDUCTOR_VERSION = '3.32.1';
 
-const childrenOf = (folder) => (existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []);
+/** Conductor 3.30 and later needs Java 21. The earlier ones run on 17, and not on the newest. */
+const needsJava21 = (version) => Number(version.split('.')[1]) >= 30;
+const javaFor = (version) => (needsJava21(version) ? findJava(21) : findJava(17, 21));
 
-function isRecentJava(home) {
-  const release = join(home, 'release');
-  return existsSync(release) && Number(/JAVA_VERSION="(\d+)/.exec(readFileSync(release, 'utf8'))?.[1]) >= 21;
+export const conductorJar = (version) =>
+  (version === CONDUCTOR_VERSION && process.env.CONDUCTOR_JAR) || cached(`conductor-server-${version}-boot.jar`);
+
+export function missingForConductor(version) {
+  if (!javaFor(version)) return needsJava21(version) ? 'Java 21 or later' : 'Java 17';
+  return existsSync(conductorJar(version)) ? undefined : conductorJar(version);
 }
 
-const javaHome = [process.env.JAVA_HOME ?? [], childrenOf('/usr/lib/jvm')].flat().find(isRecentJava);
-const jar =
-  process.env.CONDUCTOR_JAR ?? join(homedir(), '.cache/downbeat', `conductor-server-${CONDUCTOR_VERSION}-boot.jar`);
 const faketime = childrenOf('/usr/lib')
   .map((folder) => join(folder, 'faketime/libfaketimeMT.so.1'))
   .find((library) => existsSync(library));
 
 /** What is missing, by name; undefined when Conductor can be started. For `describe.skipIf`. */
-export const conductorMissing = javaHome ? (existsSync(jar) ? undefined : jar) : 'Java 21 or later';
+export const conductorMissing = missingForConductor(CONDUCTOR_VERSION);
 export const faketimeMissing = faketime ? undefined : 'libfaketime';
 
 /** Starts sooner, at the price of a slower server. */
 const QUICK_START = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-Xms256m', '-Xmx768m'];
+const SYSTEM_PROPERTIES = ['-Dfile.encoding=UTF-8', '-Dcom.amazonaws.sdk.disableEc2Metadata=true'];
 const LONGEST_START = 300_000;
 
 function postgresProperties(postgresUrl) {
@@ -56,7 +59,14 @@ const agedBy = (days) => ({
  * Answers `{origin, url}`, the second ending in `/api`, and the controls of `restartable`. It stores to SQLite, or to
  * the empty database at `postgresUrl`. `daysAgo` sets its clock back until the first `restart()`, which keeps its data.
  */
-export async function startConductor({ postgresUrl, daysAgo = 0, properties = {}, jvm = QUICK_START } = {}) {
+export async function startConductor({
+  version = CONDUCTOR_VERSION,
+  launch = ['-jar', conductorJar(version)],
+  postgresUrl,
+  daysAgo = 0,
+  properties = {},
+  jvm = QUICK_START,
+} = {}) {
   const folder = scratch('conductor');
   const port = await freePort();
   const origin = `http://${LOOPBACK}:${port}`;
@@ -71,14 +81,14 @@ export async function startConductor({ postgresUrl, daysAgo = 0, properties = {}
   const server = await restartable(folder, async () => {
     const clock = launches++ === 0 && daysAgo > 0 ? agedBy(daysAgo) : {};
     const program = new Program(
-      join(javaHome, 'bin/java'),
-      [...jvm, `-Djava.io.tmpdir=${folder.path}`, '-jar', jar, ...flags],
+      join(javaFor(version), 'bin/java'),
+      [...jvm, ...SYSTEM_PROPERTIES, `-Djava.io.tmpdir=${folder.path}`, ...launch, ...flags],
       {
         cwd: folder.path,
         env: { ...process.env, AWS_EC2_METADATA_DISABLED: 'true', ...clock },
       },
     );
-    const isHealthy = async () => (await fetch(`${origin}/health`).catch(() => undefined))?.ok;
+    const isHealthy = async () => (await fetch(`${origin}/api/metadata/taskdefs`).catch(() => undefined))?.ok;
     await program.ready(async () => program.stdout.includes('Started Conductor') && isHealthy(), LONGEST_START);
     return program;
   });

@@ -1,3 +1,0 @@
-import { againstConductorOn } from './real-server.js';
-
-againstConductorOn('postgres');
