@@ -110,15 +110,15 @@ describeInBrowser('the editor', () => {
     await expectErrorAt(page, 'Input', 'Must be a JSON object');
     await field(page, 'Input').clear();
     await field(page, 'Catch-up window').fill('soon');
+    await expectErrorAt(page, 'Catch-up window', 'duration');
+    await field(page, 'Catch-up window').clear();
     await button(page, 'Create schedule').click();
     await expectErrorAt(page, 'Name', 'blank');
     await expectErrorAt(page, 'Workflow', 'blank');
-    await expectErrorAt(page, 'Catch-up window', 'duration');
     await expect.poll(() => page.evaluate(() => document.activeElement.placeholder)).toBe('nightly-billing');
 
     await field(page, 'Name').fill('billing');
     await field(page, 'Workflow').fill('other');
-    await field(page, 'Catch-up window').clear();
     await button(page, 'Create schedule').click();
     await expectErrorAt(page, 'Name', 'exists already');
     expect(await app.get(apiPathOf('billing'))).toEqual(existing);
@@ -126,6 +126,66 @@ describeInBrowser('the editor', () => {
     await link(page, 'Cancel').click();
     await button(page, 'Keep editing').click();
     expect(await field(page, 'Workflow').inputValue()).toBe('other');
+  });
+
+  test('what is typed is saved as it reads, or refused', async () => {
+    const app = await testApp();
+    await defineWorkflows(app);
+    const page = await openPage(app, '/new', { refusals: ['400', '404'] });
+
+    await field(page, 'Name').fill(' report ');
+    await field(page, 'Tags').fill('team: payments ');
+    await page.keyboard.press('Enter');
+    await field(page, 'Workflow').fill('cha');
+    await page.getByRole('option', { name: 'charge' }).waitFor();
+    await page.keyboard.press('Enter');
+    expect(await field(page, 'Workflow').inputValue()).toBe('charge');
+    await field(page, 'Workflow').fill('charge ');
+
+    await field(page, 'Cron').fill('0 30 2 * * *');
+    await field(page, 'Not before').fill('2040-10-28T00:00');
+    await field(page, 'Not after').fill('2040-03-25T02:30');
+    await expectErrorAt(page, 'Not after', 'earlier than “Not before”');
+    await field(page, 'Zone').fill('Europe/Berlin');
+    await expectErrorAt(page, 'Not after', 'skip this time');
+    await field(page, 'Not after').clear();
+    expect(await field(page, 'Not before').inputValue()).toBe('2040-10-28T00:00');
+
+    await field(page, 'Most runs').fill('2');
+    const runs = page.getByRole('table', { name: 'Next runs' }).locator('tbody td:first-child');
+    await expect
+      .poll(() => runs.allTextContents())
+      .toEqual(['Sun 28 Oct 2040, 02:30 UTC+02:00', 'Sun 28 Oct 2040, 02:30 UTC+01:00']);
+    await sees(page, 'Runs to come on 1 day of this month');
+
+    await field(page, 'Most runs').fill('1,095');
+    await field(page, 'Catch-up window').fill('5000');
+    await expectErrorAt(page, 'Catch-up window', 'Add a unit');
+    await field(page, 'Catch-up window').fill('1.5 hours');
+    await sees(page, '1 hour 30 minutes');
+    expect(await app.get('/api/scheduler/schedules')).toEqual([]);
+    await button(page, 'Create schedule').click();
+    await page.waitForURL(pagePathOf('report'));
+    expect(await app.get(`${apiPathOf('report')}/tags`)).toEqual([{ key: 'team', value: 'payments' }]);
+    expect(await app.get(apiPathOf('report'))).toMatchObject({
+      scheduleStartTime: Date.parse('2040-10-28T00:00+02:00'),
+      startWorkflowRequest: { name: 'charge' },
+      policy: { maxRuns: 1095, catchUpWindow: '1h30m' },
+    });
+  });
+
+  test('a pause shows in the editor, and the copy of a paused schedule is paused', async () => {
+    const app = await testApp();
+    const pause = { paused: true, pausedReason: 'INC-42', pausedUntil: Date.parse('2040-01-02T03:00Z') };
+    await saveSchedule(app, 'tokyo', { cronExpression: '0 0 9 * * *', zoneId: 'Asia/Tokyo', ...pause });
+    const page = await openPage(app, `${pagePathOf('tokyo')}/edit`, { refusals: ['404'] });
+    await sees(page.getByRole('status'), 'INC-42 · Resumes Mon 2 Jan 2040, 12:00 (Asia/Tokyo)');
+    await sees(region(page, 'Next runs').getByRole('row').nth(1), 'Tue 3 Jan 2040, 09:00');
+
+    await page.goto('/new?copy=tokyo');
+    await button(page, 'Create schedule').click();
+    await page.waitForURL(pagePathOf('tokyo-copy'));
+    expect(await app.get(apiPathOf('tokyo-copy'))).toMatchObject({ paused: true });
   });
 
   test('a save changes only what was touched, even if others changed the schedule meanwhile', async () => {

@@ -80,6 +80,57 @@ describeInBrowser('the list of schedules', () => {
     await expect.poll(() => namesOn(page)).toEqual(['job-52']);
   });
 
+  test('the rows of a previous filter cannot be ticked, and a typed tag filters on Enter', async () => {
+    const app = await testApp();
+    for (const name of ['billing', 'report']) await saveSchedule(app, name);
+    await app.put(`${apiPathOf('report')}/tags`, [{ key: 'team', value: 'data' }]);
+    const page = await openPage(app, '/');
+    await field(page, 'Select billing').check();
+
+    const held = [];
+    await page.route(/overview.*tag=/, (route) => held.push(route));
+    await field(page, 'Tag').fill(' team: data');
+    await page.keyboard.press('Enter');
+    await expect.poll(() => held.length).toBeGreaterThan(0);
+    expect(await field(page, 'Select all on this page').isDisabled()).toBe(true);
+    expect(await field(page, 'Select billing').isChecked()).toBe(false);
+    await page.unroute(/overview.*tag=/);
+    for (const route of held) await route.continue().catch(() => {});
+    await field(page, 'Select all on this page').check();
+    await sees(page, '1 selected');
+
+    await field(page, 'Search by name').fill('rep ');
+    await page.waitForURL(/search=rep(&|$)/);
+    expect(await field(page, 'Search by name').inputValue()).toBe('rep ');
+  });
+
+  test("bulk actions show others' pauses and leave them alone, and a double click acts once", async () => {
+    const app = await testApp();
+    await saveSchedule(app, 'active');
+    await saveSchedule(app, 'broken', { paused: true, pausedReason: 'INC-42, do not resume' });
+    await saveSchedule(app, 'timed', { paused: true, pausedUntil: Date.parse('2040-01-02T03:00Z') });
+    const before = await app.get(SCHEDULES);
+    const page = await openPage(app, '/');
+    const sent = [];
+    page.on('request', (request) => request.method() === 'PUT' && sent.push(request.url()));
+
+    await field(page, 'Select all on this page').check();
+    await button(page, 'Pause').click();
+    await sees(page.getByRole('dialog'), 'INC-42, do not resume');
+    await sees(page.getByRole('dialog'), 'Resumes Mon 2 Jan 2040, 03:00 (UTC)');
+    await field(page, 'Reason').fill('Upgrade');
+    await expectAccessible(page);
+    await button(page, 'Pause 1 schedule').dblclick();
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    expect(sent).toHaveLength(1);
+    expect(await app.get(SCHEDULES)).toMatchObject([{ pausedReason: 'Upgrade' }, before[1], before[2]]);
+
+    await field(page, 'Select all on this page').check();
+    await button(page, 'Resume').click();
+    await confirm(page, 'Resume 1 schedule');
+    expect(await app.get(SCHEDULES)).toMatchObject([{ paused: false }, before[1], before[2]]);
+  });
+
   test("users' text stays text, and any name leads to its own page", async () => {
     const app = await testApp();
     const names = ['<img src=x onerror=alert(1)>', 'a/b', 'a%2Fb', '100% + more?#', '請求.json'];

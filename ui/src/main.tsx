@@ -14,11 +14,13 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { RouterProvider } from 'react-router/dom';
 import { queryClient } from './api/query-client.js';
+import { dropRepeatedClicks } from './api/repeated-clicks.js';
 import { router } from './shell/router.js';
 import { colorVariables, theme } from './shell/theme.js';
 
 const nonce = document.querySelector<HTMLMetaElement>('meta[name=csp-nonce]')?.nonce ?? '';
 setNonce(nonce);
+dropRepeatedClicks();
 
 const root = document.getElementById('root');
 if (!root) throw new Error('The page has no root element');

@@ -26,6 +26,11 @@ export class Forecast {
     this.checks = new TimingChecks(context, (timing, count, after) => this.nextTimes(timing, count, after));
   }
 
+  /** The starts that already count toward `maxRuns`. */
+  async startsSoFar(name: string): Promise<number> {
+    return (await readEntry(this.context, name)).notes.starts ?? 0;
+  }
+
   async nextExecutionTimes(name: string, count: number): Promise<number[]> {
     const { queue, clock } = this.context;
     const entry = await readEntry(this.context, name);

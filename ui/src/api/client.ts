@@ -50,6 +50,17 @@ export const api = createClient<paths>({
   bodySerializer: (body) => stringifyJson(body),
 });
 
+// A blank name, or one of dots, would turn the path into that of another route.
+api.use({
+  onRequest({ params }) {
+    for (const [path, value] of Object.entries(params.path ?? {})) {
+      if (!/^\.{0,2}$/.test(String(value))) continue;
+      const message = value === '' ? 'This must not be blank.' : 'Dots alone cannot be used here.';
+      throw new ApiError(400, message, [{ path, message }]);
+    }
+  },
+});
+
 /** The body of a call's reply. It is read a second time if the first reading may have rounded an integer. */
 export async function answer<Body>(call: Promise<{ data?: Body; response: Response }>): Promise<Body> {
   const { data, response } = await call;

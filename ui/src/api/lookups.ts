@@ -13,7 +13,10 @@ export function fetchTags(name: string): Promise<Tag[]> {
   return answer(api.GET('/api/scheduler/schedules/{name}/tags', { params: { path: { name } } }));
 }
 
-export function fetchPreview(body: Timing, query: { count: number; after?: number }): Promise<Preview> {
+export function fetchPreview(
+  body: Timing,
+  query: { count: number; after?: number; schedule?: string },
+): Promise<Preview> {
   return answer(api.POST('/api/scheduler/preview', { body, params: { query } }));
 }
 

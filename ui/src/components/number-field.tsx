@@ -36,15 +36,19 @@ export function DurationField({ unit, ...props }: FieldProps & { unit: TimeUnit 
 
 interface ReadingFieldProps extends FieldProps {
   read(text: string): Reading;
+  /** The text for a value that was not typed. */
+  show?(value: number): string;
   limit(value: number): string;
   meaning?(value: number): string;
 }
 
-function ReadingField(props: ReadingFieldProps): ReactNode {
-  const { value = '', onChange, min = 0, max = Number.MAX_SAFE_INTEGER, read, limit, meaning, error, ...rest } = props;
+export function ReadingField(props: ReadingFieldProps): ReactNode {
+  const { value = '', onChange, min = 0, max = Number.MAX_SAFE_INTEGER, error, ...more } = props;
+  const { read, show = String, limit, meaning, ...rest } = more;
   const input = useRef<HTMLInputElement>(null);
   const [typed, setTyped] = useState<{ text: string; value: number | string; problem?: string }>();
-  const { text, problem } = typed?.value === value ? typed : { text: String(value), problem: undefined };
+  const { text, problem } =
+    typed?.value === value ? typed : { text: value === '' ? '' : show(Number(value)), problem: undefined };
   useEffect(() => input.current?.setCustomValidity(problem ?? ''), [problem]);
 
   const check = (given: string): Reading | { value: '' } => {

@@ -1,4 +1,4 @@
-/** A search box that reports once typing rests. `/` moves to it. */
+/** A search box that reports its text, trimmed, once typing rests. `/` moves to it. */
 
 import { TextInput } from '@mantine/core';
 import { useDebouncedCallback, useHotkeys } from '@mantine/hooks';
@@ -14,9 +14,18 @@ interface SearchFieldProps {
 export function SearchField({ label, value = '', onChange }: SearchFieldProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const [typed, setTyped] = useState<string>();
-  const report = useDebouncedCallback(onChange, 200);
+  const reported = useRef<string>(undefined);
+  const report = useDebouncedCallback((text: string) => {
+    reported.current = text;
+    onChange(text);
+  }, 200);
   useHotkeys([['/', () => input.current?.focus()]]);
-  if (typed === value) setTyped(undefined);
+  // What is typed stays as it is, spaces included, until the value is changed from elsewhere.
+  const [shown, setShown] = useState(value);
+  if (shown !== value) {
+    setShown(value);
+    if (value !== reported.current) setTyped(undefined);
+  }
   return (
     <TextInput
       ref={input}
@@ -29,7 +38,7 @@ export function SearchField({ label, value = '', onChange }: SearchFieldProps): 
       value={typed ?? value}
       onChange={({ target }) => {
         setTyped(target.value);
-        report(target.value);
+        report(target.value.trim());
       }}
     />
   );

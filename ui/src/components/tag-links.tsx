@@ -15,6 +15,12 @@ export function tagOf(text: string): Tag {
   return { key, value: value.join(':') };
 }
 
+/** For a tag that was just typed: `team: payments` is `team:payments`. */
+export function tidyTag(typed: string): string {
+  const { key, value = '' } = tagOf(typed);
+  return tagText({ key: key.trim(), value: value.trim() });
+}
+
 export function tagTexts(tags: readonly Tag[]): string[] {
   return [...new Set(tags.map(tagText))];
 }

@@ -3,6 +3,7 @@
 import type { ReactNode } from 'react';
 import { formatSpan, formatTime, SECOND } from '../time/format.js';
 import { useNow } from '../time/use-now.js';
+import { VIEWER_ZONE } from '../time/zones.js';
 
 export function Time({ at, zone }: { at: number; zone?: string }): ReactNode {
   const iso = new Date(at).toISOString();
@@ -10,6 +11,15 @@ export function Time({ at, zone }: { at: number; zone?: string }): ReactNode {
     <time dateTime={iso} title={iso} className="nowrap">
       {formatTime(at, zone)}
     </time>
+  );
+}
+
+/** For a time whose zone no heading names. */
+export function ZonedTime({ at, zone = VIEWER_ZONE }: { at: number; zone?: string }): ReactNode {
+  return (
+    <>
+      <Time at={at} zone={zone} /> ({zone})
+    </>
   );
 }
 

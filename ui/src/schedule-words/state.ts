@@ -3,6 +3,7 @@
 import type { Policy, Schedule, ScheduleOverview } from '../api/types.js';
 import type { Verdict } from '../components/status.js';
 import { formatTime } from '../time/format.js';
+import { shownZone } from '../time/zones.js';
 
 export type ScheduleState = ScheduleOverview['state'];
 export type Cron = Schedule['cronSchedules'][number];
@@ -38,6 +39,10 @@ export function cronsOf({ cronSchedules, cronExpression = '', zoneId }: Schedule
   return cronSchedules.length > 0 ? cronSchedules : [{ cronExpression, zoneId }];
 }
 
-export function pauseInWords({ pausedReason, pausedUntil }: Schedule): string {
-  return [pausedReason, pausedUntil && `Resumes ${formatTime(pausedUntil)}`].filter(Boolean).join(' · ');
+export function pauseInWords(schedule: Schedule): string {
+  const { pausedReason, pausedUntil } = schedule;
+  const zone = shownZone(cronsOf(schedule)[0]?.zoneId);
+  return [pausedReason, pausedUntil && `Resumes ${formatTime(pausedUntil, zone)} (${zone})`]
+    .filter(Boolean)
+    .join(' · ');
 }

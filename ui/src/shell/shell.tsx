@@ -1,10 +1,13 @@
 /** What stands around every page: the header, word of an outage, and the log-in when it is needed. */
 
-import { Activity, type ReactNode } from 'react';
+import { Text } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import { Activity, type ReactNode, useEffect } from 'react';
 import { Outlet, ScrollRestoration } from 'react-router';
 import { useServerInfo } from '../api/permissions.js';
 import { token } from '../api/session.js';
 import { useZoneTable } from '../time/zone-table.js';
+import { VIEWER_ZONE } from '../time/zones.js';
 import { Header } from './header.js';
 import { LogIn } from './log-in.js';
 import { ServerNotices } from './server-notices.js';
@@ -16,6 +19,9 @@ export function Shell(): ReactNode {
   const hasToken = token.use() !== undefined;
 
   const needsLogIn = info.data?.authentication === true && !hasToken && info.data.identity?.source !== 'proxy';
+  useEffect(() => {
+    if (needsLogIn) notifications.clean();
+  }, [needsLogIn]);
   return (
     <>
       {needsLogIn && <LogIn />}
@@ -26,7 +32,12 @@ export function Shell(): ReactNode {
           <div className={classes.notices}>
             <ServerNotices />
           </div>
-          <div className={classes.main}>{hasZones && <Outlet />}</div>
+          <div className={classes.main}>
+            {hasZones && <Outlet />}
+            <Text size="xs" c="dimmed" ta="center" mt="lg">
+              Times are in your zone, {VIEWER_ZONE}, unless another zone is named.
+            </Text>
+          </div>
         </main>
       </Activity>
       <ScrollRestoration />

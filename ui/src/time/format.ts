@@ -12,10 +12,19 @@ const YEAR = 365 * DAY;
 const WEEKDAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 
-/** `02:00`, or `02:00:30` where there are seconds. */
+/** Whether the clocks go back, so that an instant an hour or so away reads the same. */
+function isRepeated(time: number, zoneId: string): boolean {
+  const offsetAt = (instant: number): number => inZone(instant, zoneId).offsetNanoseconds / 1e6;
+  const [before, after] = [offsetAt(time - 3 * HOUR), offsetAt(time + 3 * HOUR)];
+  const step = before - after;
+  return step > 0 && (offsetAt(time) === before ? offsetAt(time + step) === after : offsetAt(time - step) === before);
+}
+
+/** `02:00`, or `02:00:30` where there are seconds. A time that occurs twice gets its offset: `02:30 UTC+02:00`. */
 export function formatClock(time: number, zoneId = VIEWER_ZONE): string {
   const zoned = inZone(time, zoneId);
-  return zoned.toPlainTime().toString({ smallestUnit: zoned.second === 0 ? 'minute' : 'second' });
+  const clock = zoned.toPlainTime().toString({ smallestUnit: zoned.second === 0 ? 'minute' : 'second' });
+  return isRepeated(time, zoneId) ? `${clock} UTC${zoned.offset}` : clock;
 }
 
 /** `25 Dec`, with the year unless it is this one. */

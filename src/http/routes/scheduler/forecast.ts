@@ -8,7 +8,7 @@ import { cronExpression, preview, timingInput } from '../../../wire/schedule.js'
 import { scheduleLoad, upcomingLoad } from '../../../wire/schedule-history.js';
 import type { Api } from '../../api.js';
 import { callerGone } from '../../caller-gone.js';
-import { BASE, howManyTimes, named, paging, SCHEDULE } from './parameters.js';
+import { BASE, howManyTimes, named, paging, SCHEDULE, soughtName } from './parameters.js';
 
 const tags = ['Schedules'];
 const times = { 200: z.array(z.int()) };
@@ -35,12 +35,20 @@ export function forecastRoutes(api: Api, { forecast, load }: Scheduler): void {
         operationId: 'previewSchedule',
         summary: 'The meaning, next slots and pitfalls of a schedule, without saving it',
         tags,
-        querystring: z.object({ count: howManyTimes, after: instant.optional() }),
+        querystring: z.object({
+          count: howManyTimes,
+          after: instant.optional(),
+          schedule: soughtName.optional().describe('A saved schedule whose starts so far count toward `maxRuns`.'),
+        }),
         body: timingInput,
         response: { 200: preview },
       },
     },
-    ({ body, query }) => forecast.preview(body, query.count, query.after || undefined),
+    async ({ body, query: { count, after, schedule } }) => {
+      const maxRuns = body.policy?.maxRuns;
+      const left = maxRuns && schedule ? Math.max(0, maxRuns - (await forecast.startsSoFar(schedule))) : count;
+      return forecast.preview(body, Math.min(count, left), after || undefined);
+    },
   );
   api.get(
     `${BASE}/nextFewSchedules`,

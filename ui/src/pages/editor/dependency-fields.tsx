@@ -1,22 +1,27 @@
 /** The schedules that must have completed before this one starts. */
 
-import { Autocomplete, Button, Group, Text, TextInput } from '@mantine/core';
+import { Button, Group, Text } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import { randomId, useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { answer, api } from '../../api/client.js';
+import { PolicyDurationField } from '../../components/policy-duration-field.js';
+import { SuggestField } from '../../components/suggest-field.js';
 import type { Draft } from './draft.js';
 import classes from './editor.module.css';
 import { RemoveButton } from './remove-button.js';
+import { tidyField } from './tidy-field.js';
 
 function useScheduleNames(typed: string): string[] {
   const [scheduleName] = useDebouncedValue(typed, 200);
   const { data } = useQuery({
     queryKey: ['schedule-names', scheduleName],
     queryFn: () =>
-      answer(api.GET('/api/scheduler/schedules/search', { params: { query: { scheduleName, size: 20 } } })),
+      answer(
+        api.GET('/api/scheduler/schedules/search', { params: { query: { scheduleName, size: 20, summary: true } } }),
+      ),
     placeholderData: keepPreviousData,
     refetchInterval: false,
   });
@@ -24,18 +29,22 @@ function useScheduleNames(typed: string): string[] {
 }
 
 function Dependency({ form, index }: { form: UseFormReturnType<Draft>; index: number }): ReactNode {
-  const names = useScheduleNames(form.values.dependsOn[index]?.schedule ?? '');
+  const path = `dependsOn.${index}.schedule`;
+  const typed = form.values.dependsOn[index]?.schedule ?? '';
+  const names = useScheduleNames(typed.trim());
+  const stored = form.getInitialValues().dependsOn.map(({ schedule }) => schedule);
   return (
     <div className={classes.row}>
-      <Autocomplete
+      <SuggestField
         label="Wait for the schedule"
         flex="2 1 14rem"
         data={names.filter((name) => name !== form.values.name)}
-        {...form.getInputProps(`dependsOn.${index}.schedule`)}
+        {...form.getInputProps(path)}
+        onBlur={() => tidyField(form, path, [...names, ...stored])}
       />
-      <TextInput
+      <PolicyDurationField
         label="For at most"
-        placeholder="Such as 2h"
+        placeholder="1 hour"
         flex="1 1 8rem"
         {...form.getInputProps(`dependsOn.${index}.timeout`)}
       />

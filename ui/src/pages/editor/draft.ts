@@ -6,7 +6,7 @@ import { numberIn } from '../../components/number-in.js';
 import { tagTexts } from '../../components/tag-links.js';
 import { type Cron, cronsOf } from '../../schedule-words/state.js';
 import { SECOND } from '../../time/format.js';
-import { VIEWER_ZONE } from '../../time/zones.js';
+import { fromWallClock, shownZone, toWallClock, VIEWER_ZONE } from '../../time/zones.js';
 
 /** `key` tells a row from its neighbours while rows come and go. */
 type Row<Fields> = Fields & { key: string };
@@ -14,10 +14,13 @@ type Row<Fields> = Fields & { key: string };
 export interface Draft {
   name: string;
   description: string;
+  /** Only for a new schedule. */
+  startsPaused: boolean;
   tags: string[];
   crons: Row<Cron>[];
-  scheduleStartTime: number | undefined;
-  scheduleEndTime: number | undefined;
+  /** As typed, on the wall clock of the first cron's zone. They stay as they are when the zone changes. */
+  scheduleStartTime: string;
+  scheduleEndTime: string;
   workflow: string;
   version: number | string;
   input: string;
@@ -48,15 +51,19 @@ export const BLANK_SCHEDULE: Schedule = {
   updatedBy: '',
 };
 
+export const zoneOf = (crons: readonly Cron[]): string => shownZone(crons[0]?.zoneId.trim());
+
 export function draftOf(schedule: Schedule, tags: readonly Tag[]): Draft {
   const { startWorkflowRequest: request, policy = {} } = schedule;
+  const wallClock = (time = 0): string => (time ? toWallClock(time, zoneOf(cronsOf(schedule))) : '');
   return {
     name: schedule.name,
     description: schedule.description ?? '',
+    startsPaused: schedule.paused,
     tags: tagTexts(tags),
     crons: cronsOf(schedule).map((cron, index) => ({ ...cron, key: String(index) })),
-    scheduleStartTime: schedule.scheduleStartTime || undefined,
-    scheduleEndTime: schedule.scheduleEndTime || undefined,
+    scheduleStartTime: wallClock(schedule.scheduleStartTime),
+    scheduleEndTime: wallClock(schedule.scheduleEndTime),
     workflow: request.name,
     version: request.version || '',
     input: Object.keys(request.input).length > 0 ? stringifyJson(request.input, 2) : '',
@@ -82,6 +89,7 @@ export function draftOf(schedule: Schedule, tags: readonly Tag[]): Draft {
 export interface Edit {
   before: Draft;
   after: Draft;
+  isNew: boolean;
 }
 
 /** `change` if the field was touched, and otherwise nothing. */
@@ -96,13 +104,10 @@ function unlessEmpty<Item>(items: Item[]): Item[] | undefined {
 function editedPolicy(stored: Policy | undefined, edit: Edit): Policy | undefined {
   const { after } = edit;
   const jitter = numberIn(after.jitterSeconds);
-  const dependsOn = after.dependsOn.map(({ schedule, timeout }) => ({
-    schedule,
-    timeout: timeout.trim() || undefined,
-  }));
+  const dependsOn = after.dependsOn.map(({ schedule, timeout }) => ({ schedule, timeout: timeout || undefined }));
   const changes: Policy = {
     ...ifTouched(edit, 'overlap', { overlap: after.overlap === 'allow' ? undefined : after.overlap }),
-    ...ifTouched(edit, 'catchUpWindow', { catchUpWindow: after.catchUpWindow.trim() || undefined }),
+    ...ifTouched(edit, 'catchUpWindow', { catchUpWindow: after.catchUpWindow || undefined }),
     ...ifTouched(edit, 'daylightSaving', {
       daylightSaving: after.daylightSaving === 'once' ? after.daylightSaving : undefined,
     }),
@@ -124,23 +129,36 @@ function cronFields(rows: Draft['crons']): Pick<Timing, 'cronExpression' | 'zone
   return { cronExpression: undefined, zoneId: crons[0]?.zoneId, cronSchedules: crons };
 }
 
+function editedBound(
+  stored: Schedule,
+  { before, after }: Edit,
+  field: 'scheduleStartTime' | 'scheduleEndTime',
+): number | undefined {
+  const zone = zoneOf(after.crons);
+  const isAsItWas = before[field] === after[field] && (after[field] === '' || zone === zoneOf(before.crons));
+  return isAsItWas ? stored[field] : fromWallClock(after[field], zone);
+}
+
 /** All that decides when it runs. */
 export function editedTiming(stored: Schedule, edit: Edit): Timing & { policy?: Policy } {
-  const { cronExpression, zoneId, cronSchedules, scheduleStartTime, scheduleEndTime } = stored;
+  const { cronExpression, zoneId, cronSchedules } = stored;
   return {
-    ...{ cronExpression, zoneId, cronSchedules, scheduleStartTime, scheduleEndTime },
+    ...{ cronExpression, zoneId, cronSchedules },
     ...ifTouched(edit, 'crons', cronFields(edit.after.crons)),
-    ...ifTouched(edit, 'scheduleStartTime', { scheduleStartTime: edit.after.scheduleStartTime }),
-    ...ifTouched(edit, 'scheduleEndTime', { scheduleEndTime: edit.after.scheduleEndTime }),
+    scheduleStartTime: editedBound(stored, edit, 'scheduleStartTime'),
+    scheduleEndTime: editedBound(stored, edit, 'scheduleEndTime'),
     policy: editedPolicy(stored.policy, edit),
   };
 }
 
-/** It says nothing of a pause, so the server keeps whichever there is. */
+export const nameOf = ({ after, isNew }: Edit): string => (isNew ? after.name.trim() : after.name);
+
+/** For an existing schedule it says nothing of a pause, so the server keeps whichever there is. */
 export function editedSchedule(stored: Schedule, edit: Edit): ScheduleRequest {
   const { after } = edit;
   return {
-    name: after.name,
+    name: nameOf(edit),
+    ...(edit.isNew && after.startsPaused && { paused: true }),
     description: stored.description,
     runCatchupScheduleInstances: stored.runCatchupScheduleInstances,
     ...ifTouched(edit, 'description', { description: after.description || undefined }),
@@ -151,7 +169,7 @@ export function editedSchedule(stored: Schedule, edit: Edit): ScheduleRequest {
       ...ifTouched(edit, 'workflow', { name: after.workflow }),
       ...ifTouched(edit, 'version', { version: numberIn(after.version) }),
       ...ifTouched(edit, 'input', { input: parseTypedObject(after.input) }),
-      ...ifTouched(edit, 'correlationId', { correlationId: after.correlationId || undefined }),
+      ...ifTouched(edit, 'correlationId', { correlationId: after.correlationId.trim() || undefined }),
       ...ifTouched(edit, 'priority', { priority: numberIn(after.priority) ?? 0 }),
     },
   };

@@ -10,9 +10,9 @@ import { announce, announceFailure } from '../../components/announce.js';
 import { Notice } from '../../components/notice.js';
 import { onSubmit } from '../../components/on-submit.js';
 import { Page } from '../../components/page.js';
+import { pauseInWords } from '../../schedule-words/state.js';
 import { paths } from '../../shell/paths.js';
-import { shownZone } from '../../time/zones.js';
-import { type Draft, draftOf, editedTiming } from './draft.js';
+import { type Draft, draftOf, editedTiming, nameOf, zoneOf } from './draft.js';
 import classes from './editor.module.css';
 import { fieldErrorsOf, isAllAtFields } from './field-errors.js';
 import { IdentityFields } from './identity-fields.js';
@@ -37,10 +37,11 @@ export function Editor({ schedule, tags, isNew }: EditorProps): ReactNode {
     validate: { input: problemInInput },
     validateInputOnBlur: ['input'],
   });
-  const edit = { before, after: form.values };
-  const { name } = form.values;
-  const zone = shownZone(form.values.crons[0]?.zoneId.trim());
-  const preview = usePreview(editedTiming(schedule, edit));
+  const edit = { before, after: form.values, isNew };
+  const name = nameOf(edit);
+  const zone = zoneOf(form.values.crons);
+  const isPaused = isNew ? form.values.startsPaused : schedule.paused;
+  const preview = usePreview(editedTiming(schedule, edit), isNew ? undefined : schedule);
 
   const save = useMutation({
     mutationFn: async () => {
@@ -78,7 +79,11 @@ export function Editor({ schedule, tags, isNew }: EditorProps): ReactNode {
           meaning={preview.data?.description}
         />
         <div className={classes.preview}>
-          <PreviewPanel preview={preview} zone={zone} />
+          <PreviewPanel
+            preview={preview}
+            zone={zone}
+            pause={isPaused ? (isNew ? '' : pauseInWords(schedule)) : undefined}
+          />
         </div>
         <WorkflowFields form={form} isInline={schedule.startWorkflowRequest.workflowDef !== undefined} />
         <PolicyFields form={form} />

@@ -16,6 +16,23 @@ const FIELDS: [path: RegExp, field: string][] = [
   [/^policy\.(catchUpWindow|excludeCalendars|pauseAfterFailures|maxRuns)\b.*/, '$1'],
 ];
 
+const LABELS: Record<string, string> = {
+  scheduleStartTime: '“Not before”',
+  scheduleEndTime: '“Not after”',
+  maxRuns: '“Most runs”',
+  cronExpression: 'the cron',
+  zoneId: 'the zone',
+};
+
+/** The server names other fields as the API does. */
+function inFormWords(message: string): string {
+  const named = message.replace(
+    new RegExp(`\\b(${Object.keys(LABELS).join('|')})\\b`, 'g'),
+    (key) => LABELS[key] ?? key,
+  );
+  return named.replace(/^lies before/, 'must not be earlier than').replace(/^is required$/, 'must not be blank');
+}
+
 function fieldAt(path: string): string | undefined {
   const match = FIELDS.find(([pattern]) => pattern.test(path));
   return match && path.replace(...match);
@@ -24,8 +41,7 @@ function fieldAt(path: string): string | undefined {
 export function fieldErrorsOf(error: unknown): Record<string, string> {
   const placed = problemsOf(error).flatMap(({ path, message }) => {
     const field = fieldAt(path);
-    // The server counts jitter in milliseconds, and the field in seconds.
-    return field ? [[field, field === 'jitterSeconds' ? 'Must be from 0 to 86,400' : asSentence(message)]] : [];
+    return field ? [[field, asSentence(inFormWords(message))]] : [];
   });
   return Object.fromEntries(placed.toReversed());
 }

@@ -1,11 +1,14 @@
 /** A field for each key of the policy, and for catch-up. */
 
-import { MultiSelect, NativeSelect, NumberInput, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import { MultiSelect, NativeSelect, SimpleGrid, Stack } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { useCalendars } from '../../api/lookups.js';
+import { DurationField, NumberField } from '../../components/number-field.js';
 import { Panel } from '../../components/panel.js';
+import { PolicyDurationField } from '../../components/policy-duration-field.js';
 import { DAYLIGHT_SAVING_WORDS, OVERLAP_WORDS } from '../../schedule-words/state.js';
+import { countOf } from '../../time/format.js';
 import { DependencyFields } from './dependency-fields.js';
 import type { Draft } from './draft.js';
 
@@ -44,17 +47,18 @@ export function PolicyFields({ form }: { form: UseFormReturnType<Draft> }): Reac
             value={catchUp ? 'all' : 'latest'}
             onChange={(event) => form.setFieldValue('catchUp', event.target.value === 'all')}
           />
-          <TextInput
+          <PolicyDurationField
             label="Catch-up window"
             placeholder="No limit"
-            description="A slot later than this is missed. Such as 90s, 2h or 7d."
+            description="A slot later than this is missed. Such as 2 hours."
             {...form.getInputProps('catchUpWindow')}
           />
-          <NumberInput
+          <DurationField
+            unit="second"
+            max={86_400}
             label="Jitter, in seconds"
             placeholder="The server's"
             description="Delays every slot by the same amount, at most this."
-            hideControls
             {...form.getInputProps('jitterSeconds')}
           />
           <MultiSelect
@@ -66,18 +70,22 @@ export function PolicyFields({ form }: { form: UseFormReturnType<Draft> }): Reac
             data={[...new Set([...calendars, ...excludeCalendars])]}
             {...form.getInputProps('excludeCalendars')}
           />
-          <NumberInput
+          <NumberField
+            min={1}
+            max={1_000_000}
+            meaning={(count) => `Pauses after ${countOf(count, 'failure')} in a row`}
             label="Pause after failures"
             placeholder="Never"
             description="This many failed runs in a row pause the schedule."
-            hideControls
             {...form.getInputProps('pauseAfterFailures')}
           />
-          <NumberInput
+          <NumberField
+            min={1}
+            max={2 ** 31 - 1}
+            meaning={(count) => `Ends after ${countOf(count, 'start')}`}
             label="Most runs"
             placeholder="No limit"
             description="The schedule ends after this many starts."
-            hideControls
             {...form.getInputProps('maxRuns')}
           />
         </SimpleGrid>

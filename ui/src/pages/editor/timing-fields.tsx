@@ -1,13 +1,14 @@
 /** When a schedule runs: its crons, their zones, and its bounds. */
 
-import { Autocomplete, Button, type ComboboxLikeProps, Group, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
+import { Button, type ComboboxLikeProps, Group, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import { randomId } from '@mantine/hooks';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { serverNow } from '../../api/connection.js';
-import { InstantField } from '../../components/instant-field.js';
+import { WallClockField } from '../../components/instant-field.js';
 import { Panel } from '../../components/panel.js';
+import { SuggestField } from '../../components/suggest-field.js';
 import { DAY } from '../../time/format.js';
 import { serverZoneNames } from '../../time/zone-table.js';
 import { dateIn, VIEWER_ZONE } from '../../time/zones.js';
@@ -77,12 +78,13 @@ export function TimingFields({ form, zone, liveErrors, meaning }: TimingFieldsPr
               spellCheck={false}
               {...field(`crons.${index}.cronExpression`)}
             />
-            <Autocomplete
+            <SuggestField
               label={crons.length > 1 ? `Zone ${index + 1}` : 'Zone'}
               placeholder="The server's zone"
               flex="1 1 16rem"
               data={zones()}
               filter={matchZones}
+              selectFirstOptionOnChange={!zones().includes(crons[index]?.zoneId ?? '')}
               {...field(`crons.${index}.zoneId`)}
             />
             {crons.length > 1 && (
@@ -107,13 +109,13 @@ export function TimingFields({ form, zone, liveErrors, meaning }: TimingFieldsPr
           ))}
         </Group>
         <SimpleGrid cols={{ base: 1, sm: 2 }} spacing="sm" mt={4}>
-          <InstantField
+          <WallClockField
             label="Not before"
             description={`Optional, in ${zone}`}
             zone={zone}
             {...field('scheduleStartTime')}
           />
-          <InstantField
+          <WallClockField
             label="Not after"
             description={`Optional, in ${zone}`}
             zone={zone}

@@ -1,12 +1,15 @@
 /** What a schedule starts: the workflow and its input. */
 
-import { Autocomplete, NumberInput, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
+import { SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
 import { parseTypedObject } from '../../api/json.js';
 import { useWorkflowNames } from '../../api/lookups.js';
+import { NumberField } from '../../components/number-field.js';
 import { Panel } from '../../components/panel.js';
+import { SuggestField } from '../../components/suggest-field.js';
 import type { Draft } from './draft.js';
+import { tidyField } from './tidy-field.js';
 
 export function problemInInput(text: string): string | null {
   try {
@@ -30,7 +33,7 @@ export function WorkflowFields({ form, isInline }: { form: UseFormReturnType<Dra
     <Panel title="What it starts">
       <Stack gap="sm">
         <SimpleGrid cols={{ base: 1, sm: 2 }} spacing="sm">
-          <Autocomplete
+          <SuggestField
             label="Workflow"
             placeholder="Pick or type a name"
             description={noteOn(form.values.workflow, known, isInline)}
@@ -38,11 +41,13 @@ export function WorkflowFields({ form, isInline }: { form: UseFormReturnType<Dra
             limit={100}
             readOnly={isInline}
             {...form.getInputProps('workflow')}
+            onBlur={() => tidyField(form, 'workflow', [...(known ?? []), form.getInitialValues().workflow])}
           />
-          <NumberInput
+          <NumberField
             label="Version"
             placeholder="Latest"
-            hideControls
+            min={1}
+            max={2 ** 31 - 1}
             readOnly={isInline}
             {...form.getInputProps('version')}
           />
@@ -60,7 +65,7 @@ export function WorkflowFields({ form, isInline }: { form: UseFormReturnType<Dra
         />
         <SimpleGrid cols={{ base: 1, sm: 2 }} spacing="sm">
           <TextInput label="Correlation id" {...form.getInputProps('correlationId')} />
-          <NumberInput label="Priority" placeholder="0" hideControls {...form.getInputProps('priority')} />
+          <NumberField label="Priority" placeholder="0" max={99} {...form.getInputProps('priority')} />
         </SimpleGrid>
       </Stack>
     </Panel>

@@ -16,7 +16,7 @@ import { Panel } from '../../components/panel.js';
 import { RunLink } from '../../components/run-link.js';
 import { ScheduleLink } from '../../components/schedule-link.js';
 import { Status, verdictOf } from '../../components/status.js';
-import { Time } from '../../components/times.js';
+import { Time, ZonedTime } from '../../components/times.js';
 import { NotFoundPage } from '../../shell/dead-ends.js';
 import { paths, useNameInPath } from '../../shell/paths.js';
 import { formatDuration } from '../../time/format.js';
@@ -93,7 +93,7 @@ function Summary({ workflow }: { workflow: Workflow }): ReactNode {
         <Facts>
           <Fact label="Schedule">{typeof schedule === 'string' && <ScheduleLink name={schedule} />}</Fact>
           <Fact label="Version">{workflow.workflowVersion}</Fact>
-          <Fact label="Slot">{typeof slot === 'number' && Math.abs(slot) < 8e15 && <Time at={slot} />}</Fact>
+          <Fact label="Slot">{typeof slot === 'number' && Math.abs(slot) < 8e15 && <ZonedTime at={slot} />}</Fact>
           <Fact label="Started">
             <Time at={startTime} />
           </Fact>

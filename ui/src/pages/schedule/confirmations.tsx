@@ -8,10 +8,12 @@ import { answer, api } from '../../api/client.js';
 import type { Schedule } from '../../api/types.js';
 import { ActionDialog } from '../../components/action-dialog.js';
 import { announce, announceFailure } from '../../components/announce.js';
+import { Notice } from '../../components/notice.js';
 import { explanationOf, outcomeOf } from '../../schedule-words/outcome.js';
 import { OVERLAP_WORDS } from '../../schedule-words/state.js';
 import { paths } from '../../shell/paths.js';
 import { formatTime } from '../../time/format.js';
+import { DependentLinks, useDependents } from './dependents.js';
 
 export interface ScheduleDialogProps {
   schedule: Schedule;
@@ -45,6 +47,7 @@ export function RunNowDialog({ schedule, onClose }: ScheduleDialogProps): ReactN
 export function DeleteDialog({ schedule, zone, onClose }: ScheduleDialogProps): ReactNode {
   const { name, startWorkflowRequest, nextRunTime, paused } = schedule;
   const navigate = useNavigate();
+  const dependents = useDependents(name);
   const remove = useMutation({
     mutationFn: () => answer(api.DELETE('/api/scheduler/schedules/{name}', { params: { path: { name } } })),
     meta: { leavesPage: true },
@@ -54,7 +57,20 @@ export function DeleteDialog({ schedule, zone, onClose }: ScheduleDialogProps): 
     },
   });
   return (
-    <ActionDialog title={`Delete ${name}?`} confirm="Delete" destructive action={remove} onClose={onClose}>
+    <ActionDialog
+      title={`Delete ${name}?`}
+      confirm="Delete"
+      destructive
+      disabled={dependents !== undefined}
+      action={remove}
+      onClose={onClose}
+    >
+      {dependents && (
+        <Notice tone="warn" title="Other schedules wait for this one">
+          Remove that dependency from each of them, or delete them, first.
+          <DependentLinks {...dependents} />
+        </Notice>
+      )}
       <Text>
         It will never start <b>{startWorkflowRequest.name}</b> again
         {nextRunTime && !paused ? `, as it would next on ${formatTime(nextRunTime, zone)} (${zone})` : ''}. Its history

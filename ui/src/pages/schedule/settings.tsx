@@ -7,16 +7,13 @@ import type { Policy, Schedule } from '../../api/types.js';
 import { Fact, Facts } from '../../components/facts.js';
 import { JsonView } from '../../components/json-view.js';
 import { Panel } from '../../components/panel.js';
+import { storedDurationInWords } from '../../components/policy-duration-field.js';
 import { ScheduleLink } from '../../components/schedule-link.js';
-import { Time } from '../../components/times.js';
+import { ZonedTime } from '../../components/times.js';
 import { cronsOf, DAYLIGHT_SAVING_WORDS, OVERLAP_WORDS } from '../../schedule-words/state.js';
 import { paths } from '../../shell/paths.js';
 import { countOf, formatDuration } from '../../time/format.js';
-
-/** A bare number is milliseconds. */
-function durationInWords(given: string | number): string {
-  return Number.isNaN(Number(given)) ? String(given) : formatDuration(Number(given));
-}
+import { DependentLinks, useDependents } from './dependents.js';
 
 export function Settings({
   schedule,
@@ -28,6 +25,7 @@ export function Settings({
   inWords?: string;
 }): ReactNode {
   const { startWorkflowRequest: request, scheduleStartTime, scheduleEndTime } = schedule;
+  const dependents = useDependents(schedule.name);
   const crons = new Map(cronsOf(schedule).map((cron) => [`${cron.cronExpression} ${cron.zoneId}`, cron]));
   return (
     <Panel title="Settings">
@@ -41,8 +39,8 @@ export function Settings({
               </div>
             ))}
           </Fact>
-          <Fact label="From">{scheduleStartTime ? <Time at={scheduleStartTime} zone={zone} /> : undefined}</Fact>
-          <Fact label="Until">{scheduleEndTime ? <Time at={scheduleEndTime} zone={zone} /> : undefined}</Fact>
+          <Fact label="From">{scheduleStartTime ? <ZonedTime at={scheduleStartTime} zone={zone} /> : undefined}</Fact>
+          <Fact label="Until">{scheduleEndTime ? <ZonedTime at={scheduleEndTime} zone={zone} /> : undefined}</Fact>
           <Fact label="Workflow">
             {request.name},{' '}
             {request.workflowDef ? 'defined inline' : request.version ? `version ${request.version}` : 'latest version'}
@@ -53,8 +51,9 @@ export function Settings({
             {schedule.runCatchupScheduleInstances ? 'Run every missed slot' : 'Run only the latest slot'}
           </Fact>
           <PolicyFacts policy={schedule.policy ?? {}} />
+          <Fact label="Needed by">{dependents && <DependentLinks {...dependents} />}</Fact>
           <Fact label="Last saved">
-            <Time at={schedule.updatedTime} zone={zone} />
+            <ZonedTime at={schedule.updatedTime} zone={zone} />
             {schedule.updatedBy && `, by ${schedule.updatedBy}`}
           </Fact>
         </Facts>
@@ -70,7 +69,7 @@ function PolicyFacts({ policy }: { policy: Policy }): ReactNode {
   const { excludeCalendars = [], dependsOn = [] } = policy;
   return (
     <>
-      <Fact label="Catch-up window">{catchUpWindow && durationInWords(catchUpWindow)}</Fact>
+      <Fact label="Catch-up window">{catchUpWindow && storedDurationInWords(catchUpWindow)}</Fact>
       <Fact label="On overlap">{OVERLAP_WORDS[policy.overlap ?? 'allow']}</Fact>
       <Fact label="Daylight saving">{daylightSaving && DAYLIGHT_SAVING_WORDS[daylightSaving]}</Fact>
       <Fact label="Jitter">
@@ -94,7 +93,7 @@ function PolicyFacts({ policy }: { policy: Policy }): ReactNode {
           dependsOn.map(({ schedule, timeout }) => (
             <div key={schedule}>
               <ScheduleLink name={schedule} underline="always" />
-              {timeout && `, at most ${durationInWords(timeout)}`}
+              {timeout && `, at most ${storedDurationInWords(timeout)}`}
             </div>
           ))}
       </Fact>

@@ -1,25 +1,15 @@
 /** The bar that appears when schedules are ticked. */
 
-import { ActionBar, Button, Group, Text } from '@mantine/core';
+import { ActionBar, Button, Group, Space, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { announceFailure } from '../../components/announce.js';
 import { formatNumber } from '../../time/format.js';
-import { BulkDialog, type BulkVerb, MAX_BULK_SIZE } from './bulk-dialog.js';
-import { type Filters, fetchOverview } from './overview-query.js';
+import { BulkDeleteDialog, BulkPauseDialog, BulkResumeDialog, MAX_BULK_SIZE } from './bulk-dialog.js';
+import { type Filters, fetchMatching } from './overview-query.js';
 import type { Selection } from './selection.js';
 
-const NAMES_AT_A_TIME = 200;
-
-async function fetchMatchingNames(filters: Filters): Promise<string[]> {
-  const names: string[] = [];
-  while (names.length < MAX_BULK_SIZE) {
-    const { results } = await fetchOverview(filters, names.length, NAMES_AT_A_TIME);
-    names.push(...results.map(({ schedule }) => schedule.name));
-    if (results.length < NAMES_AT_A_TIME) break;
-  }
-  return names;
-}
+const DIALOGS = { Pause: BulkPauseDialog, Resume: BulkResumeDialog, Delete: BulkDeleteDialog };
 
 interface BulkActionsProps {
   selection: Selection;
@@ -29,11 +19,12 @@ interface BulkActionsProps {
 }
 
 export function BulkActions({ selection, filters, total }: BulkActionsProps): ReactNode {
-  const [verb, setVerb] = useState<BulkVerb>();
+  const [verb, setVerb] = useState<keyof typeof DIALOGS>();
+  const Dialog = verb && DIALOGS[verb];
   const { size } = selection.names;
   const selectAll = useMutation({
-    mutationFn: () => fetchMatchingNames(filters),
-    onSuccess: selection.replace,
+    // It keeps the `selection` of the click, which ignores an answer that comes after the filters have changed.
+    mutationFn: async () => selection.replace((await fetchMatching(filters, MAX_BULK_SIZE)).map(({ name }) => name)),
     onError: announceFailure,
   });
   return (
@@ -69,7 +60,9 @@ export function BulkActions({ selection, filters, total }: BulkActionsProps): Re
           <ActionBar.CloseButton aria-label="Clear the selection" />
         </Group>
       </ActionBar>
-      {verb && <BulkDialog verb={verb} selection={selection} onClose={() => setVerb(undefined)} />}
+      {/* Room below the pager, which the bar would otherwise cover. */}
+      {size > 0 && <Space h={{ base: 96, sm: 48 }} />}
+      {Dialog && <Dialog selection={selection} filters={filters} onClose={() => setVerb(undefined)} />}
     </>
   );
 }

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { useKnownTags, useWorkflowNames } from '../../api/lookups.js';
 import { filterLook, OpenFilter } from '../../components/open-filter.js';
 import { SearchField } from '../../components/search-field.js';
-import { tagTexts } from '../../components/tag-links.js';
+import { tagTexts, tidyTag } from '../../components/tag-links.js';
 import { useQueryString } from '../../components/use-query-string.js';
 import { STATES } from '../../schedule-words/state.js';
 import { FILTER_STATES, type Filters } from './overview-query.js';
@@ -27,7 +27,7 @@ export function FilterBar({ filters }: { filters: Filters }): ReactNode {
         value={filters.state ?? null}
         onChange={(state) => set({ state })}
       />
-      <OpenFilter label="Tag" known={tags} value={filters.tag} onChange={(tag) => set({ tag })} />
+      <OpenFilter label="Tag" known={tags} tidy={tidyTag} value={filters.tag} onChange={(tag) => set({ tag })} />
       <OpenFilter
         label="Workflow"
         known={workflows}

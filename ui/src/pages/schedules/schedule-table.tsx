@@ -14,17 +14,25 @@ import type { Selection } from './selection.js';
 
 const SHOWN_TAGS = 3;
 
-export function ScheduleTable({ rows, selection }: { rows: ScheduleOverview[]; selection: Selection }): ReactNode {
+interface ScheduleTableProps {
+  rows: ScheduleOverview[];
+  selection: Selection;
+  /** The rows are still those of the previous filter or page, so they cannot be ticked. */
+  isOutdated: boolean;
+}
+
+export function ScheduleTable({ rows, selection, isOutdated }: ScheduleTableProps): ReactNode {
   const names = rows.map(({ schedule }) => schedule.name);
   const selected = names.filter((name) => selection.names.has(name)).length;
   return (
-    <Table aria-label="Schedules" className={classes.table} highlightOnHover>
+    <Table aria-label="Schedules" className={classes.table} highlightOnHover aria-busy={isOutdated}>
       <Table.Thead>
         <Table.Tr>
           <Table.Th>
             <Checkbox
               size="xs"
               aria-label="Select all on this page"
+              disabled={isOutdated}
               checked={selected > 0 && selected === names.length}
               indeterminate={selected > 0 && selected < names.length}
               onChange={() => selection.mark(names, selected < names.length)}
@@ -39,7 +47,7 @@ export function ScheduleTable({ rows, selection }: { rows: ScheduleOverview[]; s
       </Table.Thead>
       <Table.Tbody>
         {rows.map((row) => (
-          <Row key={row.schedule.name} row={row} selection={selection} />
+          <Row key={row.schedule.name} row={row} selection={selection} isOutdated={isOutdated} />
         ))}
       </Table.Tbody>
     </Table>
@@ -54,7 +62,7 @@ function Note({ children }: { children: string }): ReactNode {
   );
 }
 
-function Row({ row, selection }: { row: ScheduleOverview; selection: Selection }): ReactNode {
+function Row({ row, selection, isOutdated }: Omit<ScheduleTableProps, 'rows'> & { row: ScheduleOverview }): ReactNode {
   const { schedule, state, tags, cronInWords, lastOutcomes } = row;
   const { name, nextRunTime } = schedule;
   const isSelected = selection.names.has(name);
@@ -65,6 +73,7 @@ function Row({ row, selection }: { row: ScheduleOverview; selection: Selection }
         <Checkbox
           size="xs"
           aria-label={`Select ${name}`}
+          disabled={isOutdated}
           checked={isSelected}
           onChange={() => selection.mark([name], !isSelected)}
         />

@@ -61,7 +61,11 @@ export function SchedulesPage(): ReactNode {
         <Loaded query={overview}>
           {({ results, totalHits }) => (
             <>
-              {totalHits === 0 ? <NoMatch /> : <ScheduleTable rows={results} selection={selection} />}
+              {totalHits === 0 ? (
+                <NoMatch />
+              ) : (
+                <ScheduleTable rows={results} selection={selection} isOutdated={overview.isPlaceholderData} />
+              )}
               <Pager total={totalHits} size={PAGE_SIZE} />
             </>
           )}
