@@ -96,8 +96,8 @@ describeInBrowser('the editor', () => {
     const existing = await saveSchedule(app, 'billing');
     const page = await openPage(app, '/new', { refusals: ['400', '404', '409'] });
 
-    await field(page, 'Cron').fill('30 2 * * *');
-    await expectErrorAt(page, 'Cron', '0 30 2 * * *');
+    await field(page, 'Cron').fill('0 61 2 * * *');
+    await expectErrorAt(page, 'Cron', '61');
     await field(page, 'Cron').fill('0 30 2 31 * *');
     await sees(page.getByRole('status'), /February/);
     await field(page, 'Zone').fill('Mars/Olympus');
