@@ -3,6 +3,7 @@
 import { relative } from 'node:path';
 import { python } from './clients.js';
 import { conductorMissing, faketimeMissing } from './servers/conductor.mjs';
+import { bubblewrap, helm } from './servers/helm.mjs';
 import { hasPgBouncer } from './servers/pgbouncer.mjs';
 import { hasPostgres } from './servers/postgres.mjs';
 import { findProgram } from './servers/program.mjs';
@@ -23,6 +24,8 @@ function missing() {
     libfaketime: !faketimeMissing,
     'Python 3.10 with venv': python,
     Chromium: findProgram('chromium'),
+    Helm: helm,
+    'bubblewrap, run as root': bubblewrap,
     promtool: findProgram('promtool'),
     'systemd-analyze': findProgram('systemd-analyze'),
   };
