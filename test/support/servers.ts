@@ -5,6 +5,7 @@
 
 import { onTestFinished } from 'vitest';
 import { startDownbeat } from './servers/downbeat.mjs';
+import { startNginx } from './servers/nginx.mjs';
 import { startPgBouncer } from './servers/pgbouncer.mjs';
 import { startPostgres } from './servers/postgres.mjs';
 import { startProxy } from './servers/proxy.mjs';
@@ -13,6 +14,7 @@ import { startS3 } from './servers/s3.mjs';
 import { startZooKeeper } from './servers/zookeeper.mjs';
 
 export { runDownbeat } from './servers/downbeat.mjs';
+export { hasNginx } from './servers/nginx.mjs';
 export { hasPgBouncer } from './servers/pgbouncer.mjs';
 export { hasPostgres, queryOnce } from './servers/postgres.mjs';
 export { findProgram, freePort } from './servers/program.mjs';
@@ -36,6 +38,8 @@ export const testRedis = ({ atEnd, ...options } = {}) => owned(startRedis(option
 export const testS3 = ({ atEnd } = {}) => owned(startS3(), atEnd);
 
 export const testZooKeeper = ({ atEnd } = {}) => owned(startZooKeeper(), atEnd);
+
+export const testNginx = (server, { atEnd } = {}) => owned(startNginx(server), atEnd);
 
 export const testProxy = (target, { atEnd } = {}) => owned(startProxy(target), atEnd);
 

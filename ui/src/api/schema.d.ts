@@ -2880,6 +2880,8 @@ export interface operations {
             query?: {
                 count?: number;
                 after?: number | string;
+                /** @description A saved schedule whose starts so far count toward `maxRuns`. */
+                schedule?: string;
             };
             header?: never;
             path?: never;

@@ -4,6 +4,7 @@ import { Button, Group, Modal, Stack } from '@mantine/core';
 import type { UseMutationResult } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
 import { problemAt } from '../api/api-error.js';
+import { type Permission, useMay } from '../api/permissions.js';
 import { Notice } from './notice.js';
 import { onSubmit } from './on-submit.js';
 
@@ -16,6 +17,8 @@ interface ActionDialogProps<Result> {
   /** The fields that show their own problems. */
   fields?: readonly string[];
   size?: string;
+  /** For a dialog that is also worth reading. Without this permission it has no button to confirm. */
+  needs?: Permission;
   /** Escape and the close button then ask before they discard what was entered. */
   hasChanges?: boolean;
   onClose(): void;
@@ -29,6 +32,7 @@ function useFocusReturnOnUnmount(): void {
 
 export function ActionDialog<Result>(props: ActionDialogProps<Result>): ReactNode {
   const { title, confirm, action, destructive, disabled, fields = [], size, hasChanges, onClose, children } = props;
+  const mayConfirm = useMay(props.needs ?? 'read');
   useFocusReturnOnUnmount();
   const [isAsking, setAsking] = useState(false);
   const close = (): void => (hasChanges ? setAsking(!isAsking) : onClose());
@@ -58,16 +62,18 @@ export function ActionDialog<Result>(props: ActionDialogProps<Result>): ReactNod
           )}
           <Group justify="flex-end" gap="xs" mt="xs">
             <Button variant="default" onClick={onClose}>
-              Cancel
+              {mayConfirm ? 'Cancel' : 'Close'}
             </Button>
-            <Button
-              type="submit"
-              color={destructive ? 'red' : undefined}
-              loading={action.isPending}
-              disabled={disabled}
-            >
-              {confirm}
-            </Button>
+            {mayConfirm && (
+              <Button
+                type="submit"
+                color={destructive ? 'red' : undefined}
+                loading={action.isPending}
+                disabled={disabled}
+              >
+                {confirm}
+              </Button>
+            )}
           </Group>
         </Stack>
       </form>

@@ -4,6 +4,7 @@ import { Button, Group, Stack, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { answer, api } from '../../api/client.js';
+import { Allowed } from '../../api/permissions.js';
 import type { Alert } from '../../api/types.js';
 import { ActionDialog } from '../../components/action-dialog.js';
 import { type Column, DataTable } from '../../components/data-table.js';
@@ -108,9 +109,11 @@ export function AlertTable({ alerts }: { alerts: readonly Alert[] }): ReactNode 
       kind: 'actions',
       cell: (alert) =>
         alert.state === 'open' && (
-          <Button variant="default" size="compact-sm" onClick={() => setClosing(alert)}>
-            Close
-          </Button>
+          <Allowed to="operate">
+            <Button variant="default" size="compact-sm" onClick={() => setClosing(alert)}>
+              Close
+            </Button>
+          </Allowed>
         ),
     },
   ];

@@ -5,6 +5,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { answer, api } from '../../api/client.js';
 import { useAlertChannels } from '../../api/lookups.js';
+import { Allowed } from '../../api/permissions.js';
 import type { AlertChannel } from '../../api/types.js';
 import { ActionDialog } from '../../components/action-dialog.js';
 import { announce } from '../../components/announce.js';
@@ -60,14 +61,16 @@ export function Channels(): ReactNode {
       title: 'Actions',
       kind: 'actions',
       cell: (channel) => (
-        <Button
-          variant="default"
-          size="compact-sm"
-          aria-label={`Test ${channel.name}`}
-          onClick={() => setTested(channel)}
-        >
-          Test
-        </Button>
+        <Allowed to="operate">
+          <Button
+            variant="default"
+            size="compact-sm"
+            aria-label={`Test ${channel.name}`}
+            onClick={() => setTested(channel)}
+          >
+            Test
+          </Button>
+        </Allowed>
       ),
     },
   ];

@@ -73,6 +73,7 @@ export function CalendarDialog({ calendar, onClose }: { calendar?: Calendar; onC
   const isHalfTyped = typedLine !== undefined && problem?.startsWith(`“${typedLine}”`);
   return (
     <ActionDialog
+      needs="admin"
       title={seen ? seen.name : 'New calendar'}
       confirm="Save"
       size="46rem"

@@ -9,6 +9,7 @@ import { listDays } from '../../../../src/common/calendar-days.js';
 import { answer, api } from '../../api/client.js';
 import { serverNow } from '../../api/connection.js';
 import { useCalendars } from '../../api/lookups.js';
+import { Allowed } from '../../api/permissions.js';
 import type { Calendar } from '../../api/types.js';
 import { ActionDialog } from '../../components/action-dialog.js';
 import { type Column, DataTable } from '../../components/data-table.js';
@@ -63,21 +64,25 @@ export function CalendarsPage(): ReactNode {
       title: 'Actions',
       kind: 'actions',
       cell: (calendar) => (
-        <Button
-          variant="default"
-          size="xs"
-          aria-label={`Delete ${calendar.name}`}
-          onClick={() => setDeleting(calendar)}
-        >
-          Delete
-        </Button>
+        <Allowed to="admin">
+          <Button
+            variant="default"
+            size="xs"
+            aria-label={`Delete ${calendar.name}`}
+            onClick={() => setDeleting(calendar)}
+          >
+            Delete
+          </Button>
+        </Allowed>
       ),
     },
   ];
   const create = (
-    <Button leftSection={<Plus size={15} />} onClick={() => setCreating(true)}>
-      New calendar
-    </Button>
+    <Allowed to="admin">
+      <Button leftSection={<Plus size={15} />} onClick={() => setCreating(true)}>
+        New calendar
+      </Button>
+    </Allowed>
   );
   return (
     <Page

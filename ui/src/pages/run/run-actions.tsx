@@ -5,6 +5,7 @@ import { useMutation } from '@tanstack/react-query';
 import { CircleStop, RefreshCw, RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { answer, api } from '../../api/client.js';
+import { Allowed } from '../../api/permissions.js';
 import type { Workflow } from '../../api/types.js';
 import { ActionDialog } from '../../components/action-dialog.js';
 import { countOf } from '../../time/format.js';
@@ -21,7 +22,7 @@ export function RunActions({ workflow }: { workflow: Workflow }): ReactNode {
   const isUnsuccessful = !isLive(workflow) && workflow.status !== 'COMPLETED';
   const close = (): void => setDialog(undefined);
   return (
-    <>
+    <Allowed to="operate">
       {isLive(workflow) && (
         <Button variant="default" leftSection={<CircleStop size={15} />} onClick={() => setDialog('terminate')}>
           Terminate
@@ -44,7 +45,7 @@ export function RunActions({ workflow }: { workflow: Workflow }): ReactNode {
       {dialog === 'restart' && <RestartDialog workflow={workflow} onClose={close} />}
       {dialog === 'terminate' && <TerminateDialog workflow={workflow} onClose={close} />}
       {dialog === 'retry' && <RetryDialog workflow={workflow} onClose={close} />}
-    </>
+    </Allowed>
   );
 }
 

@@ -4,6 +4,7 @@ import { Button, Group, Progress, Stack, Text } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { answer, api } from '../../api/client.js';
+import { Allowed } from '../../api/permissions.js';
 import { LIVE } from '../../api/query-client.js';
 import type { Backfill } from '../../api/types.js';
 import { ActionDialog } from '../../components/action-dialog.js';
@@ -54,9 +55,11 @@ function BackfillProgress({ backfill, zone }: { backfill: Backfill; zone: string
           {formatNumber(started)} of {formatNumber(slots)} started{skipped > 0 && `, ${formatNumber(skipped)} skipped`}
         </Text>
         {isRunning(backfill) && (
-          <Button variant="default" size="compact-xs" onClick={() => setAsking(true)}>
-            Stop
-          </Button>
+          <Allowed to="operate">
+            <Button variant="default" size="compact-xs" onClick={() => setAsking(true)}>
+              Stop
+            </Button>
+          </Allowed>
         )}
       </Group>
       {isRunning(backfill) && (

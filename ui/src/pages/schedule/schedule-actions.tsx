@@ -6,6 +6,7 @@ import { Copy, Ellipsis, History, Pause, Pencil, Play, StepForward, Trash2 } fro
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import { answer, api } from '../../api/client.js';
+import { Allowed } from '../../api/permissions.js';
 import type { Schedule } from '../../api/types.js';
 import { announce, announceFailure } from '../../components/announce.js';
 import { paths } from '../../shell/paths.js';
@@ -25,7 +26,7 @@ export function ScheduleActions({ schedule, zone }: { schedule: Schedule; zone: 
     onError: announceFailure,
   });
   return (
-    <>
+    <Allowed to="operate">
       <Button variant="default" px="sm" leftSection={<Play size={15} />} onClick={() => setOpen('run')}>
         Run now
       </Button>
@@ -37,15 +38,17 @@ export function ScheduleActions({ schedule, zone }: { schedule: Schedule; zone: 
       >
         {paused ? 'Resume' : 'Pause'}
       </Button>
-      <Button
-        component={Link}
-        to={paths.editSchedule(name)}
-        variant="default"
-        px="sm"
-        leftSection={<Pencil size={15} />}
-      >
-        Edit
-      </Button>
+      <Allowed to="admin">
+        <Button
+          component={Link}
+          to={paths.editSchedule(name)}
+          variant="default"
+          px="sm"
+          leftSection={<Pencil size={15} />}
+        >
+          Edit
+        </Button>
+      </Allowed>
       <Menu withinPortal={false} returnFocus={!open}>
         <Menu.Target>
           <ActionIcon variant="default" size="input-sm" aria-label="More actions">
@@ -61,15 +64,19 @@ export function ScheduleActions({ schedule, zone }: { schedule: Schedule; zone: 
               Change the pause
             </Menu.Item>
           )}
-          <Menu.Item component={Link} to={paths.copyOfSchedule(name)} leftSection={<Copy size={15} />}>
-            Duplicate
-          </Menu.Item>
-          <Menu.Item c="var(--bad-text)" leftSection={<Trash2 size={15} />} onClick={() => setOpen('delete')}>
-            Delete
-          </Menu.Item>
+          <Allowed to="admin">
+            <Menu.Item component={Link} to={paths.copyOfSchedule(name)} leftSection={<Copy size={15} />}>
+              Duplicate
+            </Menu.Item>
+          </Allowed>
+          <Allowed to="admin">
+            <Menu.Item c="var(--bad-text)" leftSection={<Trash2 size={15} />} onClick={() => setOpen('delete')}>
+              Delete
+            </Menu.Item>
+          </Allowed>
         </Menu.Dropdown>
       </Menu>
       {Dialog && <Dialog schedule={schedule} zone={zone} onClose={() => setOpen(undefined)} />}
-    </>
+    </Allowed>
   );
 }

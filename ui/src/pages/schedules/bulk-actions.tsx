@@ -3,6 +3,7 @@
 import { ActionBar, Button, Group, Space, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { Allowed } from '../../api/permissions.js';
 import { announceFailure } from '../../components/announce.js';
 import { formatNumber } from '../../time/format.js';
 import { BulkDeleteDialog, BulkPauseDialog, BulkResumeDialog, MAX_BULK_SIZE } from './bulk-dialog.js';
@@ -54,9 +55,11 @@ export function BulkActions({ selection, filters, total }: BulkActionsProps): Re
           <Button variant="default" size="xs" onClick={() => setVerb('Resume')}>
             Resume
           </Button>
-          <Button variant="default" size="xs" c="var(--bad-text)" onClick={() => setVerb('Delete')}>
-            Delete
-          </Button>
+          <Allowed to="admin">
+            <Button variant="default" size="xs" c="var(--bad-text)" onClick={() => setVerb('Delete')}>
+              Delete
+            </Button>
+          </Allowed>
           <ActionBar.CloseButton aria-label="Clear the selection" />
         </Group>
       </ActionBar>

@@ -2,6 +2,7 @@
 
 import { Checkbox, Group, Table, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { Allowed } from '../../api/permissions.js';
 import type { ScheduleOverview } from '../../api/types.js';
 import { ScheduleLink } from '../../components/schedule-link.js';
 import { Status } from '../../components/status.js';
@@ -29,14 +30,16 @@ export function ScheduleTable({ rows, selection, isOutdated }: ScheduleTableProp
       <Table.Thead>
         <Table.Tr>
           <Table.Th>
-            <Checkbox
-              size="xs"
-              aria-label="Select all on this page"
-              disabled={isOutdated}
-              checked={selected > 0 && selected === names.length}
-              indeterminate={selected > 0 && selected < names.length}
-              onChange={() => selection.mark(names, selected < names.length)}
-            />
+            <Allowed to="operate">
+              <Checkbox
+                size="xs"
+                aria-label="Select all on this page"
+                disabled={isOutdated}
+                checked={selected > 0 && selected === names.length}
+                indeterminate={selected > 0 && selected < names.length}
+                onChange={() => selection.mark(names, selected < names.length)}
+              />
+            </Allowed>
           </Table.Th>
           <Table.Th>Schedule</Table.Th>
           <Table.Th>When</Table.Th>
@@ -70,13 +73,15 @@ function Row({ row, selection, isOutdated }: Omit<ScheduleTableProps, 'rows'> & 
   return (
     <Table.Tr data-selected={isSelected}>
       <Table.Td>
-        <Checkbox
-          size="xs"
-          aria-label={`Select ${name}`}
-          disabled={isOutdated}
-          checked={isSelected}
-          onChange={() => selection.mark([name], !isSelected)}
-        />
+        <Allowed to="operate">
+          <Checkbox
+            size="xs"
+            aria-label={`Select ${name}`}
+            disabled={isOutdated}
+            checked={isSelected}
+            onChange={() => selection.mark([name], !isSelected)}
+          />
+        </Allowed>
       </Table.Td>
       <Table.Td>
         <ScheduleLink name={name} fw={550} c="var(--mantine-color-text)" />

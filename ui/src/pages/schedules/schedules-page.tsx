@@ -5,6 +5,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { CalendarClock, Plus, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { Allowed } from '../../api/permissions.js';
 import { Empty } from '../../components/empty.js';
 import { Loaded } from '../../components/loaded.js';
 import { Page } from '../../components/page.js';
@@ -33,9 +34,11 @@ export function SchedulesPage(): ReactNode {
   const total = overview.data?.totalHits;
   const isFirstVisit = total === 0 && !overview.isPlaceholderData && !Object.values(filters).some(Boolean);
   const create = (
-    <Button component={Link} to={paths.newSchedule} leftSection={<Plus size={15} />}>
-      {isFirstVisit ? 'Create your first schedule' : 'New schedule'}
-    </Button>
+    <Allowed to="admin">
+      <Button component={Link} to={paths.newSchedule} leftSection={<Plus size={15} />}>
+        {isFirstVisit ? 'Create your first schedule' : 'New schedule'}
+      </Button>
+    </Allowed>
   );
 
   if (isFirstVisit) {
