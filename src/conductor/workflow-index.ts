@@ -3,7 +3,7 @@
 import type { CandidatePage, Count, IndexDAO, Position, TimeWindow } from '../retention/history.js';
 import type { FinishedStatus } from '../wire/retention.js';
 import { FINAL_STATUSES } from '../wire/start-request.js';
-import { EVERYTHING, type Hit, INDEXING_IS_OFF, oneOf, type Search } from './search.js';
+import { ALL_TIME, EVERYTHING, equalIfSearchable, type Hit, INDEXING_IS_OFF, oneOf, type Search } from './search.js';
 import { runsNamed } from './search-by-name.js';
 import { countHits } from './search-count.js';
 import { nameOf, type Workflows } from './workflows.js';
@@ -11,6 +11,8 @@ import { nameOf, type Workflows } from './workflows.js';
 const FINISHED = { clauses: [oneOf('status', FINAL_STATUSES)] };
 /** Runs are listed by their starts, so this many more are read to find those that ended last. */
 const EXTRA_HITS = 200;
+const SCAN_PAGE = 1000;
+const MOST_SCANNED = 200_000;
 
 const endOf = (hit: Hit): number => hit.endTime ?? hit.updateTime ?? hit.startTime;
 
@@ -35,6 +37,22 @@ export class WorkflowIndex implements IndexDAO {
     const counted = await countHits(this.search, FINISHED, window);
     if (counted.count === 0 && !(await this.search.isSwitchedOn())) throw new Error(INDEXING_IS_OFF);
     return counted;
+  }
+
+  /** A value that an index may misread is not searched for: the entries are read and compared here. */
+  async *withCorrelationId(correlationId: string): AsyncIterable<string[]> {
+    if (!(await this.search.isSwitchedOn())) throw new Error(INDEXING_IS_OFF);
+    const filter = { clauses: equalIfSearchable('correlationId', correlationId) };
+    let after: Position | undefined;
+    for (let scanned = 0; scanned < MOST_SCANNED; scanned += SCAN_PAGE) {
+      const { hits, next } = await this.search.oldestFirst(filter, ALL_TIME, SCAN_PAGE, after);
+      yield hits.filter((hit) => hit.correlationId === correlationId).map((hit) => hit.workflowId);
+      if (!next) return;
+      after = next;
+    }
+    throw new Error(
+      `Only the oldest ${MOST_SCANNED} entries of Conductor's index were compared with this correlation id`,
+    );
   }
 
   /** Passes over the entries whose workflows are gone or run again. */

@@ -49,6 +49,8 @@ export interface IndexDAO {
   countFinished(window: TimeWindow): Promise<Count>;
   /** The ids of the `count` latest workflows of this name in these statuses. A wrong answer only keeps more. */
   latestFinished(workflowName: string, statuses: readonly FinishedStatus[], count: number): Promise<string[]>;
+  /** Pages of the ids of the workflows with this correlation id, in any status. Throws if it cannot list them all. */
+  withCorrelationId(correlationId: string): AsyncIterable<string[]>;
 }
 
 /** What an index holds of one workflow. */
@@ -131,7 +133,10 @@ export interface Removal {
 }
 
 /** What the audit says of every workflow of one call. */
-export type Attribution = Pick<AuditEntry, 'by' | 'actor' | 'address' | 'passId' | 'archive' | 'archiveSha256'>;
+export type Attribution = Pick<
+  AuditEntry,
+  'by' | 'actor' | 'address' | 'passId' | 'reason' | 'archive' | 'archiveSha256'
+>;
 
 export interface Outcome {
   members: readonly Member[];

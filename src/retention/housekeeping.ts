@@ -32,7 +32,7 @@ export class Housekeeping {
     await this.cleaner.closeAbandonedPasses(clock.now() - ABANDONED_AFTER);
     if ((await this.pruneAudit()) || (await this.reclaimSpace())) return 0;
     await stores.passes.keepLatest(REPORTS_KEPT);
-    await this.finishRequestedDeletes(stopping);
+    for (const by of ['request', 'erasure'] as const) await this.finishRequestedDeletes(by, stopping);
     return INTERVAL;
   }
 
@@ -53,10 +53,10 @@ export class Housekeeping {
     return more;
   }
 
-  private async finishRequestedDeletes(stopping: AbortSignal): Promise<void> {
+  private async finishRequestedDeletes(by: 'request' | 'erasure', stopping: AbortSignal): Promise<void> {
     const { remover, log } = this.context;
     try {
-      for await (const { members, obstacle } of remover.finishInterrupted('request', stopping)) {
+      for await (const { members, obstacle } of remover.finishInterrupted(by, stopping)) {
         const fields = { workflowId: members[0]?.workflowId, obstacle: obstacle?.message };
         log[obstacle ? 'warn' : 'info'](fields, 'A delete that was cut short was taken up again');
         this.loop.progressed();

@@ -3,12 +3,11 @@
 import type { Caller } from '../common/caller.js';
 import { Conflict, NotFound, Refusal } from '../common/errors.js';
 import type { BulkReply } from '../wire/replies.js';
-import { branchOf } from './families.js';
-import type { ExecutionDAOFacade, Family, Member, Removal } from './history.js';
+import { branchesOf } from './branches.js';
+import type { ExecutionDAOFacade } from './history.js';
 import { heldObstacle, type Obstacle } from './obstacles.js';
 import type { Remover } from './remover.js';
-import { isFinished } from './rules.js';
-import type { HoldStore, HoldsByWorkflow } from './stores.js';
+import type { HoldStore } from './stores.js';
 
 export const workflowNotFound = (workflowId: string): NotFound => new NotFound(`Workflow '${workflowId}' not found`);
 
@@ -62,7 +61,8 @@ export class ManualDelete {
     const results: Results = new Map(reading.unreadable.map((one) => [one.workflowId, unreadable(one.message)]));
     const held = await this.holds.heldAmong(reading.families.flat());
     const asked = new Set(ids);
-    const removals = reading.families.flatMap((family) => removalsIn(family, asked, held, results));
+    const { removals, refused } = branchesOf(reading.families, ({ workflowId }) => asked.has(workflowId), held);
+    for (const { workflowId, message } of refused) results.set(workflowId, new Conflict(message));
     for await (const { members, deleted, obstacle } of this.remover.remove(removals, { by: 'request', ...caller })) {
       const refusal = obstacle && refusalFor(obstacle);
       for (const { workflowId } of members) results.set(workflowId, refusal);
@@ -74,26 +74,4 @@ export class ManualDelete {
 
 function refusalOf(workflowId: string, results: Results): Refusal | undefined {
   return results.has(workflowId) ? results.get(workflowId) : workflowNotFound(workflowId);
-}
-
-/** The branches to remove, none within another. Enters a refusal in `results` for each asked member that must stay. */
-function removalsIn(family: Family, asked: Set<string>, held: HoldsByWorkflow, results: Results): Removal[] {
-  const hold = heldObstacle(family, held);
-  const taken = new Set<Member>();
-  const removals: Removal[] = [];
-  for (const member of family) {
-    if (!asked.has(member.workflowId) || taken.has(member)) continue;
-    const members = branchOf(family, member);
-    const running = members.find(({ status }) => !isFinished(status));
-    if (running) {
-      const message = `Workflow ${running.workflowId} is ${running.status}; terminate it before deleting`;
-      results.set(member.workflowId, new Conflict(message));
-    } else if (hold) {
-      results.set(member.workflowId, refusalFor(hold));
-    } else {
-      for (const one of members) taken.add(one);
-      removals.push({ members, family });
-    }
-  }
-  return removals;
 }

@@ -51,7 +51,7 @@ export class Overview {
   ) {
     this.counter = new BacklogCounter(context.index, context.clock);
     context.events.on('passEnded', () => this.counter.expire());
-    context.events.on('workflowsDeleted', ({ by }) => by === 'request' && this.counter.expire());
+    context.events.on('workflowsDeleted', ({ by }) => by !== 'cleaner' && this.counter.expire());
   }
 
   async status(): Promise<RetentionStatus> {

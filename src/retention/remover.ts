@@ -41,6 +41,11 @@ export class Remover {
     yield* this.announced(attribution.by, this.executions.removeWorkflow(copied, { ...attribution, ...file }, signal));
   }
 
+  /** Makes no copies. */
+  erase(removals: readonly Removal[], attribution: Attribution): AsyncIterable<Outcome> {
+    return this.announced(attribution.by, this.executions.removeWorkflow(removals, attribution));
+  }
+
   finishInterrupted(by: Attribution['by'], signal: AbortSignal): AsyncIterable<Outcome> {
     return this.announced(by, this.executions.finishInterrupted(by, signal));
   }

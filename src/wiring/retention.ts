@@ -4,6 +4,7 @@ import { SECOND } from '../common/clock.js';
 import { StartupError } from '../common/errors.js';
 import type { Service } from '../common/lifecycle.js';
 import type { Gauge } from '../http/gauge.js';
+import { erasureRoutes } from '../http/routes/erasures.js';
 import { legalHoldRoutes } from '../http/routes/legal-holds.js';
 import { retentionRoutes } from '../http/routes/retention.js';
 import { archiveRoutes } from '../http/routes/retention-archive.js';
@@ -17,6 +18,7 @@ import { Archive } from '../retention/archive/archive.js';
 import { ArchiveReader } from '../retention/archive/archive-reader.js';
 import { FolderStore } from '../retention/archive/folder-store.js';
 import type { ObjectStore } from '../retention/archive/object-store.js';
+import { Erasure } from '../retention/erasure/erasure.js';
 import type { History } from '../retention/history.js';
 import { Holds } from '../retention/holds.js';
 import { Housekeeping } from '../retention/housekeeping.js';
@@ -27,6 +29,7 @@ import { Remover } from '../retention/remover.js';
 import { hasAutomaticPasses } from '../retention/settings.js';
 import { StepwiseExecutions } from '../retention/stepwise-executions.js';
 import { type CleanerContext, WorkflowHistoryCleaner } from '../retention/workflow-history-cleaner.js';
+import { SqlErasureStore } from '../storage/retention/erasure-store.js';
 import { SqlLeaseStore } from '../storage/retention/lease-store.js';
 import type { PassListener } from '../storage/retention/pass-store.js';
 import { retentionStores } from '../storage/retention/stores.js';
@@ -139,6 +142,7 @@ export async function wireRetention(
       retentionRoutes({ cleaner, overview, stores, holds: new Holds(stores.holds, executions, clock) }),
       legalHoldRoutes(new LegalHolds(stores.legalHolds, executions, clock), stores.legalHolds),
       archiveRoutes(new ArchiveReader(stores.audit, archiveStore)),
+      erasureRoutes((request, caller) => new Erasure(context, new SqlErasureStore(database), request, caller).run()),
       workflowRemovalRoutes(manualDelete),
       terminateRemoveRoutes(starter, manualDelete),
     ],

@@ -25,7 +25,7 @@ export async function downbeat(args, { env = {}, isTTY = false, stdin = '', now 
     stderr: output('stderr'),
     env,
     clock: now ? { ...systemClock, now } : systemClock,
-    stdin: () => Readable.from([Buffer.from(stdin)]),
+    stdin: () => Object.assign(Readable.from([Buffer.from(stdin)]), { isTTY }),
     setExitCode: (code) => Object.assign(result, { code }),
     exitNow: (code) => {
       result.code = code;

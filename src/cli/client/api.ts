@@ -28,6 +28,7 @@ const EXIT_BY_STATUS: Record<number, ExitCode> = {
   403: EXIT.unauthorized,
   404: EXIT.notFound,
   409: EXIT.conflict,
+  410: EXIT.notFound,
   413: EXIT.invalid,
   502: EXIT.unreachable,
   503: EXIT.unreachable,

@@ -9,6 +9,7 @@ import type { WorkflowHistoryCleaner } from '../../retention/workflow-history-cl
 import { workflowRetention } from '../../wire/legal-holds.js';
 import * as wire from '../../wire/retention.js';
 import { type Api, emptyReply, type Routes } from '../api.js';
+import { bareFlagsAreTrue } from '../bare-flags.js';
 import { callerGone } from '../caller-gone.js';
 import { conditionalHeaders, withETag, writerOf } from '../revisions.js';
 
@@ -70,11 +71,7 @@ function passRoutes(api: Api, { cleaner, stores }: RetentionServices): void {
   api.post(
     '/api/retention/runs',
     {
-      // Elsewhere an empty value counts as absent, which would make a real pass of a bare `?dryRun`.
-      preValidation: async ({ url, query }) => {
-        const bare = [...new URLSearchParams(url.split('?')[1])].filter(([key, value]) => key && !value);
-        Object.assign(query, Object.fromEntries(bare.map(([key]) => [key, true])));
-      },
+      preValidation: bareFlagsAreTrue,
       schema: {
         ...about('startPass', 'Starts a pass of the cleaner, or a dry run'),
         querystring: wire.runQuery,

@@ -51,6 +51,7 @@ const toEntry = (row: EntryRow): AuditEntry => ({
   actor: row.actor,
   address: row.address ?? undefined,
   passId: row.pass_id ?? undefined,
+  reason: row.reason ?? undefined,
   rule: row.rule ?? undefined,
   archive: row.archive ?? undefined,
   archiveSha256: row.archive_sha256 ?? undefined,

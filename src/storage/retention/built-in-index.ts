@@ -8,6 +8,7 @@ import type { Sql } from '../database.js';
 import type { Tables } from '../tables/index.js';
 
 const COUNTED_AT_ONCE = 50_000;
+const IDS_AT_ONCE = 10_000;
 
 type Positions = SelectQueryBuilder<Tables, 'workflow', Position>;
 
@@ -52,6 +53,18 @@ export class BuiltInIndex implements IndexDAO {
       .limit(count)
       .execute();
     return rows.map(({ id }) => id);
+  }
+
+  async *withCorrelationId(correlationId: string): AsyncIterable<string[]> {
+    const matching = this.database.query
+      .selectFrom('workflow')
+      .select('id')
+      .where('correlation_id', '=', correlationId);
+    for (let after: string | undefined = ''; after !== undefined; ) {
+      const rows: { id: string }[] = await matching.where('id', '>', after).orderBy('id').limit(IDS_AT_ONCE).execute();
+      yield rows.map(({ id }) => id);
+      after = rows[IDS_AT_ONCE - 1]?.id;
+    }
   }
 
   private inOrder({ from, before }: TimeWindow, after: Position | undefined): Positions {

@@ -44,7 +44,7 @@ export async function writeAudit(tx: Sql, notes: readonly Note[], deletedAt: num
       archive_sha256: attribution.archiveSha256 ?? null,
       schedule_name: member.scheduleName ?? null,
       address: attribution.address ?? null,
-      reason: null,
+      reason: attribution.reason ?? null,
     });
     for (const { member: one, rootId } of group) {
       entries.push({

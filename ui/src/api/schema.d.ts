@@ -779,7 +779,10 @@ export interface components {
             actor: string;
             /** @description That caller's IP address */
             address?: string;
+            /** @description The id of the pass, or of the erasure */
             passId?: string;
+            /** @description The reason given for an erasure */
+            reason?: string;
             /** @description The rule under which it had expired, in words */
             rule?: string;
             /** @description The file that holds its copy */

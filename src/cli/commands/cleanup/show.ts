@@ -1,5 +1,6 @@
 /** The cleaner's replies, laid out for people. */
 
+import type { LegalHold, WorkflowRetention } from '../../../wire/legal-holds.js';
 import type { Page } from '../../../wire/replies.js';
 import type { AuditEntry, Hold, PassReport, RetentionStatus } from '../../../wire/retention.js';
 import type { Terminal } from '../../terminal/terminal.js';
@@ -44,7 +45,7 @@ export function showStatus(terminal: Terminal, status: RetentionStatus): void {
     Cron: settings.cron === '-' ? 'none: manual passes only' : `${settings.cron} (${settings.zoneId})`,
     Retention: counted(settings.retentionDays, 'day'),
     'Cut-off': timeIfSet(status.cutOff),
-    Archive: settings.archiveDirectory ?? 'none',
+    Archive: settings.archiveUrl ?? settings.archiveDirectory ?? 'none',
     Lock: settings.lockType,
     'Next pass': timeIfSet(status.nextRunTime, settings.zoneId),
     'Last pass': lastRun ? `${timeIfSet(lastRun.startTime, settings.zoneId)} ${outcomeOf(lastRun)}` : 'none',
@@ -82,9 +83,40 @@ export function showAudit(terminal: Terminal, { totalHits, results }: Page<Audit
     entry.workflowName,
     entry.status,
     entry.actor ? `${entry.by} (${entry.actor})` : entry.by,
-    entry.rule,
+    entry.rule ?? entry.reason,
     entry.archive,
   ]);
-  terminal.table(['DELETED', 'WORKFLOW ID', 'WORKFLOW', 'STATUS', 'BY', 'RULE', 'ARCHIVE'], rows, 'No deletions.');
+  terminal.table(['DELETED', 'WORKFLOW ID', 'WORKFLOW', 'STATUS', 'BY', 'WHY', 'ARCHIVE'], rows, 'No deletions.');
   if (results.length < totalHits) terminal.note(`${results.length} of ${totalHits}; --limit and --skip show others.`);
+}
+
+export function showLegalHolds(terminal: Terminal, holds: readonly LegalHold[]): void {
+  const conditionsOf = ({ workflowIds, correlationId, workflow, schedule, from, to }: LegalHold): string => {
+    const ids = workflowIds && (workflowIds.length === 1 ? workflowIds[0] : counted(workflowIds.length, 'id'));
+    return Object.entries({ ids, correlationId, workflow, schedule, from: timeIfSet(from), to: timeIfSet(to) })
+      .flatMap(([key, value]) => (value === undefined ? [] : `${key}=${value}`))
+      .join(' ');
+  };
+  const rows = holds.map((hold) => [
+    hold.name,
+    conditionsOf(hold),
+    timeIfSet(hold.createTime),
+    hold.createdBy || undefined,
+    hold.reason,
+  ]);
+  terminal.table(['NAME', 'CONDITIONS', 'SINCE', 'BY', 'REASON'], rows, 'No named holds.');
+}
+
+export function showWorkflowRetention(terminal: Terminal, retention: WorkflowRetention): void {
+  const { holds, rule, expiresAt, expiresWith, keptAsLatest, automatic } = retention;
+  terminal.facts({
+    Rule: rule,
+    Expires: timeIfSet(expiresAt) ?? 'not before its whole family has finished',
+    'Kept for': expiresWith && `its relative ${expiresWith}`,
+    'Kept as': keptAsLatest ? 'one of the latest runs, at any age' : undefined,
+    Cleaner: automatic ? undefined : 'does not run by itself',
+  });
+  const rows = holds.map((hold) => [hold.name, hold.workflowId, timeIfSet(hold.createTime), hold.reason]);
+  if (rows.length > 0) terminal.line();
+  terminal.table(['HOLD', 'ON WORKFLOW', 'SINCE', 'REASON'], rows, 'No holds.');
 }
