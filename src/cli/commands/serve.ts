@@ -13,6 +13,8 @@ interface ServeOptions extends SettingsOptions {
   demo?: boolean;
 }
 
+const LONGEST_START_AFTER_SIGNAL = 5000;
+
 const EXAMPLES = `
 Flags beat the environment, which beats the file.
 
@@ -52,8 +54,9 @@ function stopSignal(): Promise<NodeJS.Signals> {
   });
 }
 
-function exitIfStopHangs(limit: number, log: Log): void {
+function exitIfStopHangs(limit: number, log: Log, isHanging = () => true): void {
   setTimeout(() => {
+    if (!isHanging()) return;
     log.error({ waited: limit }, 'Work in hand did not finish in time; it is taken up again after the next start');
     process.exit(1);
   }, limit);
@@ -67,7 +70,11 @@ async function serve(options: ServeOptions): Promise<void> {
   const [{ startApp }, { createLog }] = await Promise.all([import('../../app.js'), import('../../wiring/log.js')]);
   const log = await createLog(loaded.settings.log);
   const settings = options.demo ? await demoSettings(loaded.settings, options, log) : loaded.settings;
+  let isReady = false;
+  // A migration may take hours, and the next start resumes it.
+  void signalled.then(() => exitIfStopHangs(LONGEST_START_AFTER_SIGNAL, log, () => !isReady));
   const app = await startApp(settings, { log });
+  isReady = true;
   log.info({ url: app.url, version: VERSION }, 'Downbeat is ready');
 
   log.info({ signal: await signalled }, 'Stopping');

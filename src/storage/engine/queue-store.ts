@@ -6,6 +6,7 @@ import type { Database } from '../database.js';
 import { QUEUED_TOPIC } from './save-executions.js';
 
 export function sqlQueueStore(database: Database): QueueStore {
+  const lists = database.reader().query;
   const queued = database.query.selectFrom('task').where('queue', 'is not', null);
 
   /** One step through the index for each queue, however long it is. */
@@ -21,7 +22,9 @@ export function sqlQueueStore(database: Database): QueueStore {
     },
 
     async sizes(queues) {
-      const rows = await queued
+      const rows = await lists
+        .selectFrom('task')
+        .where('queue', 'is not', null)
         .select(({ fn }) => ['queue', fn.countAll<number>().as('size')])
         .where((row) => (queues ? database.oneOf('queue', queues) : row('queue', '>=', AFTER_JOB_QUEUES)))
         .groupBy('queue')
@@ -51,7 +54,7 @@ export function sqlQueueStore(database: Database): QueueStore {
       }),
 
     async pollsSince(time) {
-      const rows = await database.query.selectFrom('task_poll').selectAll().where('polled_at', '>=', time).execute();
+      const rows = await lists.selectFrom('task_poll').selectAll().where('polled_at', '>=', time).execute();
       return rows.map((row) => ({
         queueName: row.task_type,
         domain: row.domain || undefined,

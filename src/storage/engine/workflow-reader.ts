@@ -11,10 +11,13 @@ import { workflowSizes } from './workflow-sizes.js';
 
 export function sqlWorkflowReader(database: Database, snapshots: Snapshots): WorkflowReader {
   const { query } = database;
+  // Looking up one workflow or task is quick, and must not wait behind slow searches.
+  const lists = database.reader();
 
   const read: WorkflowReader['read'] = async (ids, withTasks) => {
-    const executions = await readWithoutTasks(database, ids, snapshots);
-    if (withTasks) await loadTasks(database, executions);
+    const source = ids.length > 1 ? lists : database;
+    const executions = await readWithoutTasks(source, ids, snapshots);
+    if (withTasks) await loadTasks(source, executions);
     return executions;
   };
 
@@ -38,7 +41,7 @@ export function sqlWorkflowReader(database: Database, snapshots: Snapshots): Wor
     },
 
     async summaries(ids) {
-      const rows = await query
+      const rows = await lists.query
         .selectFrom('workflow')
         .select(['id', 'name', 'version', 'status', 'correlation_id', 'idempotency_key', 'parent_id', 'root_id'])
         .select(['start_time', 'update_time', 'end_time', 'wake_at', 'revision', 'snapshot', 'state'])
@@ -59,12 +62,12 @@ export function sqlWorkflowReader(database: Database, snapshots: Snapshots): Wor
       return new Map(rows.map(({ id, status }) => [id, status]));
     },
 
-    sizes: (ids, withTasks) => workflowSizes(database, ids, withTasks),
+    sizes: (ids, withTasks) => workflowSizes(ids.length > 1 ? lists : database, ids, withTasks),
 
     search: (search, signal) => searchWorkflows(database.reader(signal), search),
 
     async logs({ workflowId, seq }) {
-      const rows = await query
+      const rows = await lists.query
         .selectFrom('task_log')
         .select(['line', 'created_time'])
         .where('workflow_id', '=', workflowId)

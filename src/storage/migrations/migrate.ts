@@ -7,6 +7,7 @@
 import { sql } from 'kysely';
 import { SECOND } from '../../common/clock.js';
 import { StartupError } from '../../common/errors.js';
+import { giveWay } from '../../common/give-way.js';
 import type { Log } from '../../common/log.js';
 import type { Sql } from '../database.js';
 import { readMetadata, writeMetadata } from '../metadata.js';
@@ -75,14 +76,10 @@ async function runStep(target: MigrationTarget, step: PendingStep, log: Log, pos
   const details = { step: step.name, position };
   log.info(details, 'Migration step started');
   let batches = 0;
-  let reported = performance.now();
   const report = (): void => {
-    if (performance.now() - reported < REPORT_EVERY) return;
-    reported = performance.now();
     log.info({ ...details, ...(step.kind === 'batches' && { batches }) }, 'Migration step is still running');
   };
-  // SQLite never yields to a timer, so each batch reports too.
-  const timer = setInterval(report, SECOND);
+  const timer = setInterval(report, REPORT_EVERY);
   try {
     if (step.kind === 'index' && target.buildIndex) {
       await target.buildIndex(step);
@@ -90,7 +87,7 @@ async function runStep(target: MigrationTarget, step: PendingStep, log: Log, pos
     }
     while (!(await target.transaction((tx) => advance(tx, step)))) {
       batches++;
-      report();
+      await giveWay();
     }
   } finally {
     clearInterval(timer);

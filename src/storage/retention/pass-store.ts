@@ -41,7 +41,7 @@ export class SqlPassStore implements PassStore {
   }
 
   async list(start: number, size: number): Promise<PassReport[]> {
-    const passes = this.database.query.selectFrom('retention_pass').select('report').orderBy('seq', 'desc');
+    const passes = this.database.reader().query.selectFrom('retention_pass').select('report').orderBy('seq', 'desc');
     return (await passes.limit(size).offset(start).execute()).map((row) => storedJson(row.report));
   }
 
