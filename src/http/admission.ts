@@ -8,7 +8,7 @@ import { whenRequestEnds } from './request-end.js';
 
 export class Admission {
   private state: 'starting' | 'open' | 'closed' = 'starting';
-  private inHand = 0;
+  private running = 0;
   private readonly waiting: (() => void)[] = [];
   private readonly drained = new AbortController();
 
@@ -27,10 +27,10 @@ export class Admission {
     this.become('open');
   }
 
-  /** Resolves when the requests in hand have ended, or after `timeout`. */
+  /** Resolves when the running requests have ended, or after `timeout`. */
   async close(timeout: number): Promise<void> {
     this.become('closed');
-    if (this.inHand > 0) await systemClock.sleep(timeout, this.drained.signal);
+    if (this.running > 0) await systemClock.sleep(timeout, this.drained.signal);
   }
 
   private become(state: 'open' | 'closed'): void {
@@ -47,14 +47,14 @@ export class Admission {
   private enter(request: FastifyRequest, reply: FastifyReply): Unavailable | undefined {
     if (this.state === 'closed') return this.refusalIfClosed(reply);
     if (request.routeOptions.config.probe) return undefined;
-    if (this.inHand >= this.maxRequests) {
+    if (this.running >= this.maxRequests) {
       return new Unavailable(
         `The server is busy with ${this.maxRequests} other requests (downbeat.http.max-requests). Retry in a few seconds`,
       );
     }
-    this.inHand++;
+    this.running++;
     whenRequestEnds(reply.raw, () => {
-      if (--this.inHand === 0 && this.state === 'closed') this.drained.abort();
+      if (--this.running === 0 && this.state === 'closed') this.drained.abort();
     });
     return undefined;
   }

@@ -10,7 +10,7 @@ import { parseForeignJson } from '../common/json.js';
 import type { Api } from './api.js';
 import { whenRequestEnds } from './request-end.js';
 
-/** All bodies in hand may take this many times the largest. */
+/** All bodies in memory may together take this many times the largest. */
 const LARGEST_BODIES_AT_ONCE = 6;
 /** A worker's reply of this size gets through even while large bodies fill the room. */
 const SMALL_BODY_BYTES = 16 * 1024;
@@ -75,7 +75,7 @@ function interpret(request: FastifyRequest, bytes: Buffer): unknown {
 
 export function readBodies(api: Api, maxBodyBytes: number): void {
   const responses = new WeakMap<FastifyRequest, ServerResponse>();
-  let bytesInHand = 0;
+  let bytesHeld = 0;
 
   const read = async (request: FastifyRequest, payload: Readable, response: ServerResponse): Promise<Buffer> => {
     const limit = request.routeOptions.bodyLimit;
@@ -83,17 +83,17 @@ export function readBodies(api: Api, maxBodyBytes: number): void {
     const source = unpacked(request, payload);
     let held = 0;
     whenRequestEnds(response, () => {
-      bytesInHand -= held;
+      bytesHeld -= held;
       if (source !== payload) source.destroy();
     });
     return collect(source, (size, added) => {
       if (size > limit) throw tooLarge(limit);
       if (size <= SMALL_BODY_BYTES || response.req.socket.destroyed) return;
-      if (bytesInHand + added > LARGEST_BODIES_AT_ONCE * maxBodyBytes) {
-        throw new Unavailable('Too busy: too many large request bodies are in hand');
+      if (bytesHeld + added > LARGEST_BODIES_AT_ONCE * maxBodyBytes) {
+        throw new Unavailable('The server is busy with other large requests. Retry in a few seconds');
       }
       held += added;
-      bytesInHand += added;
+      bytesHeld += added;
     });
   };
 

@@ -27,7 +27,7 @@ export class ZooKeeperSession {
     this.client.connect();
   }
 
-  /** Answers with the path of a new ephemeral node. Paths made later sort after it. */
+  /** Returns the path of a new ephemeral node. Paths made later sort after it. */
   async createNumbered(folder: string, text: string): Promise<string> {
     const mode = zookeeper.CreateMode.EPHEMERAL_SEQUENTIAL;
     await this.ask<string>((done) => this.client.mkdirp(folder, done));

@@ -16,13 +16,13 @@ export type Column<Name extends Table> = keyof Row<Name> & string;
 export interface Sql {
   readonly dialect: 'sqlite' | 'postgres';
   readonly query: Kysely<Tables>;
-  /** The columns are those of the first row. Answers with how many rows were written. */
+  /** The columns are those of the first row. Returns how many rows were written. */
   insertMany<Name extends Table>(
     table: Name,
     rows: readonly Insertable<Tables[Name]>[],
     onConflict?: OnConflict<Name>,
   ): Promise<number>;
-  /** Sets the first row's other columns wherever the `keys` match. Answers with how many rows changed. */
+  /** Sets the first row's other columns wherever the `keys` match. Returns how many rows changed. */
   updateMany<Name extends Table>(
     table: Name,
     keys: readonly Column<Name>[],
@@ -35,7 +35,7 @@ export interface Sql {
     select: SelectQueryBuilder<DB, From, Output>,
     whenLocked: 'wait' | 'skip',
   ): SelectQueryBuilder<DB, From, Output>;
-  /** Makes transactions that name the same thing take turns, where there is no row to lock. */
+  /** Takes a named lock until the transaction ends, for when there is no row to lock. */
   serializeOn(name: string): Promise<void>;
   /** Tells listeners on every node, after the commit. It may be lost, so it only ever speeds things up. */
   notify(topic: string, payload?: string): Promise<void>;

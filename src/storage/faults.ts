@@ -16,6 +16,9 @@ export class DiskFull extends DatabaseFault {
   override readonly status = 507;
 
   constructor(cause: unknown) {
-    super("The database's disk is full, so the change was not stored. Work goes on once there is room.", cause);
+    super(
+      "The database's disk is full, so the change was not stored. Free some space, and work resumes by itself.",
+      cause,
+    );
   }
 }

@@ -37,7 +37,7 @@ test('requests past the limit are shed while health still answers, and room come
   expect(await send('GET', '/api/echo/a')).toMatchObject({
     status: 503,
     headers: { 'retry-after': '1' },
-    json: { retryable: true, message: expect.stringContaining('Too busy') },
+    json: { retryable: true, message: expect.stringContaining('is busy') },
   });
   expect((await send('GET', '/health')).status).toBe(200);
   for (const answer of held) answer();

@@ -143,5 +143,6 @@ test.skipIf(!postgresUrl)(
     await expect
       .poll(() => app.platform.database.health(), { timeout: 10_000 })
       .toMatchObject({ healthy: false, message: expect.stringContaining('format 99') });
+    await expect(writeMetadata(app.platform.database, 'a', '1')).rejects.toThrow('stopped firing');
   },
 );

@@ -6,7 +6,7 @@ import { settingsFrom } from '../../src/config/settings.js';
 import { readMetadata, writeMetadata } from '../../src/storage/metadata.js';
 import { FORMAT_VERSION } from '../../src/storage/migrations/formats.js';
 import { openDatabase } from '../../src/storage/open.js';
-import { Outbox } from '../../src/storage/postgres/outbox.js';
+import { NoticeQueue } from '../../src/storage/postgres/notice-queue.js';
 import { ServerClock } from '../../src/storage/postgres/server-clock.js';
 import * as servers from '../support/servers.js';
 import { emptyDatabase, postgresUrl, testLog } from '../support/stores.js';
@@ -196,7 +196,7 @@ test.skipIf(!servers.hasPostgres)(
 );
 
 test('equal notices merge while they wait, and one too long for PostgreSQL is left out', () => {
-  const [outbox, other] = [new Outbox(), new Outbox()];
+  const [outbox, other] = [new NoticeQueue(), new NoticeQueue()];
   for (const payload of ['a', 'a', 'é'.repeat(4000), 'b']) outbox.add(['topic', payload]);
   expect(outbox.take().map((text) => other.noticeIn(text)[1])).toEqual(['a', 'b']);
   expect(other.noticeIn('not ours')).toBeUndefined();

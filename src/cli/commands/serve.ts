@@ -57,7 +57,7 @@ function stopSignal(): Promise<NodeJS.Signals> {
 function exitIfStopHangs(limit: number, log: Log, isHanging = () => true): void {
   setTimeout(() => {
     if (!isHanging()) return;
-    log.error({ waited: limit }, 'Work in hand did not finish in time; it is taken up again after the next start');
+    log.error({ waited: limit }, 'Running work did not finish in time. It resumes after the next start');
     process.exit(1);
   }, limit);
 }

@@ -41,7 +41,7 @@ function writeInteger(buffer: Buffer, value: number, at: number, size: number): 
   return buffer.writeUInt32BE(value - high * 2 ** 32, buffer.writeInt32BE(high, at)) - at;
 }
 
-/** `writeValue` answers with the number of bytes that it wrote. */
+/** `writeValue` returns the number of bytes that it wrote. */
 function write(
   values: readonly unknown[],
   elementType: number,

@@ -10,7 +10,7 @@ import { endsConnection, explainPostgres, unreachable } from './faults.js';
 export const MARK_PREFIX = '/* downbeat ';
 const MARK = `${MARK_PREFIX}format ${FORMAT_VERSION} */ `;
 
-export class Silence extends DatabaseFault {
+export class NoReply extends DatabaseFault {
   constructor(ms: number) {
     super(`PostgreSQL is unavailable: no reply within ${ms} ms`);
   }
@@ -29,7 +29,7 @@ export class PostgresConnection<Client extends pg.Client = pg.Client> implements
   }
 
   /** Fails the statement under way, without waiting for the server. */
-  sever(reason: DatabaseFault): void {
+  drop(reason: DatabaseFault): void {
     this.lost ??= reason;
     this.client.connection.stream.destroy();
   }
@@ -41,14 +41,14 @@ export class PostgresConnection<Client extends pg.Client = pg.Client> implements
     if (this.lost) throw this.lost;
     let answered = false;
     // When this process was the slow one, the reply is waiting in the socket: read it before giving up.
-    const giveUp = (ms: number): void => void setImmediate(() => answered || this.sever(new Silence(ms)));
+    const giveUp = (ms: number): void => void setImmediate(() => answered || this.drop(new NoReply(ms)));
     const timer = this.timeout === undefined ? undefined : setTimeout(giveUp, this.timeout, this.timeout);
     try {
       const result = await this.client.query<Row>(MARK + text, [...values]);
       // Several statements give several results.
       return [result].flat().at(-1) ?? result;
     } catch (error) {
-      if (endsConnection(error)) this.sever(unreachable(error));
+      if (endsConnection(error)) this.drop(unreachable(error));
       throw this.lost ?? explainPostgres(error);
     } finally {
       answered = true;

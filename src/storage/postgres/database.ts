@@ -12,10 +12,10 @@ import { Topics } from '../topics.js';
 import { reachSchema } from './current-schema.js';
 import { PostgresDriver } from './driver.js';
 import { DEADLOCK, unreachable } from './faults.js';
+import { Heartbeat } from './heartbeat.js';
 import { postgresMigrationTarget } from './migration-target.js';
 import { postgresSql } from './sql.js';
 import { ignoredParameters, parameterOf } from './url-parameters.js';
-import { Watch } from './watch.js';
 
 const ATTEMPTS = 5;
 
@@ -43,25 +43,28 @@ export async function openPostgres(options: DatabaseOptions, log: Log, clock?: C
 
   const driver = new PostgresDriver(main.config, options);
   const query = new Kysely<Tables>({ dialect: driver.dialect() });
-  const topics = new Topics(log, (notice) => watch.send(notice));
-  const watch: Watch = new Watch({
+  const topics = new Topics(log, (notice) => heartbeat.send(notice));
+  const heartbeat: Heartbeat = new Heartbeat({
     config: own.config,
     timeout: options.connectTimeout,
     isDirect: directUrl !== undefined,
     log,
-    heard: (notice) => topics.deliver(notice),
-    silenced: (fault) => driver.severAll(fault),
+    onNotice: (notice) => topics.deliver(notice),
+    onNoReply: (fault) => driver.dropAll(fault),
+    onFormat(fault) {
+      driver.refusal = fault;
+    },
   });
   const close = async (): Promise<void> => {
     await driver.destroy();
-    await watch.stop();
+    await heartbeat.stop();
   };
   try {
     const target = postgresMigrationTarget(own, options, log);
     await migrate(target, log).finally(target.close);
-    await watch.start(own);
+    await heartbeat.start(own);
   } catch (error) {
-    own.connection.sever(unreachable(error));
+    own.connection.drop(unreachable(error));
     await close();
     throw error;
   }
@@ -72,7 +75,7 @@ export async function openPostgres(options: DatabaseOptions, log: Log, clock?: C
     ...postgresSql(query, { columnTypes, notify: topics.notify }),
     reader: (signal) => postgresSql(reader(signal), { columnTypes, notify: topics.notify }),
     name: 'database',
-    clock: clock ?? watch.clock,
+    clock: clock ?? heartbeat.clock,
     transaction: (work) =>
       againAfterDeadlock(log, () =>
         topics.afterCommit((notify) =>
@@ -81,7 +84,7 @@ export async function openPostgres(options: DatabaseOptions, log: Log, clock?: C
       ),
     listen: topics.listen,
     reclaimSpace: async () => false,
-    health: () => watch.health(),
+    health: () => heartbeat.health(),
     close,
   };
 }

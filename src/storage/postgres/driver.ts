@@ -15,6 +15,8 @@ import { READ_FORMAT, refuseNewerFormat } from './newer-format.js';
 type Pooled = PostgresConnection<pg.PoolClient>;
 
 export class PostgresDriver implements Driver {
+  /** While this is set, every statement fails with it. */
+  refusal: DatabaseFault | undefined;
   private readonly pool: pg.Pool;
   private readonly connections = new Map<pg.PoolClient, Pooled>();
   private readonly begin: string;
@@ -73,13 +75,14 @@ export class PostgresDriver implements Driver {
     }
   };
 
-  severAll(reason: DatabaseFault): void {
-    for (const connection of this.connections.values()) connection.sever(reason);
+  dropAll(reason: DatabaseFault): void {
+    for (const connection of this.connections.values()) connection.drop(reason);
   }
 
   async init(): Promise<void> {}
 
   async acquireConnection(): Promise<Pooled> {
+    if (this.refusal) throw this.refusal;
     const client = await this.pool.connect().catch((error: unknown) => Promise.reject(unreachable(error)));
     const connection = this.connections.get(client) ?? new PostgresConnection(client, this.timeout);
     this.connections.set(client, connection);
@@ -95,7 +98,7 @@ export class PostgresDriver implements Driver {
       refuseNewerFormat(await connection.run(this.begin));
     } catch (error) {
       // BEGIN may have taken effect, and nothing would roll it back.
-      connection.sever(unreachable(error));
+      connection.drop(unreachable(error));
       throw error;
     }
   }
@@ -107,7 +110,7 @@ export class PostgresDriver implements Driver {
 
   /** Never throws, so that the caller sees the fault that ended the transaction. */
   async rollbackTransaction(connection: PostgresConnection): Promise<void> {
-    await connection.run('ROLLBACK').catch((error: unknown) => connection.sever(unreachable(error)));
+    await connection.run('ROLLBACK').catch((error: unknown) => connection.drop(unreachable(error)));
   }
 
   destroy(): Promise<void> {

@@ -9,7 +9,7 @@ import { MARK_PREFIX, type PostgresConnection } from './connection.js';
 
 export const FROZEN_AFTER = 5 * SECOND;
 
-/** A role may end its own sessions. Answers with how many were ended. */
+/** A role may end its own sessions. Returns how many were ended. */
 export async function endFrozenSessions(connection: PostgresConnection): Promise<number> {
   const { rows } = await connection.run(
     `SELECT pg_terminate_backend(pid) FROM pg_stat_activity

@@ -9,8 +9,10 @@ import { FORMAT_KEY, FORMAT_VERSION, newerFormatMessage } from '../migrations/fo
 
 export const READ_FORMAT = `SELECT value FROM downbeat_fact WHERE name = '${FORMAT_KEY}'`;
 
+export class NewerFormat extends DatabaseFault {}
+
 /** Takes the result of READ_FORMAT. */
 export function refuseNewerFormat({ rows }: pg.QueryResult<{ value: string }>): void {
   const found = Number(rows[0]?.value);
-  if (found > FORMAT_VERSION) throw new DatabaseFault(`This node has stopped firing. ${newerFormatMessage(found)}`);
+  if (found > FORMAT_VERSION) throw new NewerFormat(`This node has stopped firing. ${newerFormatMessage(found)}`);
 }

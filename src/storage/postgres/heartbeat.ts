@@ -12,11 +12,11 @@ import { Loop } from '../../common/lifecycle.js';
 import type { Log } from '../../common/log.js';
 import { DatabaseFault } from '../faults.js';
 import type { Notice } from '../topics.js';
-import { type PostgresConnection, Silence } from './connection.js';
+import { NoReply, type PostgresConnection } from './connection.js';
 import { unreachable } from './faults.js';
 import { endFrozenSessions } from './frozen-nodes.js';
-import { READ_FORMAT, refuseNewerFormat } from './newer-format.js';
-import { Outbox } from './outbox.js';
+import { NewerFormat, READ_FORMAT, refuseNewerFormat } from './newer-format.js';
+import { NoticeQueue } from './notice-queue.js';
 import { ServerClock } from './server-clock.js';
 import { openSession, type Session } from './session.js';
 
@@ -24,26 +24,28 @@ const HEARTBEAT = SECOND;
 /** Notices of this long gather into one statement. */
 const GATHERING = 5;
 
-interface WatchOptions {
+interface HeartbeatOptions {
   config: pg.ClientConfig;
   timeout: number;
   /** Listen even if the connection seems to go through a pooler. */
   isDirect: boolean;
   log: Log;
-  heard(notice: Notice): void;
+  onNotice(notice: Notice): void;
   /** The server has gone quiet without closing anything, so the pool's connections are probably dead too. */
-  silenced(fault: DatabaseFault): void;
+  onNoReply(fault: DatabaseFault): void;
+  /** Called after each beat, with a fault if the database has been migrated past this version. */
+  onFormat(fault: NewerFormat | undefined): void;
 }
 
-export class Watch {
+export class Heartbeat {
   readonly clock = new ServerClock();
-  private readonly outbox = new Outbox();
+  private readonly unsent = new NoticeQueue();
   private readonly loop: Loop;
   private session: Session | undefined;
   private nextBeat = 0;
   private outage: string | undefined;
 
-  constructor(private readonly options: WatchOptions) {
+  constructor(private readonly options: HeartbeatOptions) {
     this.loop = new Loop({
       name: 'database',
       clock: systemClock,
@@ -65,11 +67,11 @@ export class Watch {
     this.session = undefined;
     if (session) await this.sendNotices(session).catch(() => {});
     void session?.connection.client.end();
-    session?.connection.sever(new DatabaseFault('The database is closed'));
+    session?.connection.drop(new DatabaseFault('The database is closed'));
   }
 
   send(notice: Notice): void {
-    this.outbox.add(notice);
+    this.unsent.add(notice);
     this.loop.wake();
   }
 
@@ -82,13 +84,15 @@ export class Watch {
       const session = await this.connected();
       if (this.outage !== undefined || performance.now() >= this.nextBeat) await this.beat(session.connection);
       this.outage = undefined;
+      this.options.onFormat(undefined);
       if (await this.sendNotices(session)) await systemClock.sleep(GATHERING, stopping);
       return this.nextBeat - performance.now();
     } catch (error) {
       const fault = unreachable(error);
       this.outage = messageOf(fault);
-      this.session?.connection.sever(fault);
-      if (fault instanceof Silence) this.options.silenced(fault);
+      this.session?.connection.drop(fault);
+      if (fault instanceof NoReply) this.options.onNoReply(fault);
+      if (fault instanceof NewerFormat) this.options.onFormat(fault);
       throw fault;
     }
   }
@@ -103,8 +107,8 @@ export class Watch {
     this.session = session;
     connection.client.on('error', () => this.loop.wake());
     connection.client.on('notification', ({ payload = '' }) => {
-      const notice = this.outbox.noticeIn(payload);
-      if (notice) this.options.heard(notice);
+      const notice = this.unsent.noticeIn(payload);
+      if (notice) this.options.onNotice(notice);
     });
     if (this.options.isDirect || !isPooled) await connection.run(`LISTEN ${channel}`);
     return session;
@@ -125,7 +129,7 @@ export class Watch {
   }
 
   private async sendNotices({ connection, channel }: Session): Promise<boolean> {
-    const messages = this.outbox.take();
+    const messages = this.unsent.take();
     if (messages.length === 0) return false;
     await connection.run('SELECT count(pg_notify($1, message)) FROM unnest($2::text[]) AS message', [
       channel,

@@ -10,7 +10,7 @@ const MOST_WAITING = 10_000;
 
 const message = z.tuple([z.string(), z.string(), z.string()]);
 
-export class Outbox {
+export class NoticeQueue {
   private readonly node = randomUUID();
   private readonly waiting = new Set<string>();
 
