@@ -32,6 +32,8 @@ onEachStore("the scheduler's routes", (store) => {
       schedule('min', { scheduleStartTime: 0, description: null, unknown: 1, orgId: 'x' }),
     );
     expect(saved).toStrictEqual({
+      warnings: [expect.stringContaining('unknown is not a field')],
+      warningDetails: [expect.objectContaining({ field: 'unknown' })],
       name: 'min',
       cronExpression: '0 0 9 * * MON-FRI',
       zoneId: 'UTC',

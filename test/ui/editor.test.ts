@@ -93,7 +93,8 @@ describeInBrowser('the editor', () => {
 
   test('errors stand at their fields, and a name that is taken overwrites nothing', async () => {
     const app = await testApp();
-    const existing = await saveSchedule(app, 'billing');
+    await saveSchedule(app, 'billing');
+    const existing = await app.get(apiPathOf('billing'));
     const page = await openPage(app, '/new', { refusals: ['400', '404', '409'] });
 
     await field(page, 'Cron').fill('0 61 2 * * *');

@@ -10,7 +10,7 @@ import { NotFound } from '../../common/errors.js';
 import type { Routes } from '../api.js';
 
 const BUILT_PAGE = fileURLToPath(new URL('../../../dist/ui', import.meta.url));
-const SECTIONS = ['schedules', 'new', 'runs', 'alerts', 'load', 'retention', 'calendars'];
+const SECTIONS = ['schedules', 'new', 'runs', 'workflows', 'alerts', 'load', 'retention', 'calendars'];
 const PAGE_PATHS = ['/', ...SECTIONS.flatMap((section) => [`/${section}`, `/${section}/*`])];
 const NONCE_PLACEHOLDER = '__CSP_NONCE__';
 

@@ -1,9 +1,10 @@
 /** The questions that several pages ask. */
 
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { useMemo } from 'react';
 import { answer, api } from './client.js';
 import { SLOW } from './query-client.js';
-import type { AlertChannel, Calendar, Preview, Schedule, Tag, Timing } from './types.js';
+import type { AlertChannel, Calendar, Preview, Schedule, Tag, Timing, WorkflowDef } from './types.js';
 
 export function fetchSchedule(name: string): Promise<Schedule> {
   return answer(api.GET('/api/scheduler/schedules/{name}', { params: { path: { name } } }));
@@ -29,13 +30,15 @@ export function useKnownTags(): Tag[] {
   return useQuery({ queryKey: ['tags'], queryFn, refetchInterval: SLOW }).data ?? [];
 }
 
+export function useWorkflowDefinitions(refetchInterval: number | false = false): UseQueryResult<WorkflowDef[]> {
+  const queryFn = (): Promise<WorkflowDef[]> => answer(api.GET('/api/metadata/workflow'));
+  return useQuery({ queryKey: ['workflow-definitions'], queryFn, refetchInterval, staleTime: SLOW });
+}
+
 /** Undefined until they are known. */
 export function useWorkflowNames(): string[] | undefined {
-  const queryFn = async (): Promise<string[]> => {
-    const definitions = await answer(api.GET('/api/metadata/workflow'));
-    return [...new Set(definitions.map(({ name }) => name))].sort();
-  };
-  return useQuery({ queryKey: ['workflow-names'], queryFn, refetchInterval: false, staleTime: SLOW }).data;
+  const { data } = useWorkflowDefinitions();
+  return useMemo(() => data && [...new Set(data.map(({ name }) => name))].sort(), [data]);
 }
 
 export function useAlertChannels(): UseQueryResult<AlertChannel[]> {

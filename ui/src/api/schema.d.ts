@@ -600,6 +600,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/scheduler/warnings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The warnings that saving these schedules and definitions would give. Nothing is saved */
+        post: operations["getWarnings"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/tasks/{taskId}/log": {
         parameters: {
             query?: never;
@@ -1380,6 +1397,22 @@ export interface components {
                 field: string;
                 value: string | number;
             };
+        };
+        Warnings: {
+            /** @description One list for each item, in order. An invalid item has none */
+            schedules: components["schemas"]["Warning"][][];
+            /** @description One list for each item, in order. An invalid item has none */
+            workflows: components["schemas"]["Warning"][][];
+            /** @description One list for each item, in order. An invalid item has none */
+            tasks: components["schemas"]["Warning"][][];
+        };
+        WarningsRequestInput: {
+            /** @default [] */
+            schedules?: unknown[];
+            /** @default [] */
+            workflows?: unknown[];
+            /** @default [] */
+            tasks?: unknown[];
         };
         Workflow: {
             workflowId: string;
@@ -3746,6 +3779,48 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Tag"][];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getWarnings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WarningsRequestInput"];
+            };
+        };
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Warnings"];
                 };
             };
             /** @description The request was refused; the message says why */

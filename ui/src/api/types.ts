@@ -24,6 +24,8 @@ export type SlotRecord = Schemas['SlotRecord'];
 export type Tag = Schemas['Tag'];
 export type Task = Schemas['Task'];
 export type UpcomingLoad = Schemas['UpcomingLoad'];
+export type Warning = Schemas['Warning'];
+export type WorkflowDef = Schemas['WorkflowDef'];
 export type Workflow = Schemas['Workflow'];
 
 type BodyOf<Path extends keyof paths> = paths[Path] extends {

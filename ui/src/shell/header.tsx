@@ -17,6 +17,7 @@ import classes from './shell.module.css';
 const SECTIONS = [
   { label: 'Schedules', to: paths.schedules, covers: /^\/($|schedules|new|runs)/ },
   { label: 'Alerts', to: paths.alerts, covers: /^\/alerts/ },
+  { label: 'Workflows', to: paths.workflows, covers: /^\/workflows/ },
   { label: 'Upcoming load', to: paths.load, covers: /^\/load/ },
   { label: 'Retention', to: paths.retention, covers: /^\/retention/ },
   { label: 'Calendars', to: paths.calendars, covers: /^\/calendars/ },

@@ -5,10 +5,13 @@ import { useLocation } from 'react-router';
 export const paths = {
   schedules: '/',
   newSchedule: '/new',
+  newScheduleOf: (workflow: string): string => `/new?${new URLSearchParams({ workflow })}`,
+  newUrlCall: '/new?starts=url',
   copyOfSchedule: (name: string): string => `/new?${new URLSearchParams({ copy: name })}`,
   schedule: (name: string): string => `/schedules/${encodeURIComponent(name)}`,
   editSchedule: (name: string): string => `${paths.schedule(name)}/edit`,
   run: (workflowId: string): string => `/runs/${encodeURIComponent(workflowId)}`,
+  workflows: '/workflows',
   alerts: '/alerts',
   load: '/load',
   retention: '/retention',

@@ -33,6 +33,7 @@ const pages: RouteObject[] = [
   },
   page('schedules/:name', async () => (await import('../pages/schedule/schedule-page.js')).SchedulePage),
   page('runs/:id', async () => (await import('../pages/run/run-page.js')).RunPage),
+  page('workflows', async () => (await import('../pages/workflows/workflows-page.js')).WorkflowsPage),
   page('alerts', async () => (await import('../pages/alerts/alerts-page.js')).AlertsPage),
   page('load', async () => (await import('../pages/load/load-page.js')).LoadPage),
   page('retention/:tab?', async () => (await import('../pages/retention/retention-page.js')).RetentionPage),

@@ -1,5 +1,6 @@
 /** What the editor's fields hold, and how that becomes a schedule. A field that was not touched changes nothing. */
 
+import { urlCallOf } from '../../../../src/common/url-call.js';
 import { parseTypedObject, stringifyJson } from '../../api/json.js';
 import type { Policy, Schedule, ScheduleRequest, Tag, Timing } from '../../api/types.js';
 import { numberIn } from '../../components/number-in.js';
@@ -7,6 +8,7 @@ import { tagTexts } from '../../components/tag-links.js';
 import { type Cron, cronsOf } from '../../schedule-words/state.js';
 import { SECOND } from '../../time/format.js';
 import { fromWallClock, shownZone, toWallClock, VIEWER_ZONE } from '../../time/zones.js';
+import { type CallDraft, callDraftOf, startOfCall } from './url-call-draft.js';
 
 /** `key` tells a row from its neighbours while rows come and go. */
 type Row<Fields> = Fields & { key: string };
@@ -21,6 +23,8 @@ export interface Draft {
   /** As typed, on the wall clock of the first cron's zone. They stay as they are when the zone changes. */
   scheduleStartTime: string;
   scheduleEndTime: string;
+  starts: 'workflow' | 'url';
+  call: CallDraft;
   workflow: string;
   version: number | string;
   input: string;
@@ -56,6 +60,7 @@ export const zoneOf = (crons: readonly Cron[]): string => shownZone(crons[0]?.zo
 export function draftOf(schedule: Schedule, tags: readonly Tag[]): Draft {
   const { startWorkflowRequest: request, policy = {} } = schedule;
   const wallClock = (time = 0): string => (time ? toWallClock(time, zoneOf(cronsOf(schedule))) : '');
+  const call = urlCallOf(request.workflowDef);
   return {
     name: schedule.name,
     description: schedule.description ?? '',
@@ -64,7 +69,9 @@ export function draftOf(schedule: Schedule, tags: readonly Tag[]): Draft {
     crons: cronsOf(schedule).map((cron, index) => ({ ...cron, key: String(index) })),
     scheduleStartTime: wallClock(schedule.scheduleStartTime),
     scheduleEndTime: wallClock(schedule.scheduleEndTime),
-    workflow: request.name,
+    starts: call ? 'url' : 'workflow',
+    call: callDraftOf(call),
+    workflow: call ? '' : request.name,
     version: request.version || '',
     input: Object.keys(request.input).length > 0 ? stringifyJson(request.input, 2) : '',
     correlationId: request.correlationId ?? '',
@@ -151,6 +158,17 @@ export function editedTiming(stored: Schedule, edit: Edit): Timing & { policy?: 
   };
 }
 
+function editedTarget(edit: Edit): Partial<ScheduleRequest['startWorkflowRequest']> | undefined {
+  const { before, after } = edit;
+  const [name, version] = [after.workflow, numberIn(after.version)];
+  if (after.starts === 'url') {
+    const start = startOfCall(after.call);
+    return before.starts === 'url' ? ifTouched(edit, 'call', start) : start;
+  }
+  if (before.starts === 'url') return { name, version, workflowDef: undefined };
+  return { ...ifTouched(edit, 'workflow', { name }), ...ifTouched(edit, 'version', { version }) };
+}
+
 export const nameOf = ({ after, isNew }: Edit): string => (isNew ? after.name.trim() : after.name);
 
 /** For an existing schedule it says nothing of a pause, so the server keeps whichever there is. */
@@ -166,8 +184,7 @@ export function editedSchedule(stored: Schedule, edit: Edit): ScheduleRequest {
     ...editedTiming(stored, edit),
     startWorkflowRequest: {
       ...stored.startWorkflowRequest,
-      ...ifTouched(edit, 'workflow', { name: after.workflow }),
-      ...ifTouched(edit, 'version', { version: numberIn(after.version) }),
+      ...editedTarget(edit),
       ...ifTouched(edit, 'input', { input: parseTypedObject(after.input) }),
       ...ifTouched(edit, 'correlationId', { correlationId: after.correlationId.trim() || undefined }),
       ...ifTouched(edit, 'priority', { priority: numberIn(after.priority) ?? 0 }),

@@ -10,6 +10,7 @@ import { NotFoundPage } from '../../shell/dead-ends.js';
 import { useNameInPath } from '../../shell/paths.js';
 import { BLANK_SCHEDULE } from './draft.js';
 import { Editor } from './editor.js';
+import { callDraftOf, startOfCall } from './url-call-draft.js';
 
 function EditorOf({ name, isNew }: { name: string; isNew: boolean }): ReactNode {
   // Read once, never from an earlier visit, and then held here: the cache forgets it during a log-in.
@@ -33,8 +34,12 @@ function EditorOf({ name, isNew }: { name: string; isNew: boolean }): ReactNode 
 }
 
 export function NewSchedulePage(): ReactNode {
-  const copied = useQueryString().get('copy');
-  return copied ? <EditorOf key={copied} name={copied} isNew /> : <Editor isNew schedule={BLANK_SCHEDULE} tags={[]} />;
+  const { get } = useQueryString();
+  const copied = get('copy');
+  if (copied) return <EditorOf key={copied} name={copied} isNew />;
+  const call = get('starts') === 'url' ? startOfCall(callDraftOf(undefined)) : undefined;
+  const startWorkflowRequest = { ...BLANK_SCHEDULE.startWorkflowRequest, name: get('workflow') ?? '', ...call };
+  return <Editor isNew schedule={{ ...BLANK_SCHEDULE, startWorkflowRequest }} tags={[]} />;
 }
 
 export function EditSchedulePage(): ReactNode {

@@ -15,12 +15,14 @@ import { paths } from '../../shell/paths.js';
 import { type Draft, draftOf, editedTiming, nameOf, zoneOf } from './draft.js';
 import classes from './editor.module.css';
 import { fieldErrorsOf, isAllAtFields } from './field-errors.js';
+import { FieldWarnings, WarningsProvider } from './field-warnings.js';
 import { IdentityFields } from './identity-fields.js';
 import { LeaveGuard } from './leave-guard.js';
 import { PolicyFields } from './policy-fields.js';
 import { PreviewPanel, usePreview } from './preview-panel.js';
 import { createSchedule, saveTags, updateSchedule } from './save.js';
 import { TimingFields } from './timing-fields.js';
+import { problemInCall } from './url-call-draft.js';
 import { problemInInput, WorkflowFields } from './workflow-fields.js';
 
 interface EditorProps {
@@ -34,8 +36,8 @@ export function Editor({ schedule, tags, isNew }: EditorProps): ReactNode {
   const [before] = useState(() => draftOf(schedule, tags));
   const form = useForm<Draft>({
     initialValues: before,
-    validate: { input: problemInInput },
-    validateInputOnBlur: ['input'],
+    validate: { call: problemInCall, input: problemInInput },
+    validateInputOnBlur: ['call.headers', 'input'],
   });
   const edit = { before, after: form.values, isNew };
   const name = nameOf(edit);
@@ -70,39 +72,45 @@ export function Editor({ schedule, tags, isNew }: EditorProps): ReactNode {
   const back = isNew ? { label: 'Schedules', to: paths.schedules } : { label: name, to: paths.schedule(name) };
   return (
     <Page title={isNew ? 'New schedule' : 'Edit schedule'} parent={back}>
-      <form ref={element} className={classes.editor} onSubmit={onSubmit(submit)}>
-        <IdentityFields form={form} isNew={isNew} />
-        <TimingFields
-          form={form}
-          zone={zone}
-          liveErrors={fieldErrorsOf(preview.error)}
-          meaning={preview.data?.description}
-        />
-        <div className={classes.preview}>
-          <PreviewPanel
-            preview={preview}
+      <WarningsProvider form={form} stored={schedule} edit={edit}>
+        <form ref={element} className={classes.editor} onSubmit={onSubmit(submit)}>
+          <IdentityFields form={form} isNew={isNew} />
+          <TimingFields
+            form={form}
             zone={zone}
-            pause={isPaused ? (isNew ? '' : pauseInWords(schedule)) : undefined}
+            liveErrors={fieldErrorsOf(preview.error)}
+            meaning={preview.data?.description}
           />
-        </div>
-        <WorkflowFields form={form} isInline={schedule.startWorkflowRequest.workflowDef !== undefined} />
-        <PolicyFields form={form} />
-        <div className={classes.footer}>
-          {save.error && !isAllAtFields(save.error) && (
-            <Notice tone="bad" title="Not saved">
-              {save.error.message}
-            </Notice>
-          )}
-          <Group gap="xs">
-            <Button type="submit" loading={save.isPending}>
-              {isNew ? 'Create schedule' : 'Save changes'}
-            </Button>
-            <Button component={Link} to={back.to} variant="default">
-              Cancel
-            </Button>
-          </Group>
-        </div>
-      </form>
+          <div className={classes.preview}>
+            <PreviewPanel
+              preview={preview}
+              zone={zone}
+              pause={isPaused ? (isNew ? '' : pauseInWords(schedule)) : undefined}
+            />
+          </div>
+          <WorkflowFields
+            form={form}
+            isInline={before.starts !== 'url' && schedule.startWorkflowRequest.workflowDef !== undefined}
+          />
+          <PolicyFields form={form} />
+          <div className={classes.footer}>
+            <FieldWarnings at="policy" />
+            {save.error && !isAllAtFields(save.error) && (
+              <Notice tone="bad" title="Not saved">
+                {save.error.message}
+              </Notice>
+            )}
+            <Group gap="xs">
+              <Button type="submit" loading={save.isPending}>
+                {isNew ? 'Create schedule' : 'Save changes'}
+              </Button>
+              <Button component={Link} to={back.to} variant="default">
+                Cancel
+              </Button>
+            </Group>
+          </div>
+        </form>
+      </WarningsProvider>
       <LeaveGuard isDirty={JSON.stringify(before) !== JSON.stringify(form.values)} />
     </Page>
   );

@@ -93,11 +93,6 @@ export function PreviewPanel({ preview: { data, error }, zone, pause }: PreviewP
   }
   return (
     <Stack gap="sm">
-      {data.warnings.map((warning) => (
-        <Notice key={warning} tone="warn">
-          {warning}
-        </Notice>
-      ))}
       {pause !== undefined && (
         <Notice tone="warn" title="Paused">
           {pause && `${pause}. `}It stays paused when you save. These runs start only once it is resumed.

@@ -4,7 +4,7 @@ import { Button, type ComboboxLikeProps, Group, SimpleGrid, Stack, Text, TextInp
 import type { UseFormReturnType } from '@mantine/form';
 import { randomId } from '@mantine/hooks';
 import { Plus } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { serverNow } from '../../api/connection.js';
 import { WallClockField } from '../../components/instant-field.js';
 import { Panel } from '../../components/panel.js';
@@ -14,6 +14,7 @@ import { serverZoneNames } from '../../time/zone-table.js';
 import { dateIn, VIEWER_ZONE } from '../../time/zones.js';
 import type { Draft } from './draft.js';
 import classes from './editor.module.css';
+import { FieldWarnings } from './field-warnings.js';
 import { RemoveButton } from './remove-button.js';
 
 const PRESETS = {
@@ -67,30 +68,33 @@ export function TimingFields({ form, zone, liveErrors, meaning }: TimingFieldsPr
     <Panel title="When" actions={add}>
       <Stack gap="sm">
         {crons.map(({ key }, index) => (
-          <div key={key} className={classes.row}>
-            <TextInput
-              label={crons.length > 1 ? `Cron ${index + 1}` : 'Cron'}
-              description="Six fields from the seconds, a crontab or Quartz line, @every or @at"
-              flex="1 1 16rem"
-              styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
-              autoComplete="off"
-              autoCapitalize="none"
-              spellCheck={false}
-              {...field(`crons.${index}.cronExpression`)}
-            />
-            <SuggestField
-              label={crons.length > 1 ? `Zone ${index + 1}` : 'Zone'}
-              placeholder="The server's zone"
-              flex="1 1 16rem"
-              data={zones()}
-              filter={matchZones}
-              selectFirstOptionOnChange={!zones().includes(crons[index]?.zoneId ?? '')}
-              {...field(`crons.${index}.zoneId`)}
-            />
-            {crons.length > 1 && (
-              <RemoveButton label={`Remove cron ${index + 1}`} onClick={() => form.removeListItem('crons', index)} />
-            )}
-          </div>
+          <Fragment key={key}>
+            <div className={classes.row}>
+              <TextInput
+                label={crons.length > 1 ? `Cron ${index + 1}` : 'Cron'}
+                description="Six fields from the seconds, a crontab or Quartz line, @every or @at"
+                flex="1 1 16rem"
+                styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
+                autoComplete="off"
+                autoCapitalize="none"
+                spellCheck={false}
+                {...field(`crons.${index}.cronExpression`)}
+              />
+              <SuggestField
+                label={crons.length > 1 ? `Zone ${index + 1}` : 'Zone'}
+                placeholder="The server's zone"
+                flex="1 1 16rem"
+                data={zones()}
+                filter={matchZones}
+                selectFirstOptionOnChange={!zones().includes(crons[index]?.zoneId ?? '')}
+                {...field(`crons.${index}.zoneId`)}
+              />
+              {crons.length > 1 && (
+                <RemoveButton label={`Remove cron ${index + 1}`} onClick={() => form.removeListItem('crons', index)} />
+              )}
+            </div>
+            <FieldWarnings at={`cron ${index}`} />
+          </Fragment>
         ))}
         <Text fw={550} size="md" mih="1.5em" aria-live="polite">
           {meaning}
@@ -122,6 +126,7 @@ export function TimingFields({ form, zone, liveErrors, meaning }: TimingFieldsPr
             {...field('scheduleEndTime')}
           />
         </SimpleGrid>
+        <FieldWarnings at="bounds" />
       </Stack>
     </Panel>
   );
