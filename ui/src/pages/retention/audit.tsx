@@ -7,11 +7,13 @@ import type { ReactNode } from 'react';
 import { answer, api } from '../../api/client.js';
 import { SLOW } from '../../api/query-client.js';
 import type { AuditEntry } from '../../api/types.js';
+import { CopyButton } from '../../components/copy-button.js';
 import { type Column, DataTable } from '../../components/data-table.js';
 import { Empty } from '../../components/empty.js';
 import { Loaded } from '../../components/loaded.js';
 import { Pager } from '../../components/pager.js';
 import { Panel } from '../../components/panel.js';
+import { RunLink } from '../../components/run-link.js';
 import { SearchField } from '../../components/search-field.js';
 import { Status, verdictOf } from '../../components/status.js';
 import { Time } from '../../components/times.js';
@@ -21,9 +23,10 @@ const PAGE_SIZE = 50;
 const DELETERS = [
   { value: 'cleaner', label: 'The cleaner' },
   { value: 'request', label: 'A request' },
+  { value: 'erasure', label: 'An erasure' },
 ] as const;
 
-function withNote(main: string, note: string | undefined): ReactNode {
+function withNote(main: ReactNode, note: string | undefined): ReactNode {
   return (
     <>
       {main}
@@ -34,17 +37,47 @@ function withNote(main: string, note: string | undefined): ReactNode {
   );
 }
 
-function deleterOf({ by, actor }: AuditEntry): string {
-  return `${by === 'cleaner' ? 'The cleaner' : 'A request'}${actor && ` (${actor})`}`;
+function deleterOf({ by, actor, address }: AuditEntry): string {
+  const who = [actor, address].filter(Boolean).join(', ');
+  return `${DELETERS.find(({ value }) => value === by)?.label}${who && ` (${who})`}`;
+}
+
+function workflowOf({ workflowName, workflowId, archive, correlationId, schedule }: AuditEntry): ReactNode {
+  const origin = [schedule && `Schedule ${schedule}`, correlationId && `Correlation id ${correlationId}`].filter(
+    Boolean,
+  );
+  const id = archive ? (
+    <RunLink id={workflowId} />
+  ) : (
+    <Text span ff="monospace" fz="xs">
+      {workflowId}
+    </Text>
+  );
+  return withNote(
+    <>
+      {workflowName}
+      <div>
+        {id} <CopyButton text={workflowId} label="Copy the id" />
+      </div>
+    </>,
+    origin.join(' · '),
+  );
 }
 
 const COLUMNS: Column<AuditEntry>[] = [
   { title: 'Deleted', cell: ({ deletedAt }) => <Time at={deletedAt} /> },
-  { title: 'Workflow', cell: ({ workflowName, workflowId }) => withNote(workflowName, workflowId) },
+  { title: 'Workflow', cell: workflowOf },
   { title: 'Status', cell: ({ status }) => <Status {...verdictOf(status)} /> },
   { title: 'Ended', cell: ({ endTime }) => <Time at={endTime} /> },
-  { title: 'By', cell: (entry) => withNote(deleterOf(entry), entry.rule) },
-  { title: 'Archive', cell: ({ archive }) => withNote('', archive ?? 'None') },
+  { title: 'By', cell: (entry) => withNote(deleterOf(entry), entry.rule ?? entry.reason) },
+  {
+    title: 'Archive',
+    cell: ({ archive, archiveSha256 }) => (
+      <Text size="xs" c="dimmed" title={archiveSha256 && `SHA-256 ${archiveSha256}`}>
+        {archive ?? 'None'}
+      </Text>
+    ),
+  },
 ];
 
 export function Audit(): ReactNode {
@@ -52,6 +85,7 @@ export function Audit(): ReactNode {
   const filters = {
     workflowId: get('workflowId')?.trim(),
     workflowName: get('workflowName'),
+    correlationId: get('correlationId')?.trim(),
     passId: get('passId'),
     by: DELETERS.find(({ value }) => value === get('by'))?.value,
   };
@@ -71,6 +105,11 @@ export function Audit(): ReactNode {
           label="Exact workflow name"
           value={filters.workflowName}
           onChange={(workflowName) => set({ workflowName })}
+        />
+        <SearchField
+          label="Correlation id"
+          value={get('correlationId')}
+          onChange={(correlationId) => set({ correlationId })}
         />
         <Select
           aria-label="Deleted by"
@@ -93,13 +132,7 @@ export function Audit(): ReactNode {
             <Empty icon={ScrollText} title={isFiltered ? 'No deletion matches' : 'Nothing has been deleted'} />
           ) : (
             <>
-              <DataTable
-                label="Audit trail"
-                columns={COLUMNS}
-                rows={results}
-                keyOf={(row) => `${row.workflowId} ${row.deletedAt}`}
-                wide
-              />
+              <DataTable label="Audit trail" columns={COLUMNS} rows={results} keyOf={(row) => row.id} wide />
               <Pager total={totalHits} size={PAGE_SIZE} />
             </>
           )

@@ -1,37 +1,103 @@
-/** Workflows that nothing may delete until their hold is released. */
+/** Workflows that nothing may delete until their holds are released. */
 
-import { Button, Text, TextInput } from '@mantine/core';
-import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { Button, Code, Group, Stack } from '@mantine/core';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Lock, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { problemAt } from '../../api/api-error.js';
 import { answer, api } from '../../api/client.js';
+import { Allowed } from '../../api/permissions.js';
 import type { Hold } from '../../api/types.js';
-import { ActionDialog } from '../../components/action-dialog.js';
 import { type Column, DataTable } from '../../components/data-table.js';
 import { Empty } from '../../components/empty.js';
 import { Loaded } from '../../components/loaded.js';
 import { OpenPager } from '../../components/pager.js';
 import { Panel } from '../../components/panel.js';
 import { RunLink } from '../../components/run-link.js';
-import { Time } from '../../components/times.js';
+import { Time, ZonedTime } from '../../components/times.js';
 import { useQueryString } from '../../components/use-query-string.js';
+import { countOf } from '../../time/format.js';
+import { HoldDialog, type LegalHold, ReleaseDialog } from './hold-dialogs.js';
 
 const PAGE_SIZE = 50;
 
+/** A hold with a name, or one that the API placed on a single run. */
+type Row = LegalHold | Hold;
+
+function Conditions({ hold }: { hold: LegalHold }): ReactNode {
+  const { workflowIds = [], correlationId, workflow, schedule, from, to } = hold;
+  const texts = { 'Correlation id': correlationId, Workflows: workflow, Schedule: schedule };
+  return (
+    <Stack gap={2}>
+      {workflowIds.slice(0, 3).map((id) => (
+        <RunLink key={id} id={id} short />
+      ))}
+      {workflowIds.length > 3 && <div>and {countOf(workflowIds.length - 3, 'more run')}</div>}
+      {Object.entries(texts).map(
+        ([label, text]) =>
+          text !== undefined && (
+            <div key={label}>
+              {label} <Code>{text}</Code>
+            </div>
+          ),
+      )}
+      {from !== undefined && (
+        <div>
+          From <ZonedTime at={from} />
+        </div>
+      )}
+      {to !== undefined && (
+        <div>
+          Until <ZonedTime at={to} />
+        </div>
+      )}
+    </Stack>
+  );
+}
+
+/** Both kinds are paged side by side, so a page has up to twice `PAGE_SIZE` rows. */
+async function fetchPage(page: number): Promise<{ rows: Row[]; hasMore: boolean }> {
+  const params = { query: { start: (page - 1) * PAGE_SIZE, size: PAGE_SIZE + 1 } };
+  const lists: Row[][] = await Promise.all([
+    answer(api.GET('/api/retention/legal-holds', { params })),
+    answer(api.GET('/api/retention/holds', { params })),
+  ]);
+  return {
+    rows: lists.flatMap((list) => list.slice(0, PAGE_SIZE)),
+    hasMore: lists.some((list) => list.length > PAGE_SIZE),
+  };
+}
+
 export function Holds(): ReactNode {
   const { page } = useQueryString();
-  const [isAdding, setAdding] = useState(false);
-  const [releasing, setReleasing] = useState<Hold>();
-  const query = { start: (page - 1) * PAGE_SIZE, size: PAGE_SIZE + 1 };
+  const [editing, setEditing] = useState<{ hold?: LegalHold }>();
+  const [releasing, setReleasing] = useState<Row>();
   const holds = useQuery({
-    queryKey: ['holds', query],
-    queryFn: () => answer(api.GET('/api/retention/holds', { params: { query } })),
+    queryKey: ['holds', page],
+    queryFn: () => fetchPage(page),
     placeholderData: keepPreviousData,
   });
-  const columns: Column<Hold>[] = [
-    { title: 'Workflow', cell: (hold) => hold.workflowName },
-    { title: 'Run', cell: (hold) => <RunLink id={hold.workflowId} short /> },
+  const actionsOf = (hold: Row): ReactNode => (
+    <Group gap="xs" justify="flex-end" wrap="nowrap">
+      {'name' in hold && (
+        <Allowed to="operate">
+          <Button variant="default" size="xs" onClick={() => setEditing({ hold })}>
+            Edit
+          </Button>
+        </Allowed>
+      )}
+      <Allowed to="admin">
+        <Button variant="default" size="xs" onClick={() => setReleasing(hold)}>
+          Release
+        </Button>
+      </Allowed>
+    </Group>
+  );
+  const columns: Column<Row>[] = [
+    { title: 'Hold', cell: (hold) => ('name' in hold ? hold.name : `One run of ${hold.workflowName}`) },
+    {
+      title: 'Keeps',
+      cell: (hold) => ('name' in hold ? <Conditions hold={hold} /> : <RunLink id={hold.workflowId} short />),
+    },
     { title: 'Reason', cell: (hold) => hold.reason },
     {
       title: 'Since',
@@ -42,84 +108,42 @@ export function Holds(): ReactNode {
         </>
       ),
     },
-    {
-      title: 'Actions',
-      kind: 'actions',
-      cell: (hold) => (
-        <Button variant="default" size="xs" onClick={() => setReleasing(hold)}>
-          Release
-        </Button>
-      ),
-    },
+    { title: 'Actions', kind: 'actions', cell: actionsOf },
   ];
   const add = (
-    <Button variant="default" size="xs" leftSection={<Plus size={14} />} onClick={() => setAdding(true)}>
-      Place a hold
-    </Button>
+    <Allowed to="operate">
+      <Button variant="default" size="xs" leftSection={<Plus size={14} />} onClick={() => setEditing({})}>
+        Place a hold
+      </Button>
+    </Allowed>
   );
   return (
-    <Panel title="Holds" description="A held workflow stays at any age, and so does its family." actions={add} flush>
+    <Panel
+      title="Holds"
+      description="A workflow and its family stay at any age until every hold on them is released."
+      actions={add}
+      flush
+    >
       <Loaded query={holds}>
-        {(rows) =>
+        {({ rows }) =>
           rows.length === 0 ? (
             <Empty icon={Lock} title="Nothing is on hold">
-              Hold a workflow that an audit or an incident review still needs.
+              Hold the runs that a dispute, an audit or an incident review still needs.
             </Empty>
           ) : (
             <DataTable
               label="Holds"
               columns={columns}
-              rows={rows.slice(0, PAGE_SIZE)}
-              keyOf={(row) => row.workflowId}
+              rows={rows}
+              keyOf={(row) => ('name' in row ? `name ${row.name}` : row.workflowId)}
               wide
             />
           )
         }
       </Loaded>
-      <OpenPager hasMore={(holds.data?.length ?? 0) > PAGE_SIZE} />
-      {isAdding && <HoldDialog onClose={() => setAdding(false)} />}
+      <OpenPager hasMore={holds.data?.hasMore ?? false} />
+      {editing && <HoldDialog {...editing} onClose={() => setEditing(undefined)} />}
       {releasing && <ReleaseDialog hold={releasing} onClose={() => setReleasing(undefined)} />}
     </Panel>
-  );
-}
-
-function HoldDialog({ onClose }: { onClose(): void }): ReactNode {
-  const [id, setId] = useState('');
-  const [reason, setReason] = useState('');
-  const request = { params: { path: { workflowId: id.trim() } }, body: { reason: reason || undefined } };
-  const hold = useMutation({ mutationFn: () => answer(api.PUT('/api/retention/holds/{workflowId}', request)) });
-  return (
-    <ActionDialog
-      title="Place a hold"
-      confirm="Hold"
-      action={hold}
-      disabled={!id.trim()}
-      fields={['reason']}
-      onClose={onClose}
-    >
-      <TextInput label="Workflow id" data-autofocus value={id} onChange={(event) => setId(event.target.value)} />
-      <TextInput
-        label="Reason"
-        value={reason}
-        error={problemAt(hold.error, 'reason')}
-        onChange={(event) => setReason(event.target.value)}
-      />
-    </ActionDialog>
-  );
-}
-
-function ReleaseDialog({ hold, onClose }: { hold: Hold; onClose(): void }): ReactNode {
-  const params = { path: { workflowId: hold.workflowId } };
-  const release = useMutation({
-    mutationFn: () => answer(api.DELETE('/api/retention/holds/{workflowId}', { params })),
-  });
-  return (
-    <ActionDialog title="Release this hold?" confirm="Release" destructive action={release} onClose={onClose}>
-      <Text>
-        The run {hold.workflowId} of <b>{hold.workflowName}</b> and its family go in the next pass, if they have
-        expired.
-      </Text>
-      {hold.reason && <Text c="dimmed">Held for: {hold.reason}</Text>}
-    </ActionDialog>
   );
 }

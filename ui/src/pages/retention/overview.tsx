@@ -11,6 +11,7 @@ import { Ago, Countdown, Time } from '../../components/times.js';
 import { countOf, formatDuration, formatNumber } from '../../time/format.js';
 import { AgeChart } from './age-chart.js';
 import { PassPanel } from './pass-report.js';
+import { Warnings } from './warnings.js';
 
 export function Overview({ status }: { status: RetentionStatus }): ReactNode {
   const { backlog, lastRun, nextRunTime, settings, warnings } = status;
@@ -24,11 +25,7 @@ export function Overview({ status }: { status: RetentionStatus }): ReactNode {
           <Code>conductor.workflow-history-cleanup.enabled=true</Code> and restart.
         </Notice>
       )}
-      {warnings.map((warning) => (
-        <Notice key={warning} tone="warn">
-          {warning}
-        </Notice>
-      ))}
+      <Warnings warnings={warnings} />
       <Figures>
         <Figure
           label="Finished workflows"
@@ -80,8 +77,10 @@ function Settings({ settings }: Pick<RetentionStatus, 'settings'>): ReactNode {
           {formatNumber(settings.batchSize)} at a time, {formatDuration(settings.batchPause)} apart
         </Fact>
         <Fact label="At most">{countOf(settings.maxIterationsPerDay, 'batch', 'batches')} for each day of history</Fact>
-        <Fact label="Archive">{settings.archiveDirectory ?? 'None: no copy is kept'}</Fact>
-        <Fact label="Audit trail">Kept for {countOf(settings.auditRetentionDays, 'day')}</Fact>
+        <Fact label="Archive">{settings.archiveUrl ?? settings.archiveDirectory ?? 'None: no copy is kept'}</Fact>
+        <Fact label="Audit trail">
+          Kept for {settings.auditRetentionDays > 0 ? countOf(settings.auditRetentionDays, 'day') : 'ever'}
+        </Fact>
         <Fact label="Lock">{settings.lockType}</Fact>
       </Facts>
     </Panel>

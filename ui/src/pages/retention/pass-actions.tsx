@@ -12,18 +12,18 @@ import { announceFailure } from '../../components/announce.js';
 import { Loaded } from '../../components/loaded.js';
 import { Notice } from '../../components/notice.js';
 import { countOf } from '../../time/format.js';
-import { pathOfPass, usePass } from './pass-query.js';
+import { pathOfPass, stopPass, usePass } from './pass-query.js';
 import { PassOutcome } from './pass-report.js';
 
-function startPass(dryRun: boolean): Promise<PassReport> {
-  return answer(api.POST('/api/retention/runs', { params: { query: { dryRun } } }));
+function startPass(query: { dryRun: true } | { confirm: string }): Promise<PassReport> {
+  return answer(api.POST('/api/retention/runs', { params: { query } }));
 }
 
 export function PassActions({ status }: { status: RetentionStatus }): ReactNode {
   const navigate = useNavigate();
-  const [rehearsalId, setRehearsalId] = useState<string>();
-  const dryRun = useMutation({ mutationFn: () => startPass(true), onError: announceFailure });
-  const { enabled, archiveDirectory } = status.settings;
+  const [dryRunId, setDryRunId] = useState<string>();
+  const dryRun = useMutation({ mutationFn: () => startPass({ dryRun: true }), onError: announceFailure });
+  const { enabled, archiveDirectory, archiveUrl } = status.settings;
   return (
     <>
       <Tooltip label="The cleaner is off" disabled={enabled}>
@@ -31,7 +31,7 @@ export function PassActions({ status }: { status: RetentionStatus }): ReactNode 
           variant="default"
           leftSection={<Trash2 size={15} />}
           disabled={!enabled}
-          onClick={() => dryRun.isPending || dryRun.mutate(undefined, { onSuccess: ({ id }) => setRehearsalId(id) })}
+          onClick={() => dryRun.isPending || dryRun.mutate(undefined, { onSuccess: ({ id }) => setDryRunId(id) })}
         >
           Clean now
         </Button>
@@ -43,25 +43,36 @@ export function PassActions({ status }: { status: RetentionStatus }): ReactNode 
       >
         Dry run
       </Button>
-      {rehearsalId && (
-        <CleanDialog rehearsalId={rehearsalId} archive={archiveDirectory} onClose={() => setRehearsalId(undefined)} />
+      {dryRunId && (
+        <CleanDialog
+          dryRunId={dryRunId}
+          archive={archiveUrl ?? archiveDirectory}
+          onClose={() => setDryRunId(undefined)}
+        />
       )}
     </>
   );
 }
 
 interface CleanDialogProps {
-  rehearsalId: string;
+  dryRunId: string;
   archive: string | undefined;
   onClose(): void;
 }
 
-function CleanDialog({ rehearsalId, archive, onClose }: CleanDialogProps): ReactNode {
+function CleanDialog({ dryRunId, archive, onClose }: CleanDialogProps): ReactNode {
   const navigate = useNavigate();
-  const rehearsal = usePass(rehearsalId);
-  const clean = useMutation({ mutationFn: () => startPass(false), onSuccess: ({ id }) => navigate(pathOfPass(id)) });
-  const isCounted = rehearsal.data?.state === 'COMPLETED' || rehearsal.data?.state === 'PARTIAL';
-  const count = isCounted ? (rehearsal.data?.wouldDelete ?? 0) : 0;
+  const dryRun = usePass(dryRunId);
+  const clean = useMutation({
+    mutationFn: () => startPass({ confirm: dryRunId }),
+    onSuccess: ({ id }) => navigate(pathOfPass(id)),
+  });
+  const close = (): void => {
+    if ((dryRun.data?.state ?? 'RUNNING') === 'RUNNING') stopPass(dryRunId).catch(announceFailure);
+    onClose();
+  };
+  const isCounted = dryRun.data?.state === 'COMPLETED' || dryRun.data?.state === 'PARTIAL';
+  const count = isCounted ? (dryRun.data?.wouldDelete ?? 0) : 0;
   return (
     <ActionDialog
       title="Delete expired workflows?"
@@ -70,10 +81,10 @@ function CleanDialog({ rehearsalId, archive, onClose }: CleanDialogProps): React
       destructive
       disabled={count === 0}
       action={clean}
-      onClose={onClose}
+      onClose={close}
     >
-      <Text>A dry run counts first. Workflows that expire in the meantime go too.</Text>
-      <Loaded query={rehearsal}>{(pass) => <PassOutcome pass={pass} />}</Loaded>
+      <Text>A dry run counts first. No more than it shows is deleted.</Text>
+      <Loaded query={dryRun}>{(pass) => <PassOutcome pass={pass} />}</Loaded>
       {count > 0 && (
         <Notice tone={archive ? 'quiet' : 'warn'}>
           {archive

@@ -16,3 +16,7 @@ export function usePass(id: string): UseQueryResult<PassReport> {
     refetchInterval: ({ state }) => state.data?.state === 'RUNNING' && 700,
   });
 }
+
+export function stopPass(id: string): Promise<PassReport> {
+  return answer(api.POST('/api/retention/runs/{id}/stop', { params: { path: { id } } }));
+}

@@ -1,9 +1,12 @@
 /** What a pass deleted or would delete, and why the rest stayed. */
 
-import { Anchor, Progress, Spoiler, Stack, Text } from '@mantine/core';
+import { Anchor, Button, Progress, Spoiler, Stack, Text } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { Allowed } from '../../api/permissions.js';
 import type { PassReport } from '../../api/types.js';
+import { announceFailure } from '../../components/announce.js';
 import { type Column, DataTable } from '../../components/data-table.js';
 import { Figure, Figures } from '../../components/facts.js';
 import { Notice } from '../../components/notice.js';
@@ -12,6 +15,8 @@ import { RunLink } from '../../components/run-link.js';
 import { Status, verdictOf } from '../../components/status.js';
 import { paths } from '../../shell/paths.js';
 import { formatNumber, formatTime } from '../../time/format.js';
+import { stopPass } from './pass-query.js';
+import { Warnings } from './warnings.js';
 
 type Example = PassReport['examples'][number];
 
@@ -41,11 +46,23 @@ export function goneIn(dryRun: boolean, counts: Pick<PassReport, 'deleted' | 'wo
 }
 
 export function PassPanel({ title, pass }: { title: string; pass: PassReport }): ReactNode {
+  const stop = useMutation({ mutationFn: () => stopPass(pass.id), onError: announceFailure });
   return (
     <Panel
       title={title}
       description={`${pass.dryRun ? 'Dry run, which deletes nothing' : 'Real pass'} · ${formatTime(pass.startTime)}`}
-      actions={<Status {...verdictOf(pass.state)} />}
+      actions={
+        <>
+          {pass.state === 'RUNNING' && (
+            <Allowed to="operate">
+              <Button variant="default" size="xs" loading={stop.isPending} onClick={() => stop.mutate()}>
+                Stop
+              </Button>
+            </Allowed>
+          )}
+          <Status {...verdictOf(pass.state)} />
+        </>
+      }
     >
       <Stack gap="sm">
         <PassOutcome pass={pass} />
@@ -84,11 +101,7 @@ export function PassOutcome({ pass }: { pass: PassReport }): ReactNode {
         <Progress animated aria-label="Progress" value={pass.expected ? (100 * pass.examined) / pass.expected : 100} />
       )}
       {pass.error && <Notice tone="bad">{pass.error}</Notice>}
-      {[...(pass.warnings ?? []), ...cautions, ...pass.outOfReach].map((caution) => (
-        <Notice key={caution} tone="warn">
-          {caution}
-        </Notice>
-      ))}
+      <Warnings warnings={[...(pass.warnings ?? []), ...cautions, ...pass.outOfReach]} />
       <Figures>
         <Figure label={gone}>{goneIn(pass.dryRun, pass)}</Figure>
         <Figure label="Kept">{formatNumber(pass.kept)}</Figure>

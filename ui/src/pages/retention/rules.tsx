@@ -1,10 +1,11 @@
 /** The retention rules, in the order in which they are tried. */
 
-import { ActionIcon, Button, Code, Group, Text } from '@mantine/core';
+import { ActionIcon, Button, Code, Group, Stack, Text } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { ArrowDown, ArrowUp, ListOrdered, type LucideIcon, Pencil, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { RetentionRule } from '../../api/types.js';
+import { useMay } from '../../api/permissions.js';
+import type { RetentionRule, RetentionStatus } from '../../api/types.js';
 import { announceFailure } from '../../components/announce.js';
 import { type Column, DataTable } from '../../components/data-table.js';
 import { Empty } from '../../components/empty.js';
@@ -12,8 +13,11 @@ import { Loaded } from '../../components/loaded.js';
 import { Panel } from '../../components/panel.js';
 import { inWords } from '../../components/status.js';
 import { countOf, formatNumber } from '../../time/format.js';
-import { RemoveRuleDialog, RuleDialog } from './rule-dialogs.js';
-import { fetchRules, saveRules } from './save-rules.js';
+import { RuleDialog } from './rule-dialog.js';
+import { RuleEffectDialog } from './rule-effect.js';
+import { fetchRules, type StoredRules } from './save-rules.js';
+import { useRuleChanges } from './use-rule-changes.js';
+import { Warnings } from './warnings.js';
 
 type Row = RetentionRule & { index: number };
 
@@ -33,40 +37,45 @@ function RowButton(props: { icon: LucideIcon; label: string; disabled?: boolean;
   );
 }
 
-/** `days` is the retention of what no rule matches. */
-export function Rules({ days }: { days: number }): ReactNode {
+export function Rules({ status }: { status: RetentionStatus }): ReactNode {
+  const days = status.settings.retentionDays;
   const query = useQuery({ queryKey: ['rules'], queryFn: fetchRules });
-  const rules = query.data ?? [];
-  const [dialog, setDialog] = useState<{ kind: 'edit' | 'remove'; rules: RetentionRule[]; index: number }>();
-  const swapWithNext = useMutation({
-    mutationFn: (index: number) =>
-      saveRules(rules, rules.toSpliced(index, 2, ...rules.slice(index, index + 2).reverse())),
-    onError: announceFailure,
-  });
+  const stored = query.data ?? { rules: [], etag: undefined };
+  const { rules } = stored;
+  const mayEdit = useMay('admin');
+  const changes = useRuleChanges(status.warnings);
+  const [editing, setEditing] = useState<{ stored: StoredRules; index: number }>();
+  const change = useMutation({ mutationFn: changes.propose, onError: announceFailure });
+  const swapWithNext = (index: number): void => {
+    const swapped = rules.toSpliced(index, 2, ...rules.slice(index, index + 2).reverse());
+    if (!change.isPending) change.mutate({ stored, rules: swapped });
+  };
+  const remove = (index: number): void => {
+    const explanation = (
+      <>
+        Workflows that match <Code>{rules[index]?.workflow}</Code> fall to the next rule that matches them, or else are
+        kept for {countOf(days, 'day')}.
+      </>
+    );
+    if (!change.isPending)
+      change.mutate({ stored, rules: rules.toSpliced(index, 1), removed: { number: index + 1, explanation } });
+  };
   const actionsOf = ({ index }: Row): ReactNode => (
     <Group gap={2} justify="flex-end" wrap="nowrap">
       <RowButton
         icon={ArrowUp}
         label={`Move rule ${index + 1} up`}
         disabled={index === 0}
-        onClick={() => swapWithNext.mutate(index - 1)}
+        onClick={() => swapWithNext(index - 1)}
       />
       <RowButton
         icon={ArrowDown}
         label={`Move rule ${index + 1} down`}
         disabled={index === rules.length - 1}
-        onClick={() => swapWithNext.mutate(index)}
+        onClick={() => swapWithNext(index)}
       />
-      <RowButton
-        icon={Pencil}
-        label={`Edit rule ${index + 1}`}
-        onClick={() => setDialog({ kind: 'edit', rules, index })}
-      />
-      <RowButton
-        icon={Trash2}
-        label={`Remove rule ${index + 1}`}
-        onClick={() => setDialog({ kind: 'remove', rules, index })}
-      />
+      <RowButton icon={Pencil} label={`Edit rule ${index + 1}`} onClick={() => setEditing({ stored, index })} />
+      <RowButton icon={Trash2} label={`Remove rule ${index + 1}`} onClick={() => remove(index)} />
     </Group>
   );
   const columns: Column<Row>[] = [
@@ -78,7 +87,7 @@ export function Rules({ days }: { days: number }): ReactNode {
       title: 'Kept at any age',
       cell: (rule) => (rule.keepLatest ? `The latest ${formatNumber(rule.keepLatest)}` : <Text c="dimmed">None</Text>),
     },
-    { title: 'Actions', cell: actionsOf, kind: 'actions' },
+    ...(mayEdit ? [{ title: 'Actions', cell: actionsOf, kind: 'actions' } as const] : []),
   ];
   const add = (
     <Button
@@ -86,38 +95,49 @@ export function Rules({ days }: { days: number }): ReactNode {
       size="xs"
       leftSection={<Plus size={14} />}
       disabled={!query.data}
-      onClick={() => setDialog({ kind: 'edit', rules, index: rules.length })}
+      loading={change.isPending}
+      onClick={() => setEditing({ stored, index: rules.length })}
     >
       Add a rule
     </Button>
   );
-  const close = (): void => setDialog(undefined);
   return (
-    <Panel
-      title="Rules"
-      description={`The first that matches wins. What none matches is kept for ${countOf(days, 'day')}.`}
-      actions={add}
-      flush
-    >
-      <Loaded query={query}>
-        {() =>
-          rules.length === 0 ? (
-            <Empty icon={ListOrdered} title="No rules">
-              A rule keeps some workflows for longer, such as failed billing, or lets noisy ones go sooner.
-            </Empty>
-          ) : (
-            <DataTable
-              label="Rules"
-              columns={columns}
-              rows={rules.map((rule, index) => ({ ...rule, index }))}
-              keyOf={(row) => row.index}
-              wide
-            />
-          )
-        }
-      </Loaded>
-      {dialog?.kind === 'edit' && <RuleDialog {...dialog} days={days} onClose={close} />}
-      {dialog?.kind === 'remove' && <RemoveRuleDialog {...dialog} days={days} onClose={close} />}
-    </Panel>
+    <Stack gap="md">
+      <Warnings warnings={status.warnings} />
+      <Panel
+        title="Rules"
+        description={`The first rule that matches a workflow applies. Other workflows are kept for ${countOf(days, 'day')}.`}
+        actions={mayEdit && add}
+        flush
+      >
+        <Loaded query={query}>
+          {() =>
+            rules.length === 0 ? (
+              <Empty icon={ListOrdered} title="No rules">
+                A rule keeps some workflows for longer, such as failed billing, or lets noisy ones go sooner.
+              </Empty>
+            ) : (
+              <DataTable
+                label="Rules"
+                columns={columns}
+                rows={rules.map((rule, index) => ({ ...rule, index }))}
+                keyOf={(row) => row.index}
+                wide
+              />
+            )
+          }
+        </Loaded>
+        {editing && (
+          <RuleDialog
+            rules={editing.stored.rules}
+            index={editing.index}
+            days={days}
+            propose={(changed) => changes.propose({ stored: editing.stored, rules: changed })}
+            onClose={() => setEditing(undefined)}
+          />
+        )}
+        {changes.pending && !editing && <RuleEffectDialog change={changes.pending} onClose={changes.dismiss} />}
+      </Panel>
+    </Stack>
   );
 }

@@ -1,9 +1,8 @@
-/** One run. It asks only Conductor's own routes, so it works the same when attached. */
+/** One run, from either engine or from the archive. */
 
-import { Anchor, Stack } from '@mantine/core';
+import { Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { Link } from 'react-router';
 import { answer, api } from '../../api/client.js';
 import { LIVE, SLOW } from '../../api/query-client.js';
 import type { Workflow } from '../../api/types.js';
@@ -17,11 +16,12 @@ import { RunLink } from '../../components/run-link.js';
 import { ScheduleLink } from '../../components/schedule-link.js';
 import { Status, verdictOf } from '../../components/status.js';
 import { Time, ZonedTime } from '../../components/times.js';
-import { NotFoundPage } from '../../shell/dead-ends.js';
 import { paths, useNameInPath } from '../../shell/paths.js';
 import { formatDuration } from '../../time/format.js';
 import { VIEWER_ZONE } from '../../time/zones.js';
+import { DeletedRun } from './deleted-run.js';
 import { causeOf, isLive } from './failure.js';
+import { RetentionPanel } from './retention-panel.js';
 import { RunActions } from './run-actions.js';
 import { fullNameOf } from './task-name.js';
 import { Tasks } from './tasks.js';
@@ -34,17 +34,9 @@ export function RunPage(): ReactNode {
     refetchInterval: ({ state }) => (state.data && !isLive(state.data) ? SLOW : LIVE),
   });
   const missing = (
-    <NotFoundPage>
-      There is no run with the id {workflowId}. If it was deleted, the{' '}
-      <Anchor
-        component={Link}
-        underline="always"
-        to={`${paths.retention}/audit?${new URLSearchParams({ workflowId })}`}
-      >
-        audit trail
-      </Anchor>{' '}
-      says when and by whom.
-    </NotFoundPage>
+    <DeletedRun workflowId={workflowId}>
+      {(workflow, notice) => <Run workflow={workflow} archivedNotice={notice} />}
+    </DeletedRun>
   );
   return (
     <Loaded query={run} missing={missing}>
@@ -53,7 +45,7 @@ export function RunPage(): ReactNode {
   );
 }
 
-function Run({ workflow }: { workflow: Workflow }): ReactNode {
+function Run({ workflow, archivedNotice }: { workflow: Workflow; archivedNotice?: ReactNode }): ReactNode {
   const verdict = verdictOf(workflow.status);
   const schedule = workflow.input?._startedByScheduler;
   const parent = typeof schedule === 'string' ? { label: schedule, to: paths.schedule(schedule) } : undefined;
@@ -63,10 +55,19 @@ function Run({ workflow }: { workflow: Workflow }): ReactNode {
       parent={parent}
       status={<Status {...verdict} />}
       description={`Run ${workflow.workflowId}`}
-      actions={<RunActions workflow={workflow} />}
+      actions={!archivedNotice && <RunActions workflow={workflow} />}
     >
+      {archivedNotice}
       <WhyEnded workflow={workflow} />
-      <Columns main={<Tasks workflow={workflow} />} side={<Summary workflow={workflow} />} />
+      <Columns
+        main={<Tasks workflow={workflow} />}
+        side={
+          <>
+            <Summary workflow={workflow} />
+            {!archivedNotice && <RetentionPanel workflow={workflow} />}
+          </>
+        }
+      />
     </Page>
   );
 }

@@ -11,12 +11,13 @@ import { Loaded } from '../../components/loaded.js';
 import { formatTime } from '../../time/format.js';
 import { isOpen } from './task-span.js';
 
-export function TaskLog({ task }: { task: Task }): ReactNode {
+/** An archived task brings its lines along. */
+export function TaskLog({ task }: { task: Task & { logs?: { createdTime: number; log: string }[] } }): ReactNode {
   const params = { path: { taskId: task.taskId } };
   const log = useQuery({
     queryKey: ['task-log', task.taskId, task.status],
     // A task without a log answers 204.
-    queryFn: async () => (await answer(api.GET('/api/tasks/{taskId}/log', { params }))) ?? [],
+    queryFn: async () => task.logs ?? (await answer(api.GET('/api/tasks/{taskId}/log', { params }))) ?? [],
     refetchInterval: isOpen(task) ? LIVE : SLOW,
   });
   return (

@@ -1,17 +1,16 @@
-/** Adding, changing and removing one rule. */
+/** Adding or changing one rule. */
 
-import { Checkbox, Code, Group, Text, TextInput } from '@mantine/core';
+import { Checkbox, Group, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { problemAt } from '../../api/api-error.js';
+import { ApiError, type Problem, problemAt } from '../../api/api-error.js';
 import type { RetentionRule } from '../../api/types.js';
 import { ActionDialog } from '../../components/action-dialog.js';
 import { DurationField, NumberField } from '../../components/number-field.js';
 import { numberIn } from '../../components/number-in.js';
 import { inWords } from '../../components/status.js';
 import { countOf } from '../../time/format.js';
-import { saveRules } from './save-rules.js';
 
 const STATUSES: NonNullable<RetentionRule['statuses']> = ['COMPLETED', 'FAILED', 'TERMINATED', 'TIMED_OUT'];
 
@@ -21,10 +20,22 @@ interface RuleDialogProps {
   index: number;
   /** The retention of what no rule matches. */
   days: number;
+  propose(rules: RetentionRule[]): Promise<void>;
   onClose(): void;
 }
 
-export function RuleDialog({ rules, index, days, onClose }: RuleDialogProps): ReactNode {
+/** The server refuses the same, in the API's words. */
+function omissionsIn({ workflow, statuses, days, keepLatest }: RetentionRule, index: number): Problem[] {
+  const omissions = {
+    workflow: workflow === '' && 'Enter a workflow name, or * for all.',
+    statuses: statuses?.length === 0 && 'Choose at least one status.',
+    days:
+      days === undefined && keepLatest === undefined && 'Enter the days to keep, or how many of the latest to keep.',
+  };
+  return Object.entries(omissions).flatMap(([name, message]) => (message ? { path: `${index}.${name}`, message } : []));
+}
+
+export function RuleDialog({ rules, index, days, propose, onClose }: RuleDialogProps): ReactNode {
   const rule = rules[index];
   const form = useForm({
     initialValues: {
@@ -36,22 +47,26 @@ export function RuleDialog({ rules, index, days, onClose }: RuleDialogProps): Re
   });
   const { workflow, statuses } = form.values;
   const changed: RetentionRule = {
-    workflow,
+    workflow: workflow === rule?.workflow ? workflow : workflow.trim(),
     statuses: STATUSES.every((status) => statuses.includes(status)) ? undefined : statuses,
     days: numberIn(form.values.days),
     keepLatest: numberIn(form.values.keepLatest),
   };
-  const save = useMutation({ mutationFn: () => saveRules(rules, rules.toSpliced(index, 1, changed)) });
-  const field = (name: string) => ({
-    ...form.getInputProps(name),
-    error: problemAt(save.error, `${index}.${name}`),
+  const save = useMutation({
+    mutationFn: async () => {
+      const omissions = omissionsIn(changed, index);
+      if (omissions.length > 0) throw new ApiError(400, 'The rule is incomplete.', omissions);
+      await propose(rules.toSpliced(index, 1, changed));
+    },
   });
+  const field = (name: string) => ({ ...form.getInputProps(name), error: problemAt(save.error, `${index}.${name}`) });
   return (
     <ActionDialog
       title={rule ? `Rule ${index + 1}` : 'New rule'}
       confirm="Save"
       action={save}
       fields={Object.keys(changed).map((name) => `${index}.${name}`)}
+      hasChanges={form.isDirty()}
       onClose={onClose}
     >
       <TextInput
@@ -82,18 +97,6 @@ export function RuleDialog({ rules, index, days, onClose }: RuleDialogProps): Re
         meaning={(count) => `The latest ${countOf(count, 'run')} of each workflow name`}
         {...field('keepLatest')}
       />
-    </ActionDialog>
-  );
-}
-
-export function RemoveRuleDialog({ rules, index, days, onClose }: RuleDialogProps): ReactNode {
-  const remove = useMutation({ mutationFn: () => saveRules(rules, rules.toSpliced(index, 1)) });
-  return (
-    <ActionDialog title={`Remove rule ${index + 1}?`} confirm="Remove" destructive action={remove} onClose={onClose}>
-      <Text>
-        Workflows that match <Code>{rules[index]?.workflow}</Code> fall to the next rule that matches them, or else are
-        kept for {countOf(days, 'day')}. The next pass deletes those that are older.
-      </Text>
     </ActionDialog>
   );
 }

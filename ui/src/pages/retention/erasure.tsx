@@ -1,0 +1,168 @@
+/** Erasing a person's workflows. A dry run always comes first, and the report says where the data may remain. */
+
+import { Button, Group, Stack, Text, Textarea, TextInput } from '@mantine/core';
+import { useForm } from '@mantine/form';
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { ApiError, problemAt } from '../../api/api-error.js';
+import { answer, api } from '../../api/client.js';
+import type { components } from '../../api/schema.js';
+import { ActionDialog } from '../../components/action-dialog.js';
+import { type Column, DataTable } from '../../components/data-table.js';
+import { Figure, Figures } from '../../components/facts.js';
+import { Notice } from '../../components/notice.js';
+import { onSubmit } from '../../components/on-submit.js';
+import { Panel } from '../../components/panel.js';
+import { RunLink } from '../../components/run-link.js';
+import { ScheduleLink } from '../../components/schedule-link.js';
+import { countOf, formatNumber } from '../../time/format.js';
+import { idsIn } from './ids-in.js';
+import { Warnings } from './warnings.js';
+
+type Report = components['schemas']['ErasureReport'];
+type Remainder = Report['notReached'][number];
+type Request = { reason: string; correlationId?: string; workflowIds?: string[] };
+
+const KINDS: Record<Remainder['kind'], string> = {
+  running: 'Still running',
+  held: 'On hold',
+  polled: 'Still being recorded',
+  changed: 'Changed meanwhile',
+  failed: 'Failed',
+  'not-found': 'Not found',
+  parent: 'Parent workflow',
+  'archive-file': 'Archive file',
+  schedule: 'Schedule',
+  'change-log': 'Change-log entry',
+};
+
+function placeOf({ kind, id }: Remainder): ReactNode {
+  if (kind === 'schedule') return <ScheduleLink name={id} />;
+  return ['running', 'held', 'changed', 'parent'].includes(kind) ? <RunLink id={id} short /> : id;
+}
+
+const COLUMNS: Column<Remainder>[] = [
+  { title: 'Not reached', cell: ({ kind }) => KINDS[kind] },
+  { title: 'Where', cell: placeOf },
+  { title: 'Detail', cell: ({ message }) => message },
+];
+
+const send = (body: Request, dryRun: boolean): Promise<Report> =>
+  answer(api.POST('/api/retention/erasures', { params: { query: { dryRun } }, body }));
+
+export function Erasure(): ReactNode {
+  const form = useForm({ initialValues: { reason: '', correlationId: '', workflowIds: '' } });
+  const [pending, setPending] = useState<{ request: Request; preview: Report }>();
+  const [report, setReport] = useState<Report>();
+  const dryRun = useMutation({
+    mutationFn: async () => {
+      const { reason, correlationId, workflowIds } = form.values;
+      const request = {
+        reason: reason.trim(),
+        correlationId: correlationId.trim() || undefined,
+        workflowIds: idsIn(workflowIds),
+      };
+      if ((request.correlationId === undefined) === (request.workflowIds === undefined)) {
+        throw new ApiError(400, 'Enter either a correlation id or workflow ids.');
+      }
+      setPending({ request, preview: await send(request, true) });
+    },
+  });
+  const field = (key: keyof typeof form.values) => ({
+    ...form.getInputProps(key),
+    error: problemAt(dryRun.error, key),
+  });
+  const isAtField = Object.keys(form.values).some((key) => problemAt(dryRun.error, key));
+  return (
+    <Stack gap="md">
+      <Panel
+        title="Erase workflows"
+        description="Deletes finished workflows without archiving them, and clears their data from records, history and alerts. Held ones stay."
+      >
+        <form onSubmit={onSubmit(() => dryRun.mutate())}>
+          <Stack gap="sm" maw="36rem">
+            <TextInput label="Correlation id" autoComplete="off" {...field('correlationId')} />
+            <Textarea
+              label="Or workflow ids"
+              description="One on each line."
+              rows={2}
+              resize="vertical"
+              {...field('workflowIds')}
+            />
+            <TextInput
+              label="Reason"
+              description="It is kept in the audit, so leave personal data out."
+              {...field('reason')}
+            />
+            {dryRun.error && !isAtField && <Notice tone="bad">{dryRun.error.message}</Notice>}
+            <Group>
+              <Button type="submit" loading={dryRun.isPending}>
+                Show what would be erased
+              </Button>
+            </Group>
+          </Stack>
+        </form>
+      </Panel>
+      {report && (
+        <Panel title="Erasure report" description="This list is not stored. Save it if you need it.">
+          <ErasureOutcome report={report} />
+        </Panel>
+      )}
+      {pending && <EraseDialog {...pending} onErased={setReport} onClose={() => setPending(undefined)} />}
+    </Stack>
+  );
+}
+
+interface EraseDialogProps {
+  request: Request;
+  preview: Report;
+  onErased(report: Report): void;
+  onClose(): void;
+}
+
+function EraseDialog({ request, preview, onErased, onClose }: EraseDialogProps): ReactNode {
+  const erase = useMutation({ mutationFn: () => send(request, false), onSuccess: onErased });
+  const count = preview.wouldErase + preview.deletedEarlier;
+  return (
+    <ActionDialog
+      title="Erase these workflows?"
+      confirm={`Erase ${countOf(count, 'workflow')}`}
+      size="xl"
+      destructive
+      disabled={count === 0}
+      action={erase}
+      onClose={onClose}
+    >
+      <Text>
+        No copy is kept, so this cannot be undone. Matching runs that finish before you confirm are erased too.
+      </Text>
+      <ErasureOutcome report={preview} />
+    </ActionDialog>
+  );
+}
+
+function ErasureOutcome({ report }: { report: Report }): ReactNode {
+  const { dryRun, notReached } = report;
+  const more = report.more ? ['There are more than one erasure can take. Erase again for the rest.'] : [];
+  return (
+    <Stack gap="sm">
+      <Figures>
+        <Figure label={dryRun ? 'Would be erased' : 'Erased'}>{formatNumber(report.wouldErase + report.erased)}</Figure>
+        <Figure label="Deleted earlier" note="Their remaining data is cleared">
+          {formatNumber(report.deletedEarlier)}
+        </Figure>
+        <Figure label="Schedule records cleared">{formatNumber(report.recordsCleared)}</Figure>
+      </Figures>
+      <Warnings warnings={[...more, ...report.warnings]} />
+      {notReached.length > 0 && (
+        <DataTable
+          label="Not reached"
+          columns={COLUMNS}
+          rows={notReached}
+          keyOf={(row) => `${row.kind} ${row.id}`}
+          wide
+        />
+      )}
+    </Stack>
+  );
+}
