@@ -1,6 +1,7 @@
 /** What the features announce. Metrics and alerts listen; a listener must be quick and must not throw. */
 
 import { EventEmitter } from 'node:events';
+import type { Outcome } from '../wire/runs.js';
 import type { SkipReason, SlotOrigin } from '../wire/slots.js';
 
 interface OfSchedule {
@@ -14,6 +15,8 @@ export interface EventMap {
   slotFailed: [OfSchedule & { executionId: string; scheduledTime: number; reason: string }];
   /** `count` is absent when the slots were too many to count. */
   slotsSkipped: [OfSchedule & { reason: SkipReason; firstSlot: number; lastSlot: number; count?: number }];
+  /** A run has reached an outcome. `duration` is absent when it did not start or its end is unknown. */
+  runEnded: [{ outcome: Outcome; duration?: number }];
   schedulePausedItself: [OfSchedule & { reason: string }];
   /** `step` is in milliseconds, and negative for a step back. Forward across a restart, it may be a long outage. */
   clockStepped: [{ step: number; acrossRestart: boolean }];

@@ -15,6 +15,7 @@ const time = z.union([z.number(), z.string().transform(Date.parse)]).pipe(z.numb
 const hit = z.object({
   workflowId: z.string(),
   workflowType: z.string(),
+  status: z.string().nullish().catch(undefined),
   correlationId: z.string().nullish(),
   startTime: time,
   updateTime: time.nullish().catch(undefined),

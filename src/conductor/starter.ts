@@ -3,14 +3,22 @@
  * or when look-ups that are known to work have found nothing for the settling time.
  */
 
-import type { SlotStart, StartLedger, StartOutcome, WorkflowStarter } from '../scheduler/workflow-starter.js';
+import type {
+  ReportRequest,
+  SlotStart,
+  StartLedger,
+  StartOutcome,
+  WorkflowReport,
+  WorkflowStarter,
+} from '../scheduler/workflow-starter.js';
 import type { WorkflowStatus } from '../wire/start-request.js';
 import { ConductorClient, type Server } from './client.js';
+import { Reports } from './reports.js';
 import { ScheduleOrder } from './schedule-order.js';
+import { Search } from './search.js';
 import { OVERDUE, Sender, type SenderOptions } from './sender.js';
 import { SendingNotes } from './sending-notes.js';
 import { startBody, workflowNameOf } from './start-body.js';
-import { readStatuses } from './statuses.js';
 import { lookUpsOn, UnconfirmedStarts } from './unconfirmed-starts.js';
 import { Workflows } from './workflows.js';
 
@@ -25,6 +33,7 @@ export class ConductorStarter implements WorkflowStarter {
   private readonly order: ScheduleOrder;
   private readonly unconfirmed: UnconfirmedStarts;
   private readonly workflows: Workflows;
+  private readonly outcomes: Reports;
 
   constructor(
     server: Server,
@@ -38,7 +47,9 @@ export class ConductorStarter implements WorkflowStarter {
       server,
       options.settlingTime,
     );
-    this.workflows = new Workflows(new ConductorClient(server, pool));
+    const client = new ConductorClient(server, pool);
+    this.workflows = new Workflows(client);
+    this.outcomes = new Reports(this.workflows, new Search(client));
   }
 
   capacity(): number {
@@ -55,8 +66,13 @@ export class ConductorStarter implements WorkflowStarter {
     return Promise.all(starts.map(begin));
   }
 
-  statuses(workflowIds: readonly string[]): Promise<Map<string, WorkflowStatus>> {
-    return readStatuses(this.workflows, workflowIds);
+  async statuses(workflowIds: readonly string[]): Promise<Map<string, WorkflowStatus>> {
+    const reports = await this.outcomes.read(workflowIds.map((workflowId) => ({ workflowId })));
+    return new Map([...reports].map(([workflowId, { status }]) => [workflowId, status]));
+  }
+
+  reports(requests: readonly ReportRequest[]): Promise<Map<string, WorkflowReport>> {
+    return this.outcomes.read(requests);
   }
 
   terminate(workflowId: string, reason: string): Promise<void> {

@@ -21,6 +21,9 @@ export const workflowOutline = z.object({
   externalInputPayloadStoragePath: z.string().nullish(),
   startTime: z.number().nullish(),
   endTime: z.number().nullish(),
+  reasonForIncompletion: z.string().nullish().catch(undefined),
+  failedTaskNames: z.array(z.string()).nullish().catch(undefined),
+  failedReferenceTaskNames: z.array(z.string()).nullish().catch(undefined),
 });
 export type WorkflowOutline = z.output<typeof workflowOutline>;
 

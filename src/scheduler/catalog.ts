@@ -5,7 +5,7 @@ import type { Tag } from '../wire/schedule.js';
 import type { ScheduleState } from '../wire/schedule-history.js';
 import type { Calendar } from '../wire/schedule-policy.js';
 import type { Rows } from './due-queue.js';
-import type { BackfillJob, Entry, ScheduleKey, WorkflowSchedule } from './model.js';
+import type { BackfillJob, ScheduleKey, StoredSchedule, WorkflowSchedule } from './model.js';
 
 export interface ScheduleFilter {
   /** Each is part of the name, in any letter case. */
@@ -30,7 +30,7 @@ export type Detail = 'whole' | 'summary';
 
 /** Schedules that have the same slots. `entry` has their timing and cursor, and nothing else of theirs. */
 export interface TimingGroup {
-  entry: Entry;
+  entry: StoredSchedule;
   names: string[];
 }
 

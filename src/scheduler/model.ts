@@ -1,9 +1,11 @@
-/** The things that the scheduler stores. */
+/** What the scheduler stores. */
 
 import type { Schedule } from '../wire/schedule.js';
 import type { Backfill, ExecutionRecord } from '../wire/schedule-history.js';
+import type { OverlapRule } from '../wire/schedule-policy.js';
 import type { SkipReason, SlotOrigin } from '../wire/slots.js';
-import type { StartWorkflowRequest, WorkflowStatus } from '../wire/start-request.js';
+import type { StartWorkflowRequest } from '../wire/start-request.js';
+import type { HistoryKey } from './history/row.js';
 
 export type WorkflowSchedule = Schedule & { orgId: string };
 export type WorkflowScheduleExecution = ExecutionRecord & { orgId: string; origin?: SlotOrigin };
@@ -13,44 +15,57 @@ export interface ScheduleKey {
   scheduleName: string;
 }
 
-/** A schedule with the scheduler's place in it. It changes only under the row's lock. */
-export interface Entry extends ScheduleKey {
+/** A schedule with the scheduler's state for it. It changes only under the row's lock. */
+export interface StoredSchedule extends HistoryKey {
   schedule: WorkflowSchedule;
-  /** Differs each time a name is created again, so that record ids do too. */
-  incarnation: string;
+  /** The size of its JSON. */
+  bytes: number;
   /** The next slot; undefined when there is none. */
   cursor: number | undefined;
+  phase: Phase;
   lastSlot: number | undefined;
-  /** When the claim loop next acts. Undefined while paused, ended, or behind. */
-  dueTime: number | undefined;
   /** When the backlog loop next acts, on a cursor that is behind or on a backfill. */
   backlogTime: number | undefined;
-  /** When the gate next acts. */
-  gateTime: number | undefined;
-  notes: Notes;
+  /** When the admission loop next acts, on slots that wait or on runs that a policy follows. */
+  admissionTime: number | undefined;
+  counters: Counters;
+  past: Past;
   wasSetAside?: boolean;
 }
 
-/** What only some schedules need to remember. */
-export interface Notes {
+/** Which loop moves the cursor next, and when. */
+export type Phase =
+  /** The claim loop, at the next slot plus its jitter. */
+  | { kind: 'on-time'; dueTime: number }
+  /** The backlog loop, at the catch-up rate. */
+  | { kind: 'behind' }
+  /** The claim loop, if the pause has an end. `heldSlot` was waiting for its jitter, and runs if the pause ends first. */
+  | { kind: 'paused'; resumeTime: number | undefined; heldSlot?: number }
+  | { kind: 'ended' };
+
+/** What the policies count. An absent counter is zero. */
+export interface Counters {
   /** Cron starts since `maxRuns` was set. */
   starts?: number;
-  failuresInARow?: number;
-  /** Runs that began before this do not count. */
-  failuresSince?: number;
-  /** How many slots are at the gate. */
+  /** Slots that wait for admission. */
   waiting?: number;
-  /** Counts up, so that a node can tell that what it read of the runs is out of date. */
-  gateVisits?: number;
-  hasDependents?: boolean;
+  failuresInARow?: number;
+  /** Runs that began before this time do not count as failures. */
+  failuresSince?: number;
+  /** Cron slots in a row that were skipped for overlap, a dependency or a concurrency limit. */
+  blockedInARow?: number;
+}
+
+/** What the present timetable cannot tell about earlier slots. */
+export interface Past {
   /** Spans inside the present bounds that lay outside the bounds of their time, and so hold no slots. */
   gaps?: Span[];
-  /** A slot from before the pause that was still waiting for its jitter. It runs if the pause ends first. */
-  heldSlot?: number;
   /** When its crons or bounds last changed. */
   retimedAt?: number;
   /** The latest skip of each origin, which the next may extend. */
   lastSkips?: Partial<Record<SlotOrigin, SkippedSlots & { backfillId?: string }>>;
+  /** It is listed as blocked among the schedules that need attention. */
+  blocked?: boolean;
 }
 
 /** Both ends are included. */
@@ -62,23 +77,32 @@ export interface Span {
 /** One occasion to start a workflow. */
 export interface Slot {
   executionId: string;
-  time: number;
+  slot: number;
   origin: SlotOrigin;
   backfillId?: string;
+  /** Replaces the schedule's overlap rule. */
+  overlap?: OverlapRule;
 }
 
 /** A POLLED record, with all that its start needs. */
-export interface Claim extends ScheduleKey {
+export interface Claim extends ClaimSummary {
+  cron: string;
+  request: StartWorkflowRequest;
+  /** About the size of the request. */
+  bytes: number;
+  sentAt?: number;
+}
+
+/** What settling needs of a claim. It leaves out the request, so that unsettled starts take little memory. */
+export interface ClaimSummary extends HistoryKey {
   executionId: string;
   origin: SlotOrigin;
   scheduledTime: number;
   executionTime: number;
   /** The slot plus its jitter. */
   dueTime: number;
-  cron: string;
   zoneId: string;
-  request: StartWorkflowRequest;
-  sentAt?: number;
+  workflowName: string | undefined;
   retrySince?: number;
 }
 
@@ -87,39 +111,19 @@ export interface Lease {
   until: number;
 }
 
+/** Claims that were committed together under one lease. */
+export interface Claimed {
+  claims: readonly Claim[];
+  lease: Lease;
+}
+
 export interface SkippedSlots {
   executionId: string;
   reason: SkipReason;
   firstSlot: number;
   lastSlot: number;
   /** Undefined when they were too many to count. */
-  count: number | undefined;
-}
-
-export interface Skip extends ScheduleKey, SkippedSlots {
-  origin: SlotOrigin;
-  detail: string;
-  recordedTime: number;
-}
-
-export interface WaitingSlot extends ScheduleKey, Slot {
-  since: number;
-  /** Undefined until the gate has first judged it. */
-  waitsFor: SkipReason | undefined;
-}
-
-export type RunStatus = WorkflowStatus | 'POLLED' | 'NOT_STARTED' | 'DELETED';
-
-/** What policies remember of a start, apart from history, which is pruned. */
-export interface Run extends ScheduleKey {
-  executionId: string;
-  slot: number;
-  origin: SlotOrigin;
-  startTime: number;
-  workflowId: string | undefined;
-  status: RunStatus;
-  /** False once it is kept only for dependents to look up. */
-  watched: boolean;
+  count?: number;
 }
 
 /** The fields that decide when a schedule's slots are. */
@@ -128,13 +132,15 @@ export type Timing = Pick<
   'cronExpression' | 'zoneId' | 'cronSchedules' | 'scheduleStartTime' | 'scheduleEndTime' | 'policy'
 >;
 
-export interface BackfillJob extends ScheduleKey, Omit<Backfill, 'remaining'> {
+export interface BackfillJob
+  extends ScheduleKey,
+    Omit<Backfill, 'remaining' | 'outcomes' | 'overlapEffect' | 'overlapNote'> {
   id: string;
   /** As it was when the backfill was asked for, so that an edit cannot change its slots. */
   timing: Timing;
-  /** The next slot; undefined once all have been handed to the gate. */
+  /** The next slot; undefined once all have been offered. */
   cursor: number | undefined;
-  /** How many of its slots are at the gate. */
+  /** How many of its slots wait for admission. */
   waiting: number;
 }
 

@@ -1,42 +1,110 @@
-/** The one way in which schedules change: lock rows, fill a plan, write it, and then tell those who should know. */
+/** The one way in which schedules change: lock their rows, decide, write the plans, and announce what happened. */
 
+import type { Change } from '../common/changes.js';
 import { type Clock, MINUTE } from '../common/clock.js';
 import type { Events } from '../common/events.js';
 import type { Log } from '../common/log.js';
 import type { DueQueue, Rows, ScheduleReader, ScheduleTransaction } from './due-queue.js';
-import type { Dispatcher } from './firing/dispatcher.js';
-import type { Lease, ScheduleKey, Timing } from './model.js';
+import { newLease } from './firing/lease.js';
+import type { Signals } from './firing/signals.js';
+import type { Claimed, ScheduleKey, Timing } from './model.js';
 import { Calendars } from './plan/excluded-days.js';
-import { Plan, type Rules } from './plan/plan.js';
+import type { Plan, PlanContext, Rules } from './plan/plan.js';
 
-/** In case someone mends the row by hand. */
+/** In case someone repairs the row by hand. */
 const REREAD_UNREADABLE_AFTER = MINUTE;
 
 export interface PlannerParts {
   queue: DueQueue;
-  dispatcher: Dispatcher;
+  signals: Signals;
   rules: Rules;
   clock: Clock;
   log: Log;
   events: Events;
-  onCommitted(plan: Plan): void;
   invalidate?(keys: readonly ScheduleKey[]): Promise<void>;
 }
 
-export interface Change<Result> {
-  lock(tx: ScheduleTransaction): Promise<Rows>;
-  decide(plan: Plan, rows: Rows, tx: ScheduleTransaction): Promise<Result>;
-  /** False leaves the claims to a node that fires. */
-  startsHere?: boolean;
-  /** True also takes the schedules whose calendar cannot be read, so that a user can still edit them. */
-  isEdit?: boolean;
+export interface Decision<Result> {
+  plans: readonly Plan[];
+  result: Result;
+  /** For the change log. */
+  changes?: readonly Change[];
 }
 
-export interface Committed<Result> {
-  result: Result;
-  plan: Plan;
-  /** Starts and settles the plan's claims, and waits for the cache to forget what changed. Never rejects. */
-  dispatch(moreToClaim?: boolean): Promise<void>;
+export interface Commit<Result> {
+  /**
+   * `firing` locks nothing while all firing is paused. `edit` also takes the schedules whose calendar cannot be read, so
+   * that a user can still repair them.
+   */
+  purpose: 'firing' | 'request' | 'edit';
+  /** False leaves the claims to a node that fires. */
+  startsHere?: boolean;
+  lock(tx: ScheduleTransaction): Promise<Rows>;
+  decide(rows: Rows, context: PlanContext, tx: ScheduleTransaction): Promise<Decision<Result>>;
+}
+
+export interface Committed<Result> extends Decision<Result> {
+  /** For the caller to start. */
+  claimed: Claimed;
+  /** Resolves when the cache has forgotten the schedules that changed. It never rejects. */
+  invalidated: Promise<void> | undefined;
+}
+
+export class Planner {
+  constructor(private readonly parts: PlannerParts) {}
+
+  /** For plans that are only looked at. */
+  previewContext(batchSize: number): PlanContext {
+    const { clock, rules } = this.parts;
+    return { now: clock.now(), rules, calendars: new Calendars(), firingPaused: true, batchSize };
+  }
+
+  async commit<Result>({ purpose, startsHere = true, lock, decide }: Commit<Result>): Promise<Committed<Result>> {
+    const { queue, rules, clock, invalidate } = this.parts;
+    const { decision, lease, rows } = await queue.transaction(async (tx) => {
+      const firingPaused = await tx.holdFiringSwitch();
+      const locked = firingPaused && purpose === 'firing' ? { entries: [], unreadable: [] } : await lock(tx);
+      const schedules = locked.entries.map(({ schedule }) => schedule);
+      const calendars = await calendarsFor(tx, schedules);
+      const rows = purpose === 'edit' ? locked : withoutDamagedCalendars(locked, calendars);
+      const now = clock.now();
+      await tx.setAside(rows.unreadable, now + REREAD_UNREADABLE_AFTER);
+      const decision = await decide(rows, { now, rules, calendars, firingPaused, batchSize: schedules.length }, tx);
+      const lease = newLease(clock);
+      await tx.apply(decision.plans, now, startsHere ? lease : undefined);
+      await tx.changes.record(decision.changes ?? []);
+      return { decision, lease, rows };
+    });
+    const { plans } = decision;
+    this.announce(plans, rows);
+    const changed = plans.filter(({ before, redefined, deleted }) => !before || redefined || deleted);
+    const invalidated = invalidate?.([...changed.map(({ after }) => after), ...rows.unreadable]);
+    const claims = startsHere ? plans.flatMap((plan) => plan.claims) : [];
+    return { ...decision, claimed: { claims, lease }, invalidated };
+  }
+
+  private announce(plans: readonly Plan[], { unreadable }: Rows): void {
+    const { events, log, signals } = this.parts;
+    for (const { scheduleName, problem, known } of unreadable) {
+      if (!known) log.error({ schedule: scheduleName, problem }, 'A schedule cannot be read and is set aside');
+    }
+    const missed: string[] = [];
+    for (const { after, newSkips, pausedItself } of plans) {
+      const { orgId, scheduleName, schedule } = after;
+      if (after.backlogTime !== undefined) signals.emit('wake', 'backlog');
+      if (after.admissionTime !== undefined) signals.emit('wake', 'admission');
+      for (const { reason, firstSlot, lastSlot, count } of newSkips) {
+        events.emit('slotsSkipped', { orgId, scheduleName, reason, firstSlot, lastSlot, count });
+        if (reason === 'missed') missed.push(scheduleName);
+      }
+      if (newSkips.length > 0) signals.emit('historyGrew', after);
+      if (!pausedItself) continue;
+      const reason = schedule.pausedReason ?? '';
+      log.warn({ schedule: scheduleName, reason }, 'A schedule paused itself');
+      events.emit('schedulePausedItself', { orgId, scheduleName, reason });
+    }
+    if (missed[0]) log.warn({ schedule: missed[0], records: missed.length }, 'Slots were missed');
+  }
 }
 
 /** Loads the calendars that the schedules name. */
@@ -56,62 +124,20 @@ export async function calendarsFor(
   return calendars;
 }
 
-/** Their slots can neither run nor be skipped until the calendar is mended, so they count as unreadable. */
+/** Their slots can neither run nor be skipped until the calendar is repaired, so they count as unreadable. */
 function withoutDamagedCalendars(rows: Rows, calendars: Calendars): Rows {
   const unreadable = [...rows.unreadable];
-  const entries = rows.entries.filter(({ orgId, scheduleName, schedule, wasSetAside = false }) => {
+  const entries = rows.entries.filter(({ orgId, scheduleName, incarnation, schedule, wasSetAside = false }) => {
     const name = calendars.damagedFor(orgId, schedule);
     if (name === undefined) return true;
-    unreadable.push({ orgId, scheduleName, problem: `its calendar '${name}' is damaged`, known: wasSetAside });
+    unreadable.push({
+      orgId,
+      scheduleName,
+      incarnation,
+      problem: `its calendar '${name}' is damaged`,
+      known: wasSetAside,
+    });
     return false;
   });
   return { entries, unreadable };
-}
-
-export class Planner {
-  constructor(private readonly parts: PlannerParts) {}
-
-  /** A plan that is only looked at. */
-  draft(calendars: Calendars): Plan {
-    return new Plan(this.parts.clock.now(), this.parts.rules, calendars);
-  }
-
-  async commit<Result>({ lock, decide, startsHere = true, isEdit }: Change<Result>): Promise<Committed<Result>> {
-    const { queue, dispatcher, onCommitted, invalidate } = this.parts;
-    const { result, plan, lease, rows } = await queue.transaction(async (tx) => {
-      const locked = await lock(tx);
-      const schedules = locked.entries.map(({ schedule }) => schedule);
-      const plan = this.draft(await calendarsFor(tx, schedules));
-      const rows = isEdit ? locked : withoutDamagedCalendars(locked, plan.calendars);
-      await tx.setAside(rows.unreadable, plan.now + REREAD_UNREADABLE_AFTER);
-      const result = await decide(plan, rows, tx);
-      const lease: Lease | undefined = startsHere ? dispatcher.newLease() : undefined;
-      await tx.apply(plan, lease);
-      return { result, plan, lease, rows };
-    });
-    this.announce(plan, rows);
-    onCommitted(plan);
-    const forgotten = invalidate?.([...plan.created, ...plan.redefined, ...plan.deleted, ...rows.unreadable]);
-    const dispatch = async (moreToClaim?: boolean): Promise<void> => {
-      await Promise.all([lease && dispatcher.dispatch(plan.claims, lease, moreToClaim), forgotten]);
-    };
-    return { result, plan, dispatch };
-  }
-
-  private announce(plan: Plan, { unreadable }: Rows): void {
-    const { events, log } = this.parts;
-    for (const { scheduleName, problem, known } of unreadable) {
-      if (!known) log.error({ schedule: scheduleName, problem }, 'A schedule cannot be read and is set aside');
-    }
-    for (const { orgId, scheduleName, reason, firstSlot, lastSlot, count } of plan.newSkips) {
-      events.emit('slotsSkipped', { orgId, scheduleName, reason, firstSlot, lastSlot, count });
-    }
-    const missed = plan.newSkips.filter(({ reason }) => reason === 'missed');
-    if (missed[0]) log.warn({ schedule: missed[0].scheduleName, records: missed.length }, 'Slots were missed');
-    for (const { orgId, scheduleName, schedule } of plan.pausedThemselves) {
-      const reason = schedule.pausedReason ?? '';
-      log.warn({ schedule: scheduleName, reason }, 'A schedule paused itself');
-      events.emit('schedulePausedItself', { orgId, scheduleName, reason });
-    }
-  }
 }

@@ -1,19 +1,21 @@
 /** The scheduler as a whole: the services that requests call, and the loops that fire. */
 
 import type { Clock } from '../common/clock.js';
+import type { TrustedTime } from '../common/clock-guard.js';
 import type { Events } from '../common/events.js';
 import type { HealthCheck } from '../common/health.js';
 import type { Service } from '../common/lifecycle.js';
 import type { Log } from '../common/log.js';
 import type { Catalog } from './catalog.js';
 import type { DueQueue } from './due-queue.js';
-import { Dispatcher } from './firing/dispatcher.js';
 import { Firing, type FiringOptions } from './firing/firing.js';
+import { Signals } from './firing/signals.js';
+import type { HistoryReader, HistoryUpkeep } from './history/store.js';
 import type { ScheduleKey } from './model.js';
 import { defaultOrgProvider, type OrgProvider } from './org.js';
 import type { Rules } from './plan/plan.js';
 import { Planner } from './planner.js';
-import type { History, Leases } from './record-store.js';
+import type { Leases, Records } from './record-store.js';
 import type { SchedulerDAO } from './scheduler-dao.js';
 import { Admin } from './service/admin.js';
 import { Backfills } from './service/backfills.js';
@@ -21,6 +23,7 @@ import { CalendarService } from './service/calendars.js';
 import { Forecast } from './service/forecast.js';
 import { Load } from './service/load.js';
 import { ManualRuns } from './service/manual-runs.js';
+import { Runs } from './service/runs.js';
 import { ScheduleLists } from './service/schedule-lists.js';
 import { SchedulerService } from './service/scheduler-service.js';
 import { TagService } from './service/tags.js';
@@ -29,7 +32,6 @@ import type { WorkflowStarter } from './workflow-starter.js';
 
 export interface SchedulerOptions extends Rules, FiringOptions {
   defaultZone: string;
-  startRetryTime: number;
 }
 
 export interface SchedulerStores {
@@ -38,7 +40,9 @@ export interface SchedulerStores {
   invalidate?(keys: readonly ScheduleKey[]): Promise<void>;
   queue: DueQueue;
   leases: Leases;
-  history: History;
+  records: Records;
+  history: HistoryReader;
+  upkeep: HistoryUpkeep;
   catalog: Catalog;
   /** False when no other process can be using the database. */
   isShared: boolean;
@@ -47,6 +51,7 @@ export interface SchedulerStores {
 export interface SchedulerParts extends SchedulerStores {
   starter: WorkflowStarter;
   clock: Clock;
+  clockGuard: TrustedTime;
   log: Log;
   events: Events;
   org?: OrgProvider;
@@ -59,6 +64,7 @@ export class Scheduler implements Service {
   readonly forecast: Forecast;
   readonly load: Load;
   readonly timeline: Timeline;
+  readonly runs: Runs;
   readonly manualRuns: ManualRuns;
   readonly backfills: Backfills;
   readonly calendars: CalendarService;
@@ -68,28 +74,21 @@ export class Scheduler implements Service {
   private readonly firing: Firing;
 
   constructor(parts: SchedulerParts, options: SchedulerOptions) {
-    const { startRetryTime, defaultZone, enabled } = options;
-    const dispatcher = new Dispatcher({
-      ...parts,
-      startRetryTime,
-      onSettled: (batch) => this.firing.noteSettled(batch),
-    });
-    const planner = new Planner({
-      ...parts,
-      dispatcher,
-      rules: options,
-      onCommitted: (plan) => this.firing.notePlan(plan),
-    });
-    this.firing = new Firing({ ...parts, dispatcher, planner }, options);
+    const { defaultZone, enabled } = options;
+    const signals = new Signals();
+    const planner = new Planner({ ...parts, signals, rules: options });
+    this.firing = new Firing({ ...parts, signals, planner }, options);
 
-    const context = { ...parts, org: parts.org ?? defaultOrgProvider, planner, defaultZone, enabled };
+    const { path, admission } = this.firing;
+    const context = { ...parts, org: parts.org ?? defaultOrgProvider, planner, path, defaultZone, enabled };
     this.dao = parts.dao;
     this.schedules = new SchedulerService(context);
     this.forecast = new Forecast(context);
     this.load = new Load(context, options.jitterMaxMs);
     this.timeline = new Timeline(context, parts.starter);
     this.lists = new ScheduleLists(context);
-    this.manualRuns = new ManualRuns(context, this.firing.gate, dispatcher, this.timeline);
+    this.manualRuns = new ManualRuns(context, admission, this.timeline);
+    this.runs = new Runs(context);
     this.backfills = new Backfills(context);
     this.calendars = new CalendarService(context);
     this.tags = new TagService(context);

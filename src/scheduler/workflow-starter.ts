@@ -27,22 +27,41 @@ export type StartOutcome =
       outage?: boolean;
     };
 
+/** What a starter may ask of the scheduler while it starts a batch. */
 export interface StartLedger {
   /** Throws once the lease has run out: another node may have started the run since, and it may be deleted again. */
   confirmLease(): void;
-  /** For an engine that does not de-duplicate. Durably sets `sentAt`, and answers with the ids whose lease this node still holds. Only those may be sent. */
+  /** For an engine that does not de-duplicate. Durably sets `sentAt`, and returns the ids whose lease this node still holds. Only those may be sent. */
   noteSending(executionIds: readonly string[]): Promise<ReadonlySet<string>>;
   /** Workflows that the scheduler started lately, newest first, with which to try whether look-ups work. */
   knownRunIds(): Promise<string[]>;
+}
+
+/** What an engine says of a workflow. */
+export interface WorkflowReport {
+  status: WorkflowStatus;
+  endTime?: number;
+  /** Why it did not complete. */
+  reason?: string;
+  /** The name of the task that failed. */
+  failedTask?: string;
+}
+
+export interface ReportRequest {
+  workflowId: string;
+  /** Given for routine checks, where an answer from a search index that lags will do. */
+  lastStatus?: WorkflowStatus;
 }
 
 export interface WorkflowStarter {
   /** How many starts it can begin within a second or two; 0 during an outage, when nothing is claimed. */
   capacity(): number;
   /** One outcome for each start, in order. Throwing defers them all, in doubt. */
-  start(starts: readonly SlotStart[], ledger: StartLedger): Promise<StartOutcome[]>;
+  start(starts: readonly SlotStart[], startLog: StartLedger): Promise<StartOutcome[]>;
   /** A workflow that no longer exists is left out. Throws when the engine does not answer. */
   statuses(workflowIds: readonly string[]): Promise<Map<string, WorkflowStatus>>;
+  /** As `statuses`, with the details that the run history keeps. Without it, a run ends when its end is first seen. */
+  reports?(requests: readonly ReportRequest[]): Promise<Map<string, WorkflowReport>>;
   /** Harmless when the workflow has ended or is gone. */
   terminate(workflowId: string, reason: string): Promise<void>;
 }

@@ -35,8 +35,8 @@ export interface Sql {
     select: SelectQueryBuilder<DB, From, Output>,
     whenLocked: 'wait' | 'skip',
   ): SelectQueryBuilder<DB, From, Output>;
-  /** Takes a named lock until the transaction ends, for when there is no row to lock. */
-  serializeOn(name: string): Promise<void>;
+  /** Takes a named lock until the transaction ends, for when there is no row to lock. Many can hold it `shared`. */
+  serializeOn(name: string, mode?: 'shared'): Promise<void>;
   /** Tells listeners on every node, after the commit. It may be lost, so it only ever speeds things up. */
   notify(topic: string, payload?: string): Promise<void>;
 }

@@ -6,6 +6,9 @@ import type { Database, Sql } from './database.js';
 
 export type Notice = [topic: string, payload: string];
 
+/** A topic that begins with this is not passed on to other nodes. */
+export const LOCAL_TOPIC = 'local:';
+
 export class Topics {
   private readonly listeners = new EventEmitter().setMaxListeners(0);
 
@@ -22,7 +25,7 @@ export class Topics {
 
   readonly notify: Sql['notify'] = async (topic, payload = '') => {
     this.deliver([topic, payload]);
-    this.forward?.([topic, payload]);
+    if (!topic.startsWith(LOCAL_TOPIC)) this.forward?.([topic, payload]);
   };
 
   /** A listener's fault must not make a committed transaction look failed. */

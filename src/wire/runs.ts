@@ -1,6 +1,7 @@
 /** The run history: what became of each slot, summaries of it, and the requests that act on one slot. */
 
 import { z } from 'zod';
+import { suggestion } from '../common/suggest.js';
 import { flag, instant, withoutNulls } from './fields.js';
 import { SKIP_REASONS, SLOT_ORIGINS } from './slots.js';
 
@@ -19,6 +20,15 @@ export type Outcome = (typeof OUTCOMES)[number];
 
 /** The outcomes that count as a failure of the schedule. A terminated or unknown run is neither failure nor success. */
 export const FAILURES: readonly Outcome[] = ['failed', 'timed-out', 'not-started'];
+
+/** Outcomes separated by commas, in any letter case. Conductor's spelling `TIMED_OUT` is accepted too. */
+export const outcomeList = z.string().transform((text, context): Outcome[] | undefined => {
+  const words = text.split(',').flatMap((word) => word.trim().toLowerCase().replaceAll('_', '-') || []);
+  const wrong = words.find((word) => !OUTCOMES.some((outcome) => outcome === word));
+  if (wrong !== undefined)
+    context.addIssue(`"${wrong.slice(0, 50)}" is not an outcome; ${suggestion(wrong, OUTCOMES)}`);
+  return words.length > 0 ? OUTCOMES.filter((outcome) => words.includes(outcome)) : undefined;
+});
 
 export const scheduledRun = z
   .object({

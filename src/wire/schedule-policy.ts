@@ -8,6 +8,7 @@ import { integer, name, plainText, unknownKeysMessage, withoutNulls } from './fi
 import { revisionFields } from './ownership.js';
 
 export const MAX_JITTER = DAY;
+export const MAX_CONCURRENCY = 10_000;
 export const MAX_POLICY_REFERENCES = 50;
 export const MAX_CALENDAR_ENTRIES = 10_000;
 
@@ -45,6 +46,10 @@ export const policy = closed({
   excludeCalendars: listOf(name).max(MAX_POLICY_REFERENCES).optional(),
   pauseAfterFailures: integer(1, 1_000_000).optional(),
   maxRuns: integer(1, 2 ** 31 - 1).optional(),
+  timeout: duration.optional().describe('Terminates a run that lasts longer. Its outcome is timed-out.'),
+  concurrency: closed({ group: name, limit: integer(1, MAX_CONCURRENCY) })
+    .optional()
+    .describe("At most `limit` runs of the group's schedules go at once. Other slots wait, oldest first."),
   dependsOn: listOf(closed({ schedule: name, timeout: duration.optional() }))
     .max(MAX_POLICY_REFERENCES)
     .optional(),

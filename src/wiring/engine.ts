@@ -27,8 +27,10 @@ import { workflowBulkRoutes, workflowControlRoutes, workflowRetryRoutes } from '
 import { workflowReadRoutes, workflowSearchRoutes } from '../http/routes/workflow-queries.js';
 import { synchronousStartRoutes, workflowStartRoutes } from '../http/routes/workflow-starts.js';
 import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
+import type { Database } from '../storage/database.js';
 import { sqlExecutionStore } from '../storage/engine/execution-store.js';
 import { sqlQueueStore } from '../storage/engine/queue-store.js';
+import { readReports, reportsOf } from '../storage/engine/reports.js';
 import { Snapshots } from '../storage/engine/snapshots.js';
 import { sqlWorkflowReader } from '../storage/engine/workflow-reader.js';
 import { builtInHistory } from '../storage/retention/built-in-history.js';
@@ -39,17 +41,17 @@ const STARTS_AT_ONCE = 100_000;
 /** More than the sandbox has threads, so that results share commits. */
 const SCRIPTS_AT_ONCE = 32;
 
-function starterOn(control: WorkflowControl, queries: WorkflowQueries): WorkflowStarter {
+function starterOn(control: WorkflowControl, queries: WorkflowQueries, database: Database): WorkflowStarter {
   return {
     capacity: () => STARTS_AT_ONCE,
-    async start(starts, ledger) {
+    async start(starts, startLog) {
       const outcomes = await control.startMany(
         starts.map(({ executionId, request }) => ({
           id: executionId,
           request,
           ancestry: request.workflowDef && { hasSavedDefinition: true },
         })),
-        ledger.confirmLease,
+        startLog.confirmLease,
       );
       return outcomes.map((outcome) =>
         typeof outcome === 'string'
@@ -58,6 +60,11 @@ function starterOn(control: WorkflowControl, queries: WorkflowQueries): Workflow
       );
     },
     statuses: (ids) => queries.statuses(ids),
+    reports: (requests) =>
+      readReports(
+        database,
+        requests.map(({ workflowId }) => workflowId),
+      ),
     terminate: (id, reason) => control.terminateIfRunning(id, reason),
   };
 }
@@ -107,12 +114,13 @@ function routesOn(
 }
 
 export function wireEngine(platform: Platform): EnginePart {
-  const { settings, database, clock, log, stopping } = platform;
+  const { settings, database, historyWriter, clock, log, stopping } = platform;
   const { pollInterval, maxTasks } = settings.engine;
   const secrets = new Secrets(settings.secrets.directory, settings.secretVariables);
   const { metadata, checks, routes: metadataRoutes } = wireMetadata(platform, secrets);
   const snapshots = new Snapshots();
-  const store = sqlExecutionStore(database, snapshots, async () => {});
+  const store = sqlExecutionStore(database, snapshots, (tx, changes) => historyWriter.push(tx, reportsOf(changes)));
+  historyWriter.receiveFrom((tx, ids) => readReports(tx, ids, 'lock'));
   const reader = sqlWorkflowReader(database, snapshots);
   const queueStore = sqlQueueStore(database);
 
@@ -148,8 +156,8 @@ export function wireEngine(platform: Platform): EnginePart {
   const control = new WorkflowControl(commits);
   const queries = new WorkflowQueries(reader);
   return {
-    starter: starterOn(control, queries),
     definitionChecks: checks,
+    starter: starterOn(control, queries, database),
     history: builtInHistory(database),
     services: [lastCommits, sandbox, polls.loop, timers.loop, jobs],
     checks: [timers.loop, jobs.claiming, jobs.renewing],

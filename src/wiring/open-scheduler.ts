@@ -17,7 +17,7 @@ export interface OpenSchedulerOptions extends HostOptions {
 
 export type OpenScheduler = Pick<
   Scheduler,
-  'dao' | 'schedules' | 'forecast' | 'timeline' | 'manualRuns' | 'backfills' | 'calendars' | 'tags' | 'admin'
+  'dao' | 'schedules' | 'forecast' | 'timeline' | 'runs' | 'manualRuns' | 'backfills' | 'calendars' | 'tags' | 'admin'
 > & {
   /** Waits for the starts under way, and closes the database. */
   stop(): Promise<void>;
@@ -35,12 +35,13 @@ export async function openScheduler(options: OpenSchedulerOptions): Promise<Open
       teardown.add(() => service.stop());
       await service.start();
     }
-    const { dao, schedules, forecast, timeline, manualRuns, backfills, calendars, tags, admin } = scheduler;
+    const { dao, schedules, forecast, timeline, runs, manualRuns, backfills, calendars, tags, admin } = scheduler;
     return {
       dao,
       schedules,
       forecast,
       timeline,
+      runs,
       manualRuns,
       backfills,
       calendars,

@@ -13,6 +13,7 @@ import type { Gauge } from '../http/gauge.js';
 import type { History } from '../retention/history.js';
 import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
 import type { Database } from '../storage/database.js';
+import type { HistoryWriter } from '../storage/scheduler/history/writer.js';
 import type { EngineChecks } from '../warnings/engine-checks.js';
 
 export interface Platform {
@@ -21,6 +22,8 @@ export interface Platform {
   clock: Clock;
   /** The time for whatever deletes or prunes by age. */
   clockGuard: ClockGuard;
+  /** Whoever must act in the transaction that changes the run history listens here. */
+  historyWriter: HistoryWriter;
   log: Log;
   events: Events;
   /** Aborts when the server begins to stop, before requests drain: long polls end on it. */

@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { SECOND } from '../common/clock.js';
 import type { Service } from '../common/lifecycle.js';
 import type { Gauge } from '../http/gauge.js';
+import { shareWhilePending } from '../http/probing.js';
 import { schedulerRoutes } from '../http/routes/scheduler/index.js';
 import { warningRoutes } from '../http/routes/warnings.js';
 import type { OrgProvider } from '../scheduler/org.js';
@@ -15,11 +16,11 @@ import { type TimingChecks, Warnings } from '../warnings/warnings.js';
 import type { EnginePart, Part, Platform } from './part.js';
 
 export async function createScheduler(
-  { settings, database, clock, log, events }: Omit<Platform, 'stopping'>,
+  { settings, database, clock, clockGuard, historyWriter, log, events }: Omit<Platform, 'stopping'>,
   starter: WorkflowStarter,
   org?: OrgProvider,
 ): Promise<{ scheduler: Scheduler; services: Service[] }> {
-  const stores = schedulerStores(database);
+  const stores = schedulerStores(database, historyWriter);
   const services: Service[] = [];
   const { url } = settings.redis;
   const seconds = settings.scheduler.cacheSeconds;
@@ -31,26 +32,28 @@ export async function createScheduler(
     stores.invalidate = (keys) => cache.invalidate(keys);
     services.push(cache);
   }
-  const scheduler = new Scheduler({ ...stores, starter, clock, log, events, org }, settings.scheduler);
+  const scheduler = new Scheduler({ ...stores, starter, clock, clockGuard, log, events, org }, settings.scheduler);
   return { scheduler, services: [...services, scheduler] };
 }
 
 function gaugesOf({ admin }: Scheduler): Gauge[] {
+  // A scrape reads all its gauges at once, so they share one reading.
+  const state = shareWhilePending(() => admin.state());
   return [
     {
       name: 'downbeat_oldest_overdue_slot_seconds',
       help: 'How late the oldest due slot that has not started is; 0 when there is none.',
-      read: async () => (await admin.state()).overdueMs / SECOND,
+      read: async () => (await state()).overdueMs / SECOND,
     },
     {
       name: 'downbeat_unreadable_schedules',
       help: 'Schedules that are set aside because their rows cannot be read.',
-      read: async () => (await admin.state()).unreadableSchedules,
+      read: async () => (await state()).unreadableSchedules,
     },
     {
       name: 'downbeat_firing_paused',
       help: '1 while all firing is paused.',
-      read: async () => Number((await admin.state()).paused),
+      read: async () => Number((await state()).paused),
     },
   ];
 }

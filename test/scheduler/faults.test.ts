@@ -201,10 +201,11 @@ onEachStore('pruning', (store) => {
     const world = await testWorld(store);
     await world.save('a', '*/2 * * * * *');
     await world.runTo(21.5);
-    expect(await world.states('a')).toHaveLength(10);
+    expect(await world.records('a')).toHaveLength(10);
     await world.runTo(23.5);
-    const kept = await world.node.timeline.executions('a', 100);
-    expect(kept.map(({ scheduledTime }) => scheduledTime)).toEqual(range(14, 22, 2).reverse().map(at));
+    const kept = await world.records('a');
+    expect(kept.map(({ scheduledTime }) => scheduledTime)).toEqual(range(14, 22, 2).map(at));
+    expect(await world.states('a')).toHaveLength(11);
   });
 
   test('a lowered limit applies after a restart, also to schedules that no longer fire', async () => {
@@ -218,10 +219,10 @@ onEachStore('pruning', (store) => {
         'conductor.scheduler.archival-max-record-threshold': 3,
       },
     });
-    expect(await world.states('a')).toHaveLength(2);
+    expect(await world.records('a')).toHaveLength(2);
   });
 
-  test('old records and skips go by age, but a POLLED record never does', async () => {
+  test('old records go by age, but a POLLED record never does', async () => {
     const world = await testWorld(store, { settings: { 'conductor.scheduler.archival-max-age': '1h' } });
     world.engine.answer = ({ request }) =>
       request.input.stuck ? { kind: 'deferred', reason: 'away', retryAt: at(9999) } : undefined;
@@ -229,8 +230,8 @@ onEachStore('pruning', (store) => {
     await world.save('stuck', '10 0 0 * * *', { input: { stuck: true } });
     await world.jumpTo(30);
     await world.jumpTo(3500);
-    expect(await world.states('a')).toEqual(['SKIPPED', 'EXECUTED']);
+    expect(await world.records('a')).toHaveLength(1);
     await world.jumpTo(3700);
-    expect([await world.states('a'), await world.states('stuck')]).toEqual([[], ['POLLED']]);
+    expect([await world.records('a'), await world.records('stuck')]).toMatchObject([[], [{ state: 'POLLED' }]]);
   });
 });

@@ -2,7 +2,7 @@
 
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
-import { SqlLeases } from '../../src/storage/scheduler/leases.js';
+import { schedulerStores } from '../../src/storage/scheduler/stores.js';
 import { onEachStore } from '../support/stores.js';
 import { at, range, testWorld } from './world.js';
 
@@ -116,8 +116,8 @@ onEachStore('trouble with one run', (store) => {
     world.engine.answer = () => ({ kind: 'deferred', reason: 'busy', retryAt: at(50) });
     await world.save('a', '1 0 0 * * *');
     await world.runTo(2);
-    const leases = new SqlLeases(world.database);
-    const [claim] = (await leases.takeUp(at(50), { holder: 'second', until: at(56) }, 1)).claims;
+    const leases = schedulerStores(world.database).leases;
+    const [claim] = (await leases.takeUp(at(50), { holder: 'second', until: at(56) }, { rows: 1, bytes: 0 })).claims;
     await leases.settle([{ claim, holder: 'first', state: 'EXECUTED', workflowId: 'run' }]);
     await leases.settle([{ claim, holder: 'second', state: 'FAILED', reason: 'outcome unknown' }]);
     expect(await world.node.dao.readExecutionRecord('default', claim.executionId)).toMatchObject({ state: 'EXECUTED' });

@@ -71,7 +71,7 @@ onEachStore('overlap', (store) => {
     expectNoOverlap(world, 'a');
   });
 
-  test('resume, catch-up, run now and backfill all meet the same gate', async () => {
+  test('resume, catch-up, run now and backfill all meet the same admission check', async () => {
     const world = await testWorld(store);
     const { schedules, manualRuns, backfills } = world.node;
     await world.save('a', EVERY_TWENTY, { ...job(500, 'skip'), runCatchupScheduleInstances: true });
@@ -113,7 +113,7 @@ onEachStore('overlap', (store) => {
     await world.runTo(20);
     await world.save('a', EVERY_TWENTY, job(500, 'skip'));
     await world.runTo(80);
-    expect([world.started('a'), await world.states('a')]).toEqual([[20], ['SKIPPED']]);
+    expect([world.started('a'), await world.records('a')]).toEqual([[20], []]);
   });
 
   test('a pause holds a waiting slot, and a delete drops it with a record', async () => {

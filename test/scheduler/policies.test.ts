@@ -155,7 +155,7 @@ onEachStore('dependencies', (store) => {
     await world.save('load', '30 0 0 * * *', after('extract'));
     await world.runTo(20);
     world.engine.runs.clear();
-    expect(await world.states('extract')).toEqual([]);
+    expect(await world.records('extract')).toEqual([]);
     await world.runTo(30);
     expect(world.started('load')).toEqual([30]);
   });

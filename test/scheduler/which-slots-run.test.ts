@@ -101,7 +101,7 @@ onEachStore('which slots run', (store) => {
     await world.runTo(1035);
     expect(world.started('a')).toEqual(range(1, 1035));
     expect(world.engine.of('a').at(-1).startedAt).toBe(at(1035));
-    expect((await world.states('a')).length).toBeLessThanOrEqual(11);
+    expect((await world.records('a')).length).toBeLessThanOrEqual(11);
   });
 
   test.for([false, true])('a slot inside a pause is recorded as paused and never runs (catch-up %s)', async (on) => {

@@ -97,7 +97,15 @@ export class World {
       sleep: (ms, signal) => (fate.isDead ? NEVER : this.clock.sleep(ms, signal)),
     };
     const all = settingsFrom({ 'conductor.scheduler.polling-interval': 1000, ...this.settings, ...settings });
-    const surroundings = { isShared: true, starter: mortal(starter), clock, log: testLog, events: this.events, org };
+    const surroundings = {
+      isShared: true,
+      starter: mortal(starter),
+      clock,
+      clockGuard: { trustedNow: async () => clock.now() },
+      log: testLog,
+      events: this.events,
+      org,
+    };
     const scheduler = new Scheduler({ ...parts, ...surroundings }, all.scheduler);
     Object.defineProperty(scheduler, 'isDead', { get: () => fate.isDead });
     scheduler.kill = () => Object.assign(fate, { isDead: true });
@@ -187,6 +195,18 @@ export class World {
 
   async states(name) {
     return (await this.node.timeline.executions(name, 10_000)).reverse().map(({ state }) => state);
+  }
+
+  /** The short-lived records, oldest first. */
+  async records(name) {
+    const query = { query: `scheduleName='${name}'`, sort: 'scheduledTime:ASC', start: 0, size: 10_000 };
+    return (await this.node.timeline.searchExecutions(query)).results;
+  }
+
+  /** The run history as `slot outcome`, with slots in seconds, oldest first. */
+  async outcomes(schedule) {
+    const { results } = await this.node.runs.list({ schedule, size: 1000 });
+    return results.reverse().map(({ scheduledTime, outcome }) => `${(scheduledTime - T0) / 1000} ${outcome}`);
   }
 
   heard(event) {

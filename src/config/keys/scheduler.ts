@@ -26,9 +26,22 @@ export const schedulerKeys = {
     10,
     'A schedule with more settled records than this (or than `archival-max-records`, if larger) is pruned.',
   ),
-  maxRecordAge: duration(`${prefix}.archival-max-age`, '30d', 'Older records, skips and ended backfills are pruned.', {
+  maxRecordAge: duration(`${prefix}.archival-max-age`, '30d', 'Older records and ended backfills are pruned.', {
     min: 1000,
   }),
+  historyMaxAge: duration('downbeat.history.max-age', '90d', 'Older rows of the run history are pruned.', {
+    min: 1000,
+  }),
+  historyMaxRows: integer('downbeat.history.max-rows', 10_000, 'The most rows of run history that a schedule keeps.', {
+    min: 1,
+    max: 1_000_000,
+  }),
+  historyKeepLatest: integer(
+    'downbeat.history.keep-latest',
+    100,
+    'The latest rows that a schedule keeps however old they are, even if `max-rows` is lower.',
+    { min: 1, max: 1_000_000 },
+  ),
   cacheSeconds: integer(
     `${prefix}.user-cache-expire-after-write-seconds`,
     120,

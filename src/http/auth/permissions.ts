@@ -14,7 +14,8 @@ const OPERATIONS: Record<Exclude<Access, 'open'>, string> = {
   read: `
     getSchedule getAllSchedules searchSchedules getOverview getSchedulesByTag getTagsInUse getScheduleTags
     getNextExecutionTimes previewSchedule getNextFewSchedules getUpcomingLoad getSchedulesOfMinute
-    searchExecutions getScheduleExecutions getBackfills getBackfill getCalendars getCalendar
+    searchExecutions getScheduleExecutions listRuns getRun getScheduleStats getSchedulesNeedingAttention
+    getBackfills getBackfill getCalendars getCalendar
 
     listWorkflowDefs listLatestWorkflowDefs getWorkflowDef listWorkflowNames listWorkflowNamesAndVersions
     listWorkflowVersions validateWorkflowDef listTaskDefs getTaskDef getWorkflowDefTags getTaskDefTags
@@ -36,7 +37,7 @@ const OPERATIONS: Record<Exclude<Access, 'open'>, string> = {
     startWorkflow startWorkflowByName executeWorkflow`,
   operate: `
     pauseSchedule pauseScheduleWithGet pauseSchedules resumeSchedule resumeScheduleWithGet resumeSchedules
-    pauseFiring resumeFiring runSchedule startBackfill cancelBackfill
+    pauseFiring resumeFiring runSchedule rerunSlot cancelWaitingSlot startBackfill cancelBackfill
 
     pauseWorkflow pauseWorkflows resumeWorkflow resumeWorkflows retryWorkflow retryWorkflows
     restartWorkflow restartWorkflows rerunWorkflow terminateWorkflow terminateWorkflows

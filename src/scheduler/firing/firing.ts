@@ -1,69 +1,99 @@
-/** The loops that fire schedules, and what wakes each of them. */
+/** Assembles the loops that fire schedules and keep their history, and wakes each when it may have work. */
 
+import type { Clock } from '../../common/clock.js';
+import type { TrustedTime } from '../../common/clock-guard.js';
 import type { Events } from '../../common/events.js';
 import { Loop, type Service } from '../../common/lifecycle.js';
 import type { Log } from '../../common/log.js';
-import type { Plan } from '../plan/plan.js';
-import type { History, Leases, Settlement } from '../record-store.js';
+import type { DueQueue } from '../due-queue.js';
+import { type HistoryLimits, HistoryPruner } from '../history/history-pruner.js';
+import { OutcomeTracker } from '../history/outcome-tracker.js';
+import { type RecordLimits, RecordPruner } from '../history/record-pruner.js';
+import type { HistoryUpkeep } from '../history/store.js';
+import type { Planner } from '../planner.js';
+import type { Leases, Records } from '../record-store.js';
 import type { WorkflowStarter } from '../workflow-starter.js';
-import { BacklogLane } from './backlog-lane.js';
-import { ClaimLane } from './claim-lane.js';
-import { GateLane } from './gate-lane.js';
-import type { LaneParts } from './lane.js';
-import { Pruner, type PruningOptions } from './pruner.js';
-import { Recovery } from './recovery.js';
+import { AdmissionLoop } from './admission-loop.js';
+import { BacklogLoop } from './backlog-loop.js';
+import { Capacity } from './capacity.js';
+import { ClaimLoop } from './claim-loop.js';
+import { RecoveryLoop } from './recovery-loop.js';
+import type { Signals } from './signals.js';
+import { SlotPath } from './slot-path.js';
 
-export interface FiringOptions extends PruningOptions {
+export interface FiringOptions extends RecordLimits, HistoryLimits {
   enabled: boolean;
   claimLoops: number;
   pollingInterval: number;
   firstBatchSize: number;
   catchUpRate: number;
+  startRetryTime: number;
 }
 
-export interface FiringParts extends LaneParts {
+export interface FiringParts {
+  queue: DueQueue;
   leases: Leases;
-  history: History;
+  records: Records;
+  upkeep: HistoryUpkeep;
   /** False when no other process can be using the database. */
   isShared: boolean;
+  planner: Planner;
+  signals: Signals;
   starter: WorkflowStarter;
+  clock: Clock;
+  clockGuard: TrustedTime;
   log: Log;
   events: Events;
 }
 
 export class Firing implements Service {
-  readonly gate: GateLane;
+  readonly path: SlotPath;
+  readonly admission: AdmissionLoop;
   /** Empty on a node that does not fire. */
-  readonly loops: Loop[];
-  private readonly pruner: Pruner;
-  private readonly sleepers: Record<'backlog' | 'gate' | 'recovery', Loop>;
+  readonly loops: Loop[] = [];
+  /** Those that a change on any node may give work. */
+  private readonly claiming: Loop[] = [];
   private stopListening: (() => void) | undefined;
 
   constructor(
     private readonly parts: FiringParts,
-    private readonly options: FiringOptions,
+    options: FiringOptions,
   ) {
-    const { clock, log, history } = parts;
-    const loop = (name: string, lane: { turn(): Promise<number> }): Loop =>
-      new Loop({ name, clock, log, turn: () => lane.turn() });
-    const claimLanes = Array.from({ length: options.claimLoops }, () => new ClaimLane(parts, options));
-    const isBusy = (): boolean => claimLanes.some((lane) => lane.isBusy);
-    this.gate = new GateLane(parts);
-    this.pruner = new Pruner(history, clock, options, isBusy);
-    this.sleepers = {
-      backlog: loop('backlog', new BacklogLane(parts, options.catchUpRate, isBusy)),
-      gate: loop('gate', this.gate),
-      recovery: loop('recovery', new Recovery(parts)),
+    const { clock, log, signals } = parts;
+    const capacity = new Capacity(parts.starter);
+    const tracker = new OutcomeTracker(parts);
+    this.path = new SlotPath({ ...parts, capacity, startRetryTime: options.startRetryTime });
+    const shared = { ...parts, capacity, tracker, path: this.path };
+    this.admission = new AdmissionLoop(shared);
+    if (!options.enabled) return;
+
+    const loop = (name: string, work: { tick(): Promise<number> }): Loop =>
+      new Loop({ name, clock, log, turn: () => work.tick() });
+    const claimLoops = Array.from({ length: options.claimLoops }, () => new ClaimLoop(shared, options));
+    const isBusy = (): boolean => claimLoops.some((claimLoop) => claimLoop.isBusy);
+    const woken = {
+      backlog: loop('backlog', new BacklogLoop(shared, options.catchUpRate, isBusy)),
+      admission: loop('admission', this.admission),
+      recovery: loop('recovery', new RecoveryLoop(shared)),
     };
-    const claiming = claimLanes.map((lane, index) => loop(index === 0 ? 'claim' : `claim-${index + 1}`, lane));
-    this.loops = options.enabled ? [...claiming, ...Object.values(this.sleepers), loop('pruning', this.pruner)] : [];
+    const recordPruner = new RecordPruner(parts, options, isBusy);
+    const historyPruner = new HistoryPruner(parts, options, isBusy);
+    signals.on('wake', (name) => woken[name].wake());
+    signals.on('historyGrew', (key) => {
+      recordPruner.noteGrowth(key);
+      historyPruner.noteGrowth(key);
+    });
+    const claims = claimLoops.map((work, index) => loop(index === 0 ? 'claim' : `claim-${index + 1}`, work));
+    this.claiming = [...claims, ...Object.values(woken)];
+    const upkeep = [loop('outcomes', tracker), loop('pruning', recordPruner), loop('history-pruning', historyPruner)];
+    this.loops = [...this.claiming, ...upkeep];
   }
 
   async start(): Promise<void> {
     const { queue, leases, isShared } = this.parts;
-    if (this.stopListening || !this.options.enabled) return;
+    if (this.stopListening || this.loops.length === 0) return;
     this.stopListening = queue.onChange(() => {
-      for (const loop of this.loops) if (loop.name !== 'pruning') loop.wake();
+      for (const loop of this.claiming) loop.wake();
     });
     // Whoever held these leases is gone, so there is no need to wait for them to run out.
     if (!isShared) await leases.expire('all');
@@ -74,32 +104,7 @@ export class Firing implements Service {
     this.stopListening?.();
     this.stopListening = undefined;
     await Promise.all(this.loops.map((loop) => loop.stop()));
-    await this.gate.drain();
-    await this.parts.dispatcher.drain();
-  }
-
-  notePlan(plan: Plan): void {
-    for (const entry of plan.moved) {
-      if (entry.backlogTime !== undefined) this.sleepers.backlog.wake();
-      if (entry.gateTime !== undefined) this.sleepers.gate.wake();
-      if (entry.notes.hasDependents) this.pruner.noteRunKept(entry);
-    }
-    if (!this.options.enabled) return;
-    // A record is kept until the gate has read it, so it may be due for pruning only now.
-    for (const { scheduleName } of [...plan.runs, ...plan.forgottenRuns]) this.pruner.noteSettled(scheduleName);
-  }
-
-  noteSettled(settlements: readonly Settlement[]): void {
-    const { events, log } = this.parts;
-    let failures = 0;
-    for (const settlement of settlements) {
-      const { orgId, scheduleName, executionId, scheduledTime } = settlement.claim;
-      if (settlement.state === 'POLLED') this.sleepers.recovery.wake();
-      else if (this.options.enabled) this.pruner.noteSettled(scheduleName);
-      if (settlement.state !== 'FAILED') continue;
-      const { reason } = settlement;
-      events.emit('slotFailed', { orgId, scheduleName, executionId, scheduledTime, reason });
-      if (++failures <= 10) log.warn({ schedule: scheduleName, executionId, reason }, 'A slot failed to start');
-    }
+    await this.admission.drain();
+    await this.path.drain();
   }
 }

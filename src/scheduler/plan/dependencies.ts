@@ -2,62 +2,68 @@
 
 import { HOUR } from '../../common/clock.js';
 import { millisecondsOf, type Policy } from '../../wire/schedule-policy.js';
-import type { ObservedRun } from '../due-queue.js';
-import type { BackfillJob, Entry, WaitingSlot } from '../model.js';
-import { isOver, type Statuses, statusOf } from './runs.js';
+import { type HistoryRow, isGoing, newestFirst } from '../history/row.js';
+import type { BackfillJob, StoredSchedule } from '../model.js';
 import { Timetable } from './timetable.js';
 
 const DEFAULT_TIMEOUT = HOUR;
 
-export type Verdict = { kind: 'met' } | { kind: 'pending' } | { kind: 'failed'; detail: string };
+export type DependencyStatus =
+  | { kind: 'met' }
+  | { kind: 'pending'; scheduleName: string }
+  | { kind: 'failed'; scheduleName: string; detail: string };
 
 /** What is known of a schedule that others depend on. */
 export interface Upstream {
-  entry: Entry;
+  entry: StoredSchedule;
   backfills: readonly BackfillJob[];
-  waiting: readonly WaitingSlot[];
-  runs: readonly ObservedRun[];
+  /** Its runs and waiting slots at the times that are needed. */
+  rows: readonly HistoryRow[];
 }
 
 /** The upstream slot that a slot at `time` depends on. */
-export function neededSlot(upstream: Entry, time: number): number | undefined {
+export function neededSlot(upstream: StoredSchedule, time: number): number | undefined {
   return new Timetable(upstream.schedule).previous(time);
 }
 
-export function judgeDependencies(
-  slot: WaitingSlot,
+export function dependencyStatusOf(
+  waiting: HistoryRow,
   policy: Policy | undefined,
   upstreamOf: (name: string) => Upstream | undefined,
-  statuses: Statuses,
   now: number,
-): Verdict {
-  let verdict: Verdict = { kind: 'met' };
-  for (const { schedule, timeout = DEFAULT_TIMEOUT } of policy?.dependsOn ?? []) {
-    const upstream = upstreamOf(schedule);
-    const state = upstream ? stateOf(upstream, slot.time, statuses) : 'cannot be read';
+): DependencyStatus {
+  let status: DependencyStatus = { kind: 'met' };
+  for (const { schedule: scheduleName, timeout = DEFAULT_TIMEOUT } of policy?.dependsOn ?? []) {
+    const upstream = upstreamOf(scheduleName);
+    const state = upstream ? stateOf(upstream, waiting.slot) : 'cannot be read';
     if (state === 'completed') continue;
-    if (state !== 'pending') return { kind: 'failed', detail: `'${schedule}' ${state}` };
-    if (now - slot.since >= millisecondsOf(timeout)) {
-      return { kind: 'failed', detail: `'${schedule}' did not complete in time` };
+    if (state !== 'pending') return { kind: 'failed', scheduleName, detail: `'${scheduleName}' ${state}` };
+    // A rerun was asked to follow its upstream's rerun, however long that takes.
+    if (waiting.origin !== 'rerun' && now - waiting.createdTime >= millisecondsOf(timeout)) {
+      return { kind: 'failed', scheduleName, detail: `'${scheduleName}' did not complete in time` };
     }
-    verdict = { kind: 'pending' };
+    if (status.kind === 'met') status = { kind: 'pending', scheduleName };
   }
-  return verdict;
+  return status;
+}
+
+/** Whether the cursor or a backfill has yet to reach this slot, and will offer it. */
+export function isStillToCome(entry: StoredSchedule, backfills: readonly BackfillJob[], slot: number): boolean {
+  const { paused, pausedUntil = Infinity } = entry.schedule;
+  const unclaimed = entry.cursor !== undefined && entry.cursor <= slot && !(paused && slot < pausedUntil);
+  return unclaimed || backfills.some(({ cursor, to }) => cursor !== undefined && cursor <= slot && slot <= to);
 }
 
 /** `completed`, `pending`, or words for why it never will complete. */
-function stateOf({ entry, backfills, waiting, runs }: Upstream, time: number, statuses: Statuses): string {
+function stateOf({ entry, backfills, rows }: Upstream, time: number): string {
   const slot = neededSlot(entry, time);
   if (slot === undefined) return 'has no earlier slot';
-  const outcomes = runs.filter((run) => run.slot === slot).map((run) => statusOf(run, statuses));
-  if (outcomes.includes('COMPLETED')) return 'completed';
-
-  const { paused, pausedUntil = Number.POSITIVE_INFINITY } = entry.schedule;
-  const unclaimed = entry.cursor !== undefined && entry.cursor <= slot && !(paused && slot < pausedUntil);
-  const toBeBackfilled = backfills.some(({ cursor, to }) => cursor !== undefined && cursor <= slot && slot <= to);
-  const atTheGate = waiting.some((other) => other.time === slot);
-  if (unclaimed || toBeBackfilled || atTheGate || !outcomes.every(isOver)) return 'pending';
-
+  const runs = rows.filter((row) => row.slot === slot).sort(newestFirst);
+  if (runs.some(({ state }) => state === 'completed')) return 'completed';
+  if (isStillToCome(entry, backfills, slot) || runs.some((row) => isGoing(row) || row.state === 'waiting')) {
+    return 'pending';
+  }
   const which = `its slot of ${new Date(slot).toISOString()}`;
-  return outcomes[0] ? `did not complete ${which} (${outcomes[0]})` : `did not run ${which}`;
+  const outcome = runs[0]?.state.toUpperCase().replace('-', '_');
+  return outcome ? `did not complete ${which} (${outcome})` : `did not run ${which}`;
 }

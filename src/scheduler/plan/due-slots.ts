@@ -2,8 +2,12 @@
 
 import { SECOND } from '../../common/clock.js';
 import { millisecondsOf } from '../../wire/schedule-policy.js';
+import type { StoredSchedule } from '../model.js';
+import { Draft } from './draft.js';
+import type { Plan, PlanContext } from './plan.js';
 import { roomForReplay } from './policy.js';
-import type { SchedulePlan } from './schedule-plan.js';
+import { skipCronSlots } from './skips.js';
+import { offer } from './waiting.js';
 
 /** How often a cursor that cannot move looks again. */
 export const BLOCKED_RETRY = 250;
@@ -13,39 +17,47 @@ const MOST_DAYS_TOLD_APART = 400;
 export const TOO_LATE = 'later than the catch-up window';
 const STILL_OWED = 'still owed when the schedule was changed';
 
+/** While one of its starts is being retried, a schedule claims nothing more, and waits in the backlog. */
+export function planDueSlots(entry: StoredSchedule, context: PlanContext, isRetrying: boolean): Plan {
+  const draft = new Draft(entry, context);
+  if (isRetrying) fallBehind(draft, BLOCKED_RETRY);
+  else advanceCursor(draft, 1);
+  return draft.plan;
+}
+
 /**
  * Offers all that is due, but at most `replayLimit` slots from an outage. A cursor that is still behind after that is
- * left to the backlog loop, at the catch-up rate. Answers with how many slots it took.
+ * left to the backlog loop, at the catch-up rate. Returns how many slots it took.
  */
-export function advanceCursor(schedule: SchedulePlan, replayLimit: number): number {
-  const { entry, now } = schedule;
-  endTimedPause(schedule);
-  schedule.rest();
-  if (schedule.schedule.paused) return 0;
-  dropStaleSlots(schedule);
+export function advanceCursor(draft: Draft, replayLimit: number): number {
+  const { entry, now } = draft;
+  endTimedPause(draft);
+  draft.rest();
+  if (draft.schedule.paused) return 0;
+  dropStaleSlots(draft);
 
-  const limit = schedule.schedule.runCatchupScheduleInstances ? Math.min(replayLimit, roomForReplay(entry)) : 1;
+  const limit = draft.schedule.runCatchupScheduleInstances ? Math.min(replayLimit, roomForReplay(entry)) : 1;
   let taken = 0;
-  while (entry.cursor !== undefined && schedule.dueTimeOf(entry.cursor) <= now) {
-    if (taken >= limit && isOutage(schedule)) {
-      fallBehind(schedule, paceOf(schedule, taken));
+  while (entry.cursor !== undefined && draft.dueTimeOf(entry.cursor) <= now) {
+    if (taken >= limit && isOutage(draft)) {
+      fallBehind(draft, paceOf(draft, taken));
       return taken;
     }
-    takeSlot(schedule, entry.cursor);
+    takeSlot(draft, entry.cursor);
     taken++;
   }
-  schedule.rest();
+  draft.rest();
   return taken;
 }
 
-export function fallBehind(schedule: SchedulePlan, wait: number): void {
-  schedule.entry.dueTime = undefined;
-  schedule.wakeAt('backlogTime', schedule.now + wait);
+function fallBehind(draft: Draft, wait: number): void {
+  draft.entry.phase = { kind: 'behind' };
+  draft.wakeAt('backlogTime', draft.now + wait);
 }
 
 /** The wait that keeps `taken` starts within the catch-up rate. */
-export function paceOf({ plan }: SchedulePlan, taken: number): number {
-  return taken === 0 ? BLOCKED_RETRY : Math.ceil((taken * SECOND) / plan.rules.catchUpRate);
+export function paceOf({ context }: Draft, taken: number): number {
+  return taken === 0 ? BLOCKED_RETRY : Math.ceil((taken * SECOND) / context.rules.catchUpRate);
 }
 
 /** What has waited long is looked at less often. */
@@ -53,7 +65,7 @@ export function lookAgainAfter(waited: number, shortest: number, longest: number
   return Math.round(Math.min(Math.max(waited / 20, shortest), longest));
 }
 
-export function catchUpWindowOf({ schedule: { policy } }: SchedulePlan): number {
+export function catchUpWindowOf({ schedule: { policy } }: Draft): number {
   return policy?.catchUpWindow === undefined ? Number.POSITIVE_INFINITY : millisecondsOf(policy.catchUpWindow);
 }
 
@@ -62,45 +74,45 @@ export function catchUpWindowOf({ schedule: { policy } }: SchedulePlan): number 
  * come due still runs. A backlog that catch-up would have replayed is skipped for `reason`. A slot that waits for its
  * jitter is left at the cursor.
  */
-export function closeBacklog(schedule: SchedulePlan, reason: 'missed' | 'paused', mayStart: boolean): void {
-  const { entry, now } = schedule;
-  if (mayStart) dropStaleSlots(schedule);
-  if (!mayStart || isOutage(schedule)) {
-    const latest = latestDueAt(schedule, now);
-    if (reason === 'paused' && schedule.schedule.runCatchupScheduleInstances) recordPausedSlots(schedule, latest);
-    else recordMissedSlots(schedule, latest, STILL_OWED);
+export function closeBacklog(draft: Draft, reason: 'missed' | 'paused', mayStart: boolean): void {
+  const { entry, now } = draft;
+  if (mayStart) dropStaleSlots(draft);
+  if (!mayStart || isOutage(draft)) {
+    const latest = latestDueAt(draft, now);
+    if (reason === 'paused' && draft.schedule.runCatchupScheduleInstances) recordPausedSlots(draft, latest);
+    else recordMissedSlots(draft, latest, STILL_OWED);
   }
-  while (entry.cursor !== undefined && schedule.dueTimeOf(entry.cursor) <= now) takeSlot(schedule, entry.cursor);
+  while (entry.cursor !== undefined && draft.dueTimeOf(entry.cursor) <= now) takeSlot(draft, entry.cursor);
 }
 
 /** Before a change of cron: a slot that waits for its jitter runs without it, since the new cron will not have it. */
-export function closeJitteredSlot(schedule: SchedulePlan, mayStart: boolean): void {
-  const { entry, now } = schedule;
-  entry.notes.heldSlot = undefined;
-  if (schedule.schedule.paused) recordPausedSlots(schedule, now);
-  else if (!mayStart) recordMissedSlots(schedule, now, STILL_OWED);
-  else if (entry.cursor !== undefined && entry.cursor <= now) takeSlot(schedule, entry.cursor);
+export function closeJitteredSlot(draft: Draft, mayStart: boolean): void {
+  const { entry, now } = draft;
+  draft.heldSlot = undefined;
+  if (draft.schedule.paused) recordPausedSlots(draft, now);
+  else if (!mayStart) recordMissedSlots(draft, now, STILL_OWED);
+  else if (entry.cursor !== undefined && entry.cursor <= now) takeSlot(draft, entry.cursor);
 }
 
-export function recordPausedSlots(schedule: SchedulePlan, until: number): void {
-  const { cursor, notes } = schedule.entry;
-  if (cursor !== undefined && cursor === notes.heldSlot && schedule.dueTimeOf(cursor) > until) return;
-  notes.heldSlot = undefined;
-  skipThrough(schedule, until, 'paused', schedule.schedule.pausedReason || 'the schedule was paused');
+export function recordPausedSlots(draft: Draft, until: number): void {
+  const { cursor } = draft.entry;
+  if (cursor !== undefined && cursor === draft.heldSlot && draft.dueTimeOf(cursor) > until) return;
+  draft.heldSlot = undefined;
+  skipThrough(draft, until, 'paused', draft.schedule.pausedReason || 'the schedule was paused');
 }
 
-export function recordMissedSlots(schedule: SchedulePlan, until: number, detail: string): void {
-  const { entry, excluded } = schedule;
+export function recordMissedSlots(draft: Draft, until: number, detail: string): void {
+  const { entry, excluded } = draft;
   for (
     let days = 0;
     excluded && entry.cursor !== undefined && entry.cursor <= until && days < MOST_DAYS_TOLD_APART;
     days++
   ) {
     const { calendar, end } = excluded.dayOf(entry.cursor);
-    if (calendar === undefined) skipThrough(schedule, Math.min(end, until), 'missed', detail);
-    else skipThrough(schedule, Math.min(end, until), 'calendar', excludedBy(calendar));
+    if (calendar === undefined) skipThrough(draft, Math.min(end, until), 'missed', detail);
+    else skipThrough(draft, Math.min(end, until), 'calendar', excludedBy(calendar));
   }
-  skipThrough(schedule, until, 'missed', detail);
+  skipThrough(draft, until, 'missed', detail);
 }
 
 export function excludedBy(calendar: string): string {
@@ -108,67 +120,62 @@ export function excludedBy(calendar: string): string {
 }
 
 /** A slot at the very end of the pause runs. */
-export function endTimedPause(schedule: SchedulePlan): void {
-  const { paused, pausedUntil } = schedule.schedule;
-  if (!paused || pausedUntil === undefined || pausedUntil > schedule.now) return;
-  recordPausedSlots(schedule, pausedUntil - 1);
-  liftPause(schedule);
+export function endTimedPause(draft: Draft): void {
+  const { paused, pausedUntil } = draft.schedule;
+  if (!paused || pausedUntil === undefined || pausedUntil > draft.now) return;
+  recordPausedSlots(draft, pausedUntil - 1);
+  liftPause(draft);
 }
 
-export function liftPause(schedule: SchedulePlan): void {
-  schedule.redefine({ paused: false, pausedReason: undefined, pausedUntil: undefined });
-  const { notes } = schedule.entry;
-  notes.heldSlot = undefined;
-  notes.failuresInARow = undefined;
-  if (schedule.schedule.policy?.pauseAfterFailures !== undefined) notes.failuresSince = schedule.now;
-  if (notes.waiting) schedule.wakeAt('gateTime', schedule.now);
+export function liftPause(draft: Draft): void {
+  draft.redefine({ paused: false, pausedReason: undefined, pausedUntil: undefined });
+  const { counters } = draft.entry;
+  draft.heldSlot = undefined;
+  counters.failuresInARow = undefined;
+  if (draft.schedule.policy?.pauseAfterFailures !== undefined) counters.failuresSince = draft.now;
+  if (counters.waiting) draft.wakeAt('admissionTime', draft.now);
 }
 
-function isOutage(schedule: SchedulePlan): boolean {
-  const { cursor } = schedule.entry;
-  return cursor !== undefined && schedule.now - schedule.dueTimeOf(cursor) > schedule.plan.rules.outageThreshold;
+function isOutage(draft: Draft): boolean {
+  const { cursor } = draft.entry;
+  return cursor !== undefined && draft.now - draft.dueTimeOf(cursor) > draft.context.rules.outageThreshold;
 }
 
-function dropStaleSlots(schedule: SchedulePlan): void {
-  if (!schedule.schedule.runCatchupScheduleInstances && isOutage(schedule)) {
+function dropStaleSlots(draft: Draft): void {
+  if (!draft.schedule.runCatchupScheduleInstances && isOutage(draft)) {
     recordMissedSlots(
-      schedule,
-      latestDueAt(schedule, schedule.now) - 1,
+      draft,
+      latestDueAt(draft, draft.now) - 1,
       'the scheduler was down or behind, and catch-up is off',
     );
   }
-  const { cursor } = schedule.entry;
-  const window = catchUpWindowOf(schedule);
-  if (cursor !== undefined && schedule.now - schedule.dueTimeOf(cursor) > window) {
-    recordMissedSlots(schedule, latestDueAt(schedule, schedule.now - window - 1), TOO_LATE);
+  const { cursor } = draft.entry;
+  const window = catchUpWindowOf(draft);
+  if (cursor !== undefined && draft.now - draft.dueTimeOf(cursor) > window) {
+    recordMissedSlots(draft, latestDueAt(draft, draft.now - window - 1), TOO_LATE);
   }
 }
 
 /** -1 when no slot was due by then. */
-function latestDueAt(schedule: SchedulePlan, time: number): number {
-  const slot = schedule.timetable.previous(time) ?? -1;
-  return slot < 0 || schedule.dueTimeOf(slot) <= time ? slot : (schedule.timetable.previous(slot - 1) ?? -1);
+function latestDueAt(draft: Draft, time: number): number {
+  const slot = draft.timetable.previous(time) ?? -1;
+  return slot < 0 || draft.dueTimeOf(slot) <= time ? slot : (draft.timetable.previous(slot - 1) ?? -1);
 }
 
-function takeSlot(schedule: SchedulePlan, slot: number): void {
-  const day = schedule.excluded?.dayOf(slot);
+function takeSlot(draft: Draft, slot: number): void {
+  const day = draft.excluded?.dayOf(slot);
   if (day?.calendar === undefined) {
-    schedule.offer(schedule.slotAt(slot, 'cron'));
-    schedule.moveCursorPast(slot);
+    offer(draft, draft.slotAt(slot, 'cron'));
+    draft.moveCursorPast(slot);
   } else {
-    skipThrough(schedule, Math.min(day.end, schedule.now), 'calendar', excludedBy(day.calendar));
+    skipThrough(draft, Math.min(day.end, draft.now), 'calendar', excludedBy(day.calendar));
   }
 }
 
-function skipThrough(
-  schedule: SchedulePlan,
-  until: number,
-  reason: 'missed' | 'paused' | 'calendar',
-  detail: string,
-): void {
-  const { cursor } = schedule.entry;
+function skipThrough(draft: Draft, until: number, reason: 'missed' | 'paused' | 'calendar', detail: string): void {
+  const { cursor } = draft.entry;
   if (cursor === undefined || cursor > until) return;
-  const last = Math.max(cursor, schedule.timetable.previous(until) ?? cursor);
-  schedule.skipCronSlots({ from: cursor, to: last }, reason, detail);
-  schedule.moveCursorPast(last);
+  const last = Math.max(cursor, draft.timetable.previous(until) ?? cursor);
+  skipCronSlots(draft, { from: cursor, to: last }, reason, detail);
+  draft.moveCursorPast(last);
 }

@@ -1,7 +1,8 @@
 /** What creating, saving, pausing, resuming and deleting do to a cursor. None loses a slot or makes one in the past. */
 
-import { randomUUID } from 'node:crypto';
-import type { Entry, Timing, WaitingSlot, WorkflowSchedule } from '../model.js';
+import type { HistoryRow } from '../history/row.js';
+import type { StoredSchedule, Timing, WorkflowSchedule } from '../model.js';
+import { Draft } from './draft.js';
 import {
   closeBacklog,
   closeJitteredSlot,
@@ -10,138 +11,153 @@ import {
   recordMissedSlots,
   recordPausedSlots,
 } from './due-slots.js';
-import type { Plan } from './plan.js';
-import { runsLeft } from './policy.js';
-import { SchedulePlan } from './schedule-plan.js';
+import type { Plan, PlanContext } from './plan.js';
+import { followsRuns, runsLeft } from './policy.js';
+import { skipCronSlots } from './skips.js';
 import { cronsOf } from './timetable.js';
+import { skipWaiting } from './waiting.js';
 
-/** What a pause gives replaces what was there; the rest stays. */
+/** Pausing again updates `reason` or `until` if they are given. */
 export interface Pause {
   reason?: string;
   until?: number;
 }
 
-/** Edits one schedule. `mayStart` is false while all firing is paused. */
-export class Edit {
-  private schedule: SchedulePlan;
+/** `waiting` is given when the schedule replaces an unreadable row, whose waiting slots and backfills it takes over. */
+export function planCreate(
+  schedule: WorkflowSchedule,
+  context: PlanContext,
+  { incarnation, pause, waiting }: { incarnation: string; pause: Pause | undefined; waiting?: number },
+): Plan {
+  const wakeTime = waiting === undefined ? undefined : context.now;
+  const entry: StoredSchedule = {
+    ...{ orgId: schedule.orgId, scheduleName: schedule.name, incarnation, schedule, bytes: 0 },
+    ...{ cursor: undefined, phase: { kind: 'ended' }, lastSlot: undefined },
+    ...{ backlogTime: wakeTime, admissionTime: wakeTime, counters: { waiting: waiting || undefined }, past: {} },
+  };
+  const draft = new Draft(entry, context);
+  startAfresh(draft);
+  setPause(draft, pause);
+  return { ...draft.plan, before: undefined };
+}
 
-  constructor(
-    plan: Plan,
-    readonly entry: Entry,
-    private readonly mayStart: boolean,
-  ) {
-    this.schedule = new SchedulePlan(plan, entry);
-    endTimedPause(this.schedule);
-    if (entry.schedule.paused) recordPausedSlots(this.schedule, plan.now);
+/** Takes everything from `saved` but the pause and who created it. Without `pause`, the schedule is resumed. */
+export function planReplace(
+  entry: StoredSchedule,
+  context: PlanContext,
+  saved: WorkflowSchedule,
+  pause: (isPaused: boolean) => Pause | undefined,
+): Plan {
+  const draft = beginEdit(entry, context);
+  replace(draft, saved);
+  setPause(draft, pause(draft.schedule.paused));
+  return draft.plan;
+}
+
+/** Without `pause`, the schedule is resumed. */
+export function planPause(entry: StoredSchedule, context: PlanContext, pause: Pause | undefined, actor: string): Plan {
+  const draft = beginEdit(entry, context);
+  setPause(draft, pause);
+  if (actor && draft.plan.redefined) draft.redefine({ updatedBy: actor });
+  return draft.plan;
+}
+
+export function planDelete(entry: StoredSchedule, context: PlanContext, open: readonly HistoryRow[]): Plan {
+  const draft = beginEdit(entry, context);
+  closeBacklog(draft, 'missed', !context.firingPaused);
+  closeJitteredSlot(draft, false);
+  const rows = [...open, ...draft.plan.history.map(({ row }) => row)];
+  for (const row of rows.filter(({ state }) => state === 'waiting').sort((a, b) => a.slot - b.slot)) {
+    skipWaiting(draft, row, { detail: 'the schedule was deleted while it waited' });
   }
+  return { ...draft.plan, deleted: true };
+}
 
-  static create(plan: Plan, schedule: WorkflowSchedule): Edit {
-    const entry: Entry = {
-      orgId: schedule.orgId,
-      scheduleName: schedule.name,
-      schedule,
-      incarnation: randomUUID().slice(0, 8),
-      cursor: undefined,
-      lastSlot: undefined,
-      dueTime: undefined,
-      backlogTime: undefined,
-      gateTime: undefined,
-      notes: {},
-    };
-    plan.created.add(entry);
-    const edit = new Edit(plan, entry, false);
-    edit.startAfresh();
-    edit.schedule.rest();
-    return edit;
+/** The skips of a pause that has not ended. They are stored when it ends, and worked out for users until then. */
+export function skipsOfPause(entry: StoredSchedule, context: PlanContext): HistoryRow[] {
+  if (!entry.schedule.paused) return [];
+  const draft = new Draft(entry, context);
+  recordPausedSlots(draft, Math.min(context.now, (entry.schedule.pausedUntil ?? Infinity) - 1));
+  return draft.plan.history.map(({ row }) => row);
+}
+
+function beginEdit(entry: StoredSchedule, context: PlanContext): Draft {
+  const draft = new Draft(entry, context);
+  endTimedPause(draft);
+  if (draft.schedule.paused) recordPausedSlots(draft, context.now);
+  return draft;
+}
+
+function replace(draft: Draft, saved: WorkflowSchedule): void {
+  const { entry, now } = draft;
+  const { counters } = entry;
+  const old = entry.schedule;
+  const mayStart = !draft.context.firingPaused;
+  const retimed = slotsKeyOf(old) !== slotsKeyOf(saved);
+  const rebounded = old.scheduleStartTime !== saved.scheduleStartTime || old.scheduleEndTime !== saved.scheduleEndTime;
+  if (retimed) {
+    closeBacklog(draft, 'missed', mayStart);
+    closeJitteredSlot(draft, mayStart);
+  } else if (rebounded) trimBacklogTo(draft, saved);
+
+  const { paused, pausedReason, pausedUntil, createTime, createdBy } = old;
+  draft.replaceSchedule({ ...saved, paused, pausedReason, pausedUntil, createTime, createdBy });
+  if (saved.policy?.maxRuns === undefined) counters.starts = undefined;
+  if (saved.policy?.pauseAfterFailures === undefined) counters.failuresInARow = undefined;
+
+  if (entry.cursor === undefined || runsLeft(entry) <= 0 || ((retimed || rebounded) && entry.cursor > now)) {
+    startAfresh(draft);
+  } else if (rebounded) {
+    entry.cursor = draft.timetable.next(entry.cursor - 1);
   }
+  if (retimed || rebounded) entry.past.retimedAt = now;
+  if (counters.waiting || followsRuns(old.policy) || followsRuns(saved.policy)) draft.wakeAt('admissionTime', now);
+}
 
-  /** Takes everything from `saved` but the pause and who created it. */
-  replace(saved: WorkflowSchedule): void {
-    const { entry } = this;
-    const old = entry.schedule;
-    const retimed = rhythmOf(old) !== rhythmOf(saved);
-    const rebounded =
-      old.scheduleStartTime !== saved.scheduleStartTime || old.scheduleEndTime !== saved.scheduleEndTime;
-    if (retimed) {
-      closeBacklog(this.schedule, 'missed', this.mayStart);
-      closeJitteredSlot(this.schedule, this.mayStart);
-    } else if (rebounded) this.trimBacklogTo(saved);
-
-    const { paused, pausedReason, pausedUntil, createTime, createdBy } = old;
-    entry.schedule = { ...saved, paused, pausedReason, pausedUntil, createTime, createdBy };
-    if (saved.policy?.maxRuns === undefined) entry.notes.starts = undefined;
-    if (saved.policy?.pauseAfterFailures === undefined) entry.notes.failuresInARow = undefined;
-    this.schedule = new SchedulePlan(this.schedule.plan, entry);
-    this.schedule.redefine({});
-
-    const { now, timetable } = this.schedule;
-    if (entry.cursor === undefined || runsLeft(entry) <= 0 || ((retimed || rebounded) && entry.cursor > now)) {
-      this.startAfresh();
-    } else if (rebounded) {
-      entry.cursor = timetable.next(entry.cursor - 1);
-    }
-    if (retimed || rebounded) entry.notes.retimedAt = now;
-    if (entry.notes.waiting) this.schedule.wakeAt('gateTime', now);
-    this.schedule.rest();
-  }
-
-  pause({ reason, until }: Pause): void {
-    const { paused, pausedReason, pausedUntil } = this.entry.schedule;
-    this.schedule.redefine({ paused: true, pausedReason: reason ?? pausedReason, pausedUntil: until ?? pausedUntil });
+function setPause(draft: Draft, pause: Pause | undefined): void {
+  const { entry, now } = draft;
+  const { paused, pausedReason, pausedUntil } = draft.schedule;
+  if (pause) {
+    draft.redefine({
+      paused: true,
+      pausedReason: pause.reason ?? pausedReason,
+      pausedUntil: pause.until ?? pausedUntil,
+    });
     if (!paused) {
-      closeBacklog(this.schedule, 'paused', this.mayStart);
-      const { cursor, notes } = this.entry;
-      if (cursor !== undefined && cursor <= this.schedule.now) notes.heldSlot = cursor;
+      closeBacklog(draft, 'paused', !draft.context.firingPaused);
+      draft.rest();
+      if (entry.cursor !== undefined && entry.cursor <= now) draft.heldSlot = entry.cursor;
+      if (entry.counters.waiting) draft.wakeAt('admissionTime', now);
     }
-    this.schedule.rest();
+  } else if (paused) {
+    liftPause(draft);
   }
+  draft.rest();
+}
 
-  resume(): void {
-    if (this.entry.schedule.paused) liftPause(this.schedule);
-    this.schedule.rest();
-  }
+/** The last slot counts too, because the clock can step back. */
+function startAfresh(draft: Draft): void {
+  const { entry } = draft;
+  entry.past.gaps = undefined;
+  const after = Math.max(draft.now, entry.lastSlot ?? 0);
+  entry.cursor = runsLeft(entry) > 0 ? draft.timetable.next(after) : undefined;
+}
 
-  delete(stored: readonly WaitingSlot[]): void {
-    const { plan } = this.schedule;
-    closeBacklog(this.schedule, 'missed', this.mayStart);
-    closeJitteredSlot(this.schedule, false);
-    const arriving = [...plan.waiting].filter(({ scheduleName }) => scheduleName === this.entry.scheduleName);
-    for (const slot of [...stored, ...arriving].sort((a, b) => a.time - b.time)) {
-      this.schedule.leaveGate(slot);
-      this.schedule.skip(
-        slot,
-        slot.waitsFor ?? this.schedule.reasonToWait(),
-        'the schedule was deleted while it waited',
-      );
-    }
-    plan.deleted.add(this.entry);
-  }
+/** Owed slots outside the new bounds are missed, and time that was out of bounds stays without slots. */
+function trimBacklogTo(draft: Draft, { scheduleStartTime = 0, scheduleEndTime }: Timing): void {
+  const { entry, now, timetable } = draft;
+  const outside = 'outside the new bounds';
+  recordMissedSlots(draft, Math.min(now, scheduleStartTime - 1), outside);
+  if (entry.cursor === undefined || entry.cursor > now) return;
 
-  /** The last slot counts too, because the clock can step back. */
-  private startAfresh(): void {
-    const { entry, schedule } = this;
-    entry.notes.gaps = undefined;
-    const after = Math.max(schedule.now, entry.lastSlot ?? 0);
-    entry.cursor = runsLeft(entry) > 0 ? schedule.timetable.next(after) : undefined;
-  }
-
-  /** Owed slots outside the new bounds are missed, and time that was out of bounds stays without slots. */
-  private trimBacklogTo({ scheduleStartTime = 0, scheduleEndTime }: Timing): void {
-    const { entry, schedule } = this;
-    const { now, timetable } = schedule;
-    const outside = 'outside the new bounds';
-    recordMissedSlots(schedule, Math.min(now, scheduleStartTime - 1), outside);
-    if (entry.cursor === undefined || entry.cursor > now) return;
-
-    const from = scheduleEndTime && timetable.next(Math.max(scheduleEndTime, entry.cursor - 1));
-    if (from && from <= now) schedule.skipCronSlots({ from, to: timetable.previous(now) ?? from }, 'missed', outside);
-    const end = Math.min(entry.schedule.scheduleEndTime ?? now, scheduleEndTime ?? now);
-    if (end < now) entry.notes.gaps = [...(entry.notes.gaps ?? []), { from: end + 1, to: now }];
-  }
+  const from = scheduleEndTime && timetable.next(Math.max(scheduleEndTime, entry.cursor - 1));
+  if (from && from <= now) skipCronSlots(draft, { from, to: timetable.previous(now) ?? from }, 'missed', outside);
+  const end = Math.min(entry.schedule.scheduleEndTime ?? now, scheduleEndTime ?? now);
+  if (end < now) entry.past.gaps = [...(entry.past.gaps ?? []), { from: end + 1, to: now }];
 }
 
 /** Equal for two timings with the same slots, bounds aside. */
-function rhythmOf(timing: Timing): string {
+function slotsKeyOf(timing: Timing): string {
   const crons = cronsOf(timing).map(({ cronExpression, zoneId }) => {
     return `${cronExpression.trim().replace(/\s+/g, ' ').replaceAll('?', '*').toUpperCase()} ${zoneId}`;
   });

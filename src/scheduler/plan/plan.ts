@@ -1,8 +1,12 @@
-/** All that one transaction will write. The functions that fill it do no I/O and read no clock. */
+/**
+ * What a decision about one schedule returns. The `plan…` functions of this folder are pure: they do no I/O, read no
+ * clock, and change none of their arguments. The planner writes their results in one transaction.
+ */
 
-import type { BackfillJob, Claim, Entry, Run, Skip, Span, WaitingSlot } from '../model.js';
+import type { SlotOrigin } from '../../wire/slots.js';
+import type { HistoryChange, HistoryRow } from '../history/row.js';
+import type { BackfillJob, Claim, SkippedSlots, StoredSchedule } from '../model.js';
 import type { Calendars } from './excluded-days.js';
-import type { Timetable } from './timetable.js';
 
 export interface Rules {
   jitterMaxMs: number;
@@ -12,44 +16,49 @@ export interface Rules {
   catchUpRate: number;
 }
 
-export class Plan {
-  readonly created = new Set<Entry>();
-  /** Their cursor, times or notes may have changed. */
-  readonly moved = new Set<Entry>();
-  /** The schedule itself has changed. */
-  readonly redefined = new Set<Entry>();
-  readonly deleted = new Set<Entry>();
-  readonly pausedThemselves: Entry[] = [];
+export interface PlanContext {
+  now: number;
+  rules: Rules;
+  calendars: Calendars;
+  /** All firing is paused, so nothing may start. */
+  firingPaused: boolean;
+  /** How many schedules are planned together. They share a budget for counting skipped slots. */
+  batchSize: number;
+}
 
-  readonly claims: Claim[] = [];
-  /** As they will be stored, each merged with those before it, by id. */
-  readonly skips = new Map<string, Skip>();
-  /** Only the slots that this plan skips. */
-  readonly newSkips: Skip[] = [];
-  readonly waiting = new Set<WaitingSlot>();
-  readonly leftTheGate: WaitingSlot[] = [];
-  readonly runs: Run[] = [];
-  readonly forgottenRuns: Run[] = [];
-  /** By id. Every one that is here is written back. */
-  readonly backfills = new Map<string, BackfillJob>();
-  readonly terminations: { workflowId: string; reason: string }[] = [];
+/** The run or the schedule that kept a slot from starting. */
+export type Blocker = { workflowId: string } | { scheduleName: string };
 
-  /** How many more skipped slots may be counted one by one, so that a long outage of many schedules stays cheap. */
-  private countingBudget = 100_000;
+export interface NewSkip extends SkippedSlots {
+  origin: SlotOrigin;
+  detail: string;
+  /** For a cron slot that a policy held back: how many in a row that makes. */
+  blockedInARow?: number;
+  blockedBy?: Blocker;
+}
 
-  constructor(
-    readonly now: number,
-    readonly rules: Rules,
-    readonly calendars: Calendars,
-  ) {}
+/** The columns of a running or finished row that policies own. The engine's outcomes own the others. */
+export type RunMarks = Pick<HistoryRow, 'orgId' | 'executionId' | 'uncounted' | 'overTimeout' | 'concurrencyGroup'>;
 
-  /** `span` begins and ends with a slot. Undefined when counting is too dear; each step costs one for each cron. */
-  countSlots(timetable: Timetable, span: Span): number | undefined {
-    if (span.from === span.to) return 1;
-    const cost = timetable.crons.length;
-    const limit = Math.ceil(Math.max(100, Math.min(this.countingBudget, 10_000)) / cost);
-    const count = timetable.count(span, limit);
-    this.countingBudget -= (count ?? limit) * cost;
-    return count;
-  }
+export interface Plan {
+  /** Undefined for a schedule that is created. */
+  before: StoredSchedule | undefined;
+  after: StoredSchedule;
+  /** The schedule itself has changed, and not only its state. */
+  redefined: boolean;
+  deleted: boolean;
+  pausedItself: boolean;
+  /** The slot for which the schedule is now listed as blocked. */
+  blockedAt: HistoryRow | undefined;
+
+  claims: Claim[];
+  history: HistoryChange[];
+  /** The ids of waiting rows that were dropped, or merged into a skip. */
+  removedRows: string[];
+  marks: RunMarks[];
+  /** Only the slots that this plan skips, where `history` has them merged with earlier ones. */
+  newSkips: NewSkip[];
+  backfills: BackfillJob[];
+  /** Carried out after the commit. */
+  terminations: { workflowId: string; reason: string }[];
 }

@@ -1,34 +1,38 @@
 /** What a schedule's policy asks of the scheduler. */
 
-import type { Policy } from '../../wire/schedule-policy.js';
-import type { Entry } from '../model.js';
+import type { OverlapRule, Policy } from '../../wire/schedule-policy.js';
+import type { Slot, StoredSchedule } from '../model.js';
 
-/** The most slots that one schedule can have at the gate. */
+/** The most slots of one schedule that can wait for admission. */
 export const MAX_WAITING = 1000;
+/** The bytes of start requests that one schedule may claim at a time. */
+const CLAIMED_BYTES = 256 * 1024;
 
-export function limitsOverlap(policy: Policy | undefined): boolean {
-  return (policy?.overlap ?? 'allow') !== 'allow';
+export function overlapRuleOf(policy: Policy | undefined, slot: Pick<Slot, 'overlap'> = {}): OverlapRule {
+  return slot.overlap ?? policy?.overlap ?? 'allow';
 }
 
-/** Whether a slot must first look at other runs. */
-export function isGated(policy: Policy | undefined): boolean {
-  return limitsOverlap(policy) || policy?.pauseAfterFailures !== undefined || Boolean(policy?.dependsOn?.length);
+/** Whether the slot may start only after a look at other runs. */
+export function needsAdmission(policy: Policy | undefined, slot: Slot): boolean {
+  if (overlapRuleOf(policy, slot) !== 'allow') return true;
+  return policy?.pauseAfterFailures !== undefined || Boolean(policy?.concurrency || policy?.dependsOn?.length);
 }
 
-/** Whether its runs must be followed to their end even when no slot waits. */
-export function needsOutcomes({ schedule, notes }: Entry): boolean {
-  return schedule.policy?.pauseAfterFailures !== undefined || notes.hasDependents === true;
+/** Whether the admission loop acts on its runs, even when no slot waits. */
+export function followsRuns(policy: Policy | undefined): boolean {
+  return policy?.pauseAfterFailures !== undefined || policy?.timeout !== undefined || policy?.concurrency !== undefined;
 }
 
-export function remembersRuns(entry: Entry): boolean {
-  return limitsOverlap(entry.schedule.policy) || needsOutcomes(entry);
+export function runsLeft({ schedule, counters }: Pick<StoredSchedule, 'schedule' | 'counters'>): number {
+  return (schedule.policy?.maxRuns ?? Infinity) - (counters.starts ?? 0);
 }
 
-export function runsLeft({ schedule, notes }: Pick<Entry, 'schedule' | 'notes'>): number {
-  return (schedule.policy?.maxRuns ?? Number.POSITIVE_INFINITY) - (notes.starts ?? 0);
+/** Each start copies the request, so a schedule with a large input starts fewer slots at a time. */
+export function mostStartsAtOnce({ bytes }: StoredSchedule): number {
+  return Math.max(1, Math.floor(CLAIMED_BYTES / bytes));
 }
 
-/** Catch-up and backfill fill only half of the gate, and then wait: they need not overflow, nor crowd others out. */
-export function roomForReplay({ notes }: Entry): number {
-  return Math.max(0, MAX_WAITING / 2 - (notes.waiting ?? 0));
+/** Catch-up and backfill use only half of the waiting places, so they neither overflow nor crowd other slots out. */
+export function roomForReplay(entry: StoredSchedule): number {
+  return Math.min(mostStartsAtOnce(entry), Math.max(0, MAX_WAITING / 2 - (entry.counters.waiting ?? 0)));
 }

@@ -1,13 +1,13 @@
 /** The slots at which a schedule will start, as far as can be known beforehand. */
 
-import type { Entry } from '../model.js';
+import type { StoredSchedule } from '../model.js';
 import { type Calendars, openSlots } from './excluded-days.js';
 import { runsLeft } from './policy.js';
 import { Timetable } from './timetable.js';
 
 /** Later than `after`, with bounds, calendars, the daylight-saving rule, a pause and `maxRuns` applied. */
 export function* upcomingSlots(
-  entry: Pick<Entry, 'orgId' | 'schedule' | 'cursor' | 'notes'>,
+  entry: Pick<StoredSchedule, 'orgId' | 'schedule' | 'cursor' | 'counters'>,
   calendars: Calendars,
   after: number,
 ): Generator<number> {

@@ -1,8 +1,12 @@
 /** The switch for all firing, and the state of firing for health and metrics. */
 
+import type { Caller } from '../../common/caller.js';
+import { SECOND, systemClock } from '../../common/clock.js';
 import type { HealthCheck, HealthReport } from '../../common/health.js';
 import type { Leases } from '../record-store.js';
 import type { Context } from './context.js';
+
+const LONGEST_PAUSING = 5 * SECOND;
 
 export interface FiringState {
   paused: boolean;
@@ -20,10 +24,20 @@ export class Admin implements HealthCheck {
     private readonly leases: Leases,
   ) {}
 
-  /** Holds on every node and across restarts. Afterwards the time counts as an outage. */
-  async setFiringPaused(paused: boolean): Promise<void> {
-    await this.context.queue.setFiringPaused(paused);
-    await this.context.queue.announceChange();
+  /**
+   * Holds on every node and across restarts. Afterwards the time counts as an outage. A pause returns once the slots
+   * that were claimed before it have started, so that no start follows it, unless the engine takes too long.
+   */
+  async setFiringPaused(paused: boolean, caller: Caller = { actor: '' }): Promise<void> {
+    const { queue, clock } = this.context;
+    const action = paused ? 'pause' : 'resume';
+    await queue.setFiringPaused(paused, { time: clock.now(), caller, kind: 'scheduler', name: 'firing', action });
+    await queue.announceChange();
+    // The caller waits in real time, whatever the injected clock does.
+    const giveUpAt = performance.now() + LONGEST_PAUSING;
+    while (paused && performance.now() < giveUpAt && (await this.leases.hasStartsUnderWay(clock.now()))) {
+      await systemClock.sleep(20);
+    }
   }
 
   /** Has stale POLLED records taken up now, and answers with the ids of all that are POLLED. */
@@ -43,7 +57,7 @@ export class Admin implements HealthCheck {
     return { paused: await queue.isFiringPaused(), ...overdue, unreadableSchedules: unreadable };
   }
 
-  /** Lateness is shown but is no ill health: a restart or a turn out of the load balancer would not mend it. */
+  /** Lateness is reported, but is not unhealthy: neither a restart nor leaving the load balancer would fix it. */
   async health(): Promise<HealthReport> {
     return { healthy: true, details: { enabled: this.context.enabled, ...(await this.state()) } };
   }

@@ -4,19 +4,23 @@ import type { Clock } from '../../common/clock.js';
 import { Conflict, NotFound } from '../../common/errors.js';
 import type { Catalog } from '../catalog.js';
 import type { DueQueue, Rows } from '../due-queue.js';
-import type { Entry, ScheduleKey } from '../model.js';
+import type { SlotPath } from '../firing/slot-path.js';
+import type { HistoryReader } from '../history/store.js';
+import type { ScheduleKey, StoredSchedule } from '../model.js';
 import type { OrgProvider } from '../org.js';
 import type { Planner } from '../planner.js';
-import type { History } from '../record-store.js';
+import type { Records } from '../record-store.js';
 import type { SchedulerDAO } from '../scheduler-dao.js';
 
 export interface Context {
   org: OrgProvider;
   dao: SchedulerDAO;
   queue: DueQueue;
-  history: History;
+  records: Records;
+  history: HistoryReader;
   catalog: Catalog;
   planner: Planner;
+  path: SlotPath;
   clock: Clock;
   defaultZone: string;
   /** Whether this node fires. */
@@ -31,7 +35,7 @@ export function noSuchSchedule(name: string): NotFound {
   return new NotFound(`Schedule '${name}' not found`);
 }
 
-export function entryIn({ entries, unreadable }: Rows, name: string): Entry {
+export function entryIn({ entries, unreadable }: Rows, name: string): StoredSchedule {
   const entry = entries.find(({ scheduleName }) => scheduleName === name);
   if (entry) return entry;
   const damaged = unreadable.find(({ scheduleName }) => scheduleName === name);
@@ -40,7 +44,7 @@ export function entryIn({ entries, unreadable }: Rows, name: string): Entry {
 }
 
 /** As a summary: without the workflow's input, which may be large. */
-export async function readEntry({ catalog, org }: Context, name: string): Promise<Entry> {
+export async function readEntry({ catalog, org }: Context, name: string): Promise<StoredSchedule> {
   return entryIn(await catalog.summaries(org.getOrgId(), [name]), name);
 }
 

@@ -28,7 +28,7 @@ export class Forecast {
 
   /** The starts that already count toward `maxRuns`. */
   async startsSoFar(name: string): Promise<number> {
-    return (await readEntry(this.context, name)).notes.starts ?? 0;
+    return (await readEntry(this.context, name)).counters.starts ?? 0;
   }
 
   async nextExecutionTimes(name: string, count: number): Promise<number[]> {

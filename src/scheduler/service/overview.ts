@@ -7,30 +7,32 @@ import type { Detail, ScheduleSearch } from '../catalog.js';
 import type { Context } from './context.js';
 import { describeTiming } from './forecast.js';
 import { ScheduleLists } from './schedule-lists.js';
-import type { Timeline } from './timeline.js';
 
 const OUTCOMES_SHOWN = 10;
 
+/** The newest `limit` slots of each schedule, by name. */
+export type LatestRuns = (
+  names: readonly string[],
+  limit: number,
+) => Promise<Map<string, Pick<ScheduleOverview, 'lastOutcomes' | 'lastRuns'>>>;
+
 export async function overviewOf(
   context: Context,
-  timeline: Pick<Timeline, 'latest'>,
+  latest: LatestRuns,
   search: ScheduleSearch,
   detail: Detail,
   signal?: AbortSignal,
 ): Promise<StreamedPage<ScheduleOverview>> {
   const orgId = context.org.getOrgId();
   const { totalHits, results: names } = await context.catalog.search(orgId, search, signal);
-  const [tags, outcomes] = await Promise.all([
-    context.catalog.tagsOf(orgId, names),
-    timeline.latest(names, OUTCOMES_SHOWN),
-  ]);
+  const [tags, outcomes] = await Promise.all([context.catalog.tagsOf(orgId, names), latest(names, OUTCOMES_SHOWN)]);
   const results = mapBatches(new ScheduleLists(context).read(orgId, names, detail), (schedules) =>
     schedules.map((schedule) => ({
       schedule,
       cronInWords: schedule.unreadable === undefined ? describeTiming(schedule) : '',
       state: stateOf(schedule),
       tags: tags.get(schedule.name) ?? [],
-      lastOutcomes: (outcomes.get(schedule.name) ?? []).map(({ startWorkflowRequest: _, ...record }) => record),
+      ...(outcomes.get(schedule.name) ?? { lastOutcomes: [], lastRuns: [] }),
     })),
   );
   return { totalHits, results };

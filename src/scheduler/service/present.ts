@@ -13,7 +13,7 @@ export async function present({ catalog }: Context, schedules: readonly Workflow
     const { orgId, ...schedule } = stored;
     if (!schedule.paused && !schedule.policy?.excludeCalendars?.length) return schedule;
     const [nextRunTime] = upcomingSlots(
-      { orgId, schedule: stored, cursor: stored.nextRunTime, notes: {} },
+      { orgId, schedule: stored, cursor: stored.nextRunTime, counters: {} },
       calendars,
       0,
     );

@@ -5,6 +5,8 @@ import { type Batches, batchesToRead, mapBatches, type StreamedPage } from '../.
 import { instant, parseInput } from '../../wire/fields.js';
 import { type ExecutionRecord, RECORD_STATES, type SlotRecord } from '../../wire/schedule-history.js';
 import { type Clause, parseSearchQuery, parseSort } from '../../wire/search-query.js';
+import { workflowStatus } from '../../wire/start-request.js';
+import { STATES } from '../history/outcomes.js';
 import type { RecordCondition, RecordField, RecordSearch } from '../record-store.js';
 import type { Context } from './context.js';
 
@@ -40,22 +42,22 @@ export async function searchRecords(
   query: RecordQuery,
   signal?: AbortSignal,
 ): Promise<StreamedPage<ExecutionRecord>> {
-  const { totalHits, results } = await context.history.search(context.org.getOrgId(), recordSearchOf(query), signal);
+  const { totalHits, results } = await context.records.search(context.org.getOrgId(), recordSearchOf(query), signal);
   const records = results.map(({ orgId: _, origin: __, ...record }) => record);
   return { totalHits, results: withRequests(context, records) };
 }
 
 /** Adds the start request, which may be large, to each record that still has one. */
 export function withRequests<Shown extends ExecutionRecord | SlotRecord>(
-  { history, org }: Context,
+  { records: store, org }: Context,
   records: readonly Shown[],
 ): Batches<Shown> {
   const orgId = org.getOrgId();
   const idOf = ({ executionId }: Shown): string => executionId;
   return mapBatches(
-    batchesToRead(records, idOf, (ids) => history.requestSizes(orgId, ids)),
+    batchesToRead(records, idOf, (ids) => store.requestSizes(orgId, ids)),
     async (batch) => {
-      const requests = await history.requests(orgId, batch.map(idOf));
+      const requests = await store.requests(orgId, batch.map(idOf));
       return batch.map((record) => ({ ...record, startWorkflowRequest: requests.get(record.executionId) }));
     },
   );
@@ -83,10 +85,26 @@ function fieldOf(given: string, parameter: string): RecordField {
 }
 
 function conditionOf({ field: given, operator, values: texts }: Clause): RecordCondition {
+  if (given.toLowerCase() === 'status') return statusCondition(operator, texts);
   const field = fieldOf(given, 'query');
   const isTime = field === 'scheduledTime' || field === 'executionTime';
   const values = isTime ? texts.map(timeOf) : field === 'state' ? texts.map(stateOf) : texts;
   return operator === 'IN' ? { field, operator, values } : { field, operator, value: values[0] ?? '' };
+}
+
+/** Conductor's command line asks for a run's status. A record's own state is still accepted, and FAILED is both. */
+function statusCondition(operator: Clause['operator'], texts: readonly string[]): RecordCondition {
+  if (!['=', '!=', 'IN'].includes(operator)) throw InvalidInput.at('query', 'status takes =, != or IN');
+  const words = texts.map((text) => text.toUpperCase());
+  const known = new Set<string>([...RECORD_STATES, ...workflowStatus.options]);
+  const wrong = words.find((word) => !known.has(word));
+  if (wrong) throw InvalidInput.at('query', `there is no status "${wrong}"; use one of ${[...known].join(', ')}`);
+  return {
+    field: 'status',
+    operator: operator === '!=' ? 'NOT IN' : 'IN',
+    states: RECORD_STATES.filter((state) => words.includes(state)),
+    outcomes: workflowStatus.options.filter((status) => words.includes(status)).map((status) => STATES[status]),
+  };
 }
 
 function timeOf(text: string): number {

@@ -113,23 +113,23 @@ export class SchedulerService {
     changesReferences: boolean,
     change: (batch: EditBatch) => Promise<void>,
   ): Promise<EditBatch> {
-    const { planner, queue, org, enabled } = this.context;
+    const { planner, path, queue, org, enabled } = this.context;
     const orgId = org.getOrgId();
     const keys = names.map((name) => keyFor(this.context, name));
-    const { result, dispatch } = await planner.commit({
+    const { result, claimed, invalidated } = await planner.commit({
+      purpose: 'edit',
       startsHere: enabled,
-      isEdit: true,
       lock: async (tx) => {
         if (changesReferences) await tx.takeEditingTurn(orgId);
         return tx.lock(keys, 'wait');
       },
-      decide: async (plan, rows, tx) => {
-        const batch = new EditBatch(tx, plan, rows, orgId, !(await tx.isFiringPaused()));
+      decide: async (rows, context, tx) => {
+        const batch = new EditBatch(tx, context, rows, orgId);
         await change(batch);
-        return batch;
+        return { plans: batch.plans, result: batch };
       },
     });
-    await Promise.all([dispatch(), queue.announceChange()]);
+    await Promise.all([path.startAndSettle(claimed), invalidated, queue.announceChange()]);
     return result;
   }
 }

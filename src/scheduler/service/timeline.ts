@@ -1,18 +1,21 @@
-/** What became of slots, and so why a schedule did or did not run. */
+/** What became of slots, in the shapes of Conductor's records. `runs.ts` has the run history's own. */
 
-import { collectPage, type StreamedPage } from '../../common/lists.js';
+import { type Batches, collect, collectPage, type StreamedPage } from '../../common/lists.js';
 import type { Page } from '../../wire/replies.js';
+import type { ScheduledRun } from '../../wire/runs.js';
 import type { ExecutionRecord, ScheduleOverview, SlotRecord } from '../../wire/schedule-history.js';
 import type { Detail, ScheduleSearch } from '../catalog.js';
-import type { Entry, Skip } from '../model.js';
-import { recordPausedSlots } from '../plan/due-slots.js';
-import { Calendars } from '../plan/excluded-days.js';
-import { SchedulePlan } from '../plan/schedule-plan.js';
+import type { HistoryRow } from '../history/row.js';
+import { groupByKey } from '../model.js';
 import type { WorkflowStarter } from '../workflow-starter.js';
-import { type Context, keyFor, noSuchSchedule } from './context.js';
-import { overviewOf } from './overview.js';
-import { type RecordQuery, searchRecords } from './record-search.js';
-import { newestFirst, showRecord, showSkip, showWaiting } from './slot-records.js';
+import type { Context } from './context.js';
+import { historyOf, withPauses } from './history-of.js';
+import { type LatestRuns, overviewOf } from './overview.js';
+import { type RecordQuery, searchRecords, withRequests } from './record-search.js';
+import { showRecord, showRun } from './slot-records.js';
+
+/** The runs of one reply whose status is asked of the engine, which alone can tell RUNNING from PAUSED. */
+const MOST_LIVE_STATUSES = 20;
 
 export class Timeline {
   constructor(
@@ -31,10 +34,14 @@ export class Timeline {
 
   /** History outlives its schedule, so only a name with neither is not found. */
   async executions(name: string, limit: number): Promise<SlotRecord[]> {
-    const records = (await this.latest([name], limit)).get(name) ?? [];
-    const { dao, org } = this.context;
-    if (records.length === 0 && !(await dao.findScheduleByName(org.getOrgId(), name))) throw noSuchSchedule(name);
-    return records;
+    return collect(await this.streamExecutions(name, limit));
+  }
+
+  async streamExecutions(name: string, limit: number, signal?: AbortSignal): Promise<Batches<SlotRecord>> {
+    const { key, entry } = await historyOf(this.context, name);
+    const stored = await this.context.history.page({ orgId: key.orgId, schedule: key, limit }, signal);
+    const rows = withPauses(this.context, entry ? [entry] : [], stored).slice(0, limit);
+    return withRequests(this.context, await this.recordsOf(rows));
   }
 
   async overview(search: ScheduleSearch): Promise<Page<ScheduleOverview>> {
@@ -46,44 +53,34 @@ export class Timeline {
     detail: Detail,
     signal?: AbortSignal,
   ): Promise<StreamedPage<ScheduleOverview>> {
-    return overviewOf(this.context, this, search, detail, signal);
+    return overviewOf(this.context, (names, limit) => this.latest(names, limit), search, detail, signal);
   }
 
-  /** History can be read while the engine is away; it then goes without statuses. */
+  /** Sets each record's `workflowStatus` to what the engine says now. While the engine is away, they stay as they are. */
   async addStatuses(records: readonly SlotRecord[]): Promise<void> {
     const ids = records.flatMap(({ workflowId }) => workflowId ?? []);
     const statuses = ids.length > 0 ? await this.starter.statuses(ids).catch(() => undefined) : undefined;
+    if (!statuses) return;
     for (const record of records)
-      record.workflowStatus = record.workflowId ? statuses?.get(record.workflowId) : undefined;
+      record.workflowStatus = record.workflowId ? statuses.get(record.workflowId) : undefined;
   }
 
-  async latest(names: readonly string[], limit: number): Promise<Map<string, SlotRecord[]>> {
-    const { queue, history, org } = this.context;
-    const { entries } = await queue.entries(names.map((name) => keyFor(this.context, name)));
-    const waiting = await queue.waitingSlots(entries.filter(({ notes }) => notes.waiting));
-    const { records, skips } = await history.latest(org.getOrgId(), names, limit);
-    // A slot that moved on between two reads is shown as what it became.
-    const shown = [
-      ...waiting.map(showWaiting),
-      ...records.map(showRecord),
-      ...[...skips, ...this.pausedSoFar(entries)].map(showSkip),
-    ];
-    const byName = new Map(names.map((name): [string, SlotRecord[]] => [name, []]));
-    for (const record of [...new Map(shown.map((record) => [record.executionId, record])).values()].sort(newestFirst)) {
-      const ofSchedule = byName.get(record.scheduleName);
-      if (ofSchedule && ofSchedule.length < limit) ofSchedule.push(record);
-    }
-    await this.addStatuses([...byName.values()].flat());
-    return byName;
+  private async recordsOf(rows: readonly HistoryRow[]): Promise<SlotRecord[]> {
+    const records = rows.map(showRecord);
+    await this.addStatuses(records.filter(({ outcome }) => outcome === 'running').slice(0, MOST_LIVE_STATUSES));
+    return records;
   }
 
-  /** A pause's slots are stored when it ends. Until then they are worked out. */
-  private pausedSoFar(entries: readonly Entry[]): Skip[] {
-    const plan = this.context.planner.draft(new Calendars());
-    for (const entry of entries.filter(({ schedule }) => schedule.paused)) {
-      const end = (entry.schedule.pausedUntil ?? Number.POSITIVE_INFINITY) - 1;
-      recordPausedSlots(new SchedulePlan(plan, entry), Math.min(plan.now, end));
-    }
-    return [...plan.skips.values()];
+  private async latest(names: readonly string[], limit: number): ReturnType<LatestRuns> {
+    const { catalog, history, org } = this.context;
+    const { entries, unreadable } = await catalog.summaries(org.getOrgId(), names);
+    const keys = [...entries, ...unreadable.map((row) => ({ ...row, incarnation: row.incarnation ?? '' }))];
+    const all = withPauses(this.context, entries, await history.latest(keys, limit));
+    const rows = [...groupByKey(all).values()].flatMap((own) => own.slice(0, limit));
+    const latest = new Map<string, { lastOutcomes: SlotRecord[]; lastRuns: ScheduledRun[] }>();
+    for (const name of names) latest.set(name, { lastOutcomes: [], lastRuns: [] });
+    for (const row of rows) latest.get(row.scheduleName)?.lastRuns.push(showRun(row));
+    for (const record of await this.recordsOf(rows)) latest.get(record.scheduleName)?.lastOutcomes.push(record);
+    return latest;
   }
 }

@@ -77,8 +77,9 @@ export function postgresSql(query: Kysely<Tables>, { columnTypes, notify }: Post
       }),
     oneOf: (column, values) => sql`${sql.ref(column)} = ANY(${values})`,
     locking: (select, whenLocked) => (whenLocked === 'skip' ? select.forUpdate().skipLocked() : select.forUpdate()),
-    async serializeOn(name) {
-      await sql`SELECT pg_advisory_xact_lock(hashtextextended(${`downbeat ${name}`}, 0))`.execute(query);
+    async serializeOn(name, mode) {
+      const lock = sql.raw(mode === 'shared' ? 'pg_advisory_xact_lock_shared' : 'pg_advisory_xact_lock');
+      await sql`SELECT ${lock}(hashtextextended(${`downbeat ${name}`}, 0))`.execute(query);
     },
   };
 }

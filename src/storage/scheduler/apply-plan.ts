@@ -1,57 +1,89 @@
-/** Writes a plan with one statement for each kind of change. */
+/** Writes the plans of one transaction, with one statement for each kind of change. */
 
 import { stringifyJson } from '../../common/json.js';
-import type { Entry, Lease, Run, WaitingSlot } from '../../scheduler/model.js';
+import type { Lease, StoredSchedule } from '../../scheduler/model.js';
 import type { Plan } from '../../scheduler/plan/plan.js';
 import type { SchedulerDAO } from '../../scheduler/scheduler-dao.js';
 import type { Row, Sql } from '../database.js';
-import { ofSchedules, withIds } from './conditions.js';
-import { claimRow, skipRow } from './record-rows.js';
-import { definitionColumns, placeColumns } from './schedule-rows.js';
+import { ofSchedules } from './conditions.js';
+import { noteProblemsOfPlans } from './history/problems.js';
+import { flagColumn, ROW_KEY } from './history/rows.js';
+import type { HistoryWriter } from './history/writer.js';
+import { claimRow } from './record-rows.js';
+import { definitionColumns, stateColumns } from './schedule-rows.js';
 
 const SCHEDULE_KEY = ['org_id', 'schedule_name'] as const;
-const SLOT_KEY = { updateOn: [...SCHEDULE_KEY, 'execution_id'] } as const;
 
-export async function applyPlan(tx: Sql, dao: SchedulerDAO, plan: Plan, lease: Lease | undefined): Promise<void> {
-  await writeSchedules(tx, dao, plan);
-  await tx.insertMany(
-    'workflow_schedule_execution',
-    plan.claims.map((claim) => claimRow(claim, lease)),
-    'ignore',
-  );
-  await tx.insertMany('schedule_skip', [...plan.skips.values()].map(skipRow), SLOT_KEY);
-  await tx.insertMany('schedule_waiting_slot', [...plan.waiting].map(waitingRow), SLOT_KEY);
-  await deleteSlots(tx, 'schedule_waiting_slot', plan.leftTheGate);
-  await tx.insertMany('schedule_run', plan.runs.map(runRow), SLOT_KEY);
-  await deleteSlots(tx, 'schedule_run', plan.forgottenRuns);
-  await tx.insertMany(
-    'schedule_backfill',
-    [...plan.backfills.values()].map((job) => ({
-      org_id: job.orgId,
-      schedule_name: job.scheduleName,
-      id: job.id,
-      running: Number(job.state === 'RUNNING'),
-      updated_time: plan.now,
-      json_data: stringifyJson(job),
-    })),
-    { updateOn: [...SCHEDULE_KEY, 'id'] },
-  );
-  for (const { orgId, scheduleName } of plan.deleted) await dao.deleteWorkflowSchedule(orgId, scheduleName);
+export interface Writing {
+  tx: Sql;
+  dao: SchedulerDAO;
+  writer: HistoryWriter;
+  now: number;
+  lease: Lease | undefined;
 }
 
-async function writeSchedules(tx: Sql, dao: SchedulerDAO, plan: Plan): Promise<void> {
-  const created = [...plan.created];
-  const existed = (entry: Entry): boolean => !plan.created.has(entry);
-  const wholeRow = (entry: Entry): Row<'workflow_schedule'> => ({
+export async function applyPlans(plans: readonly Plan[], { tx, dao, writer, now, lease }: Writing): Promise<void> {
+  const all = <Item>(pick: (plan: Plan) => readonly Item[]): Item[] => {
+    const items: Item[] = [];
+    for (const plan of plans) for (const item of pick(plan)) items.push(item);
+    return items;
+  };
+  await writeSchedules(tx, dao, plans);
+  const records = all(({ claims }) => claims).map((claim) => claimRow(claim, lease));
+  await tx.insertMany('workflow_schedule_execution', records, 'ignore');
+
+  const removed = all(({ removedRows }) => removedRows);
+  if (removed.length > 0)
+    await tx.query.deleteFrom('schedule_history').where(tx.oneOf('execution_id', removed)).execute();
+  const marks = all((plan) => plan.marks).map((mark) => ({
+    execution_id: mark.executionId,
+    org_id: mark.orgId,
+    uncounted: flagColumn(mark.uncounted),
+    over_timeout: flagColumn(mark.overTimeout),
+    concurrency_group: mark.concurrencyGroup ?? null,
+  }));
+  await tx.updateMany(
+    'schedule_history',
+    ROW_KEY,
+    marks.sort((a, b) => a.execution_id.localeCompare(b.execution_id)),
+  );
+  await writer.write(
+    tx,
+    all(({ history }) => history),
+  );
+  await noteProblemsOfPlans(tx, plans, now);
+
+  const backfills = all((plan) => plan.backfills).map((job) => ({
+    org_id: job.orgId,
+    schedule_name: job.scheduleName,
+    id: job.id,
+    running: Number(job.state === 'RUNNING'),
+    updated_time: now,
+    json_data: stringifyJson(job),
+  }));
+  await tx.insertMany('schedule_backfill', backfills, { updateOn: [...SCHEDULE_KEY, 'id'] });
+  for (const { deleted, after } of plans)
+    if (deleted) await dao.deleteWorkflowSchedule(after.orgId, after.scheduleName);
+  await writer.plansWritten(tx, plans);
+}
+
+async function writeSchedules(tx: Sql, dao: SchedulerDAO, plans: readonly Plan[]): Promise<void> {
+  const created = plans.filter(({ before }) => !before).map(({ after }) => after);
+  const existing = plans.filter(({ before }) => before);
+  const redefined = existing.filter((plan) => plan.redefined).map(({ after }) => after);
+  const wholeRow = (entry: StoredSchedule): Row<'workflow_schedule'> => ({
     ...definitionColumns(entry.schedule),
-    ...placeColumns(entry),
+    ...stateColumns(entry),
     incarnation: entry.incarnation,
   });
   // A created schedule replaces a row that could not be read.
   await tx.insertMany('workflow_schedule', created.map(wholeRow), { updateOn: SCHEDULE_KEY });
-  const redefined = [...plan.redefined].filter(existed);
   for (const { schedule } of redefined) await dao.updateSchedule(schedule);
-  await tx.updateMany('workflow_schedule', SCHEDULE_KEY, [...plan.moved].filter(existed).map(placeColumns));
+  await tx.updateMany(
+    'workflow_schedule',
+    SCHEDULE_KEY,
+    existing.map(({ after }) => stateColumns(after)),
+  );
 
   const saved = [...created, ...redefined];
   if (saved.length === 0) return;
@@ -59,49 +91,13 @@ async function writeSchedules(tx: Sql, dao: SchedulerDAO, plan: Plan): Promise<v
   await tx.insertMany('schedule_reference', saved.flatMap(referenceRows), 'ignore');
 }
 
-async function deleteSlots(
-  tx: Sql,
-  table: 'schedule_waiting_slot' | 'schedule_run',
-  slots: readonly (WaitingSlot | Run)[],
-): Promise<void> {
-  // Each name is paired with each id when the key is searched, so a statement takes only a few.
-  for (let from = 0; from < slots.length; from += 25) {
-    const some = slots.slice(from, from + 25);
-    await tx.query.deleteFrom(table).where(ofSchedules(tx, some)).where(withIds(tx, some)).execute();
-  }
-}
-
-function referenceRows({ orgId, scheduleName, schedule: { policy } }: Entry): Row<'schedule_reference'>[] {
-  const key = { org_id: orgId, schedule_name: scheduleName };
+function referenceRows({ orgId, scheduleName, schedule: { policy } }: StoredSchedule): Row<'schedule_reference'>[] {
+  const row = (kind: Row<'schedule_reference'>['kind'], target: string, limit?: number): Row<'schedule_reference'> => {
+    return { org_id: orgId, schedule_name: scheduleName, kind, target, run_limit: limit ?? null };
+  };
   return [
-    ...(policy?.excludeCalendars ?? []).map((target) => ({ ...key, kind: 'calendar' as const, target })),
-    ...(policy?.dependsOn ?? []).map(({ schedule }) => ({ ...key, kind: 'schedule' as const, target: schedule })),
+    ...(policy?.excludeCalendars ?? []).map((calendar) => row('calendar', calendar)),
+    ...(policy?.dependsOn ?? []).map(({ schedule }) => row('schedule', schedule)),
+    ...(policy?.concurrency ? [row('group', policy.concurrency.group, policy.concurrency.limit)] : []),
   ];
-}
-
-function waitingRow(slot: WaitingSlot): Row<'schedule_waiting_slot'> {
-  return {
-    org_id: slot.orgId,
-    schedule_name: slot.scheduleName,
-    execution_id: slot.executionId,
-    slot: slot.time,
-    origin: slot.origin,
-    backfill_id: slot.backfillId ?? null,
-    since: slot.since,
-    waits_for: slot.waitsFor ?? null,
-  };
-}
-
-export function runRow(run: Run): Row<'schedule_run'> {
-  return {
-    org_id: run.orgId,
-    schedule_name: run.scheduleName,
-    execution_id: run.executionId,
-    slot: run.slot,
-    origin: run.origin,
-    start_time: run.startTime,
-    workflow_id: run.workflowId ?? null,
-    status: run.status,
-    watched: run.watched ? 1 : null,
-  };
 }

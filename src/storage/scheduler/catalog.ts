@@ -13,28 +13,11 @@ import type { Tables } from '../tables/index.js';
 import { readTags } from './change-records.js';
 import { ofSchedules } from './conditions.js';
 import { readBackfill, readCalendar } from './policy-rows.js';
-import { isAscii, readRows, readSchedule, type ScheduleRow } from './schedule-rows.js';
+import { isAscii, readRows, readSchedule, type ScheduleRow, STATE_COLUMNS } from './schedule-rows.js';
 import { SMALL_SCHEDULE, withoutInput } from './summary-columns.js';
 import { timingsAfter } from './timing-groups.js';
 
 const MOST_BACKFILLS_LISTED = 100;
-
-/** All that a schedule is read from, but its JSON. */
-const STATE_COLUMNS = [
-  'org_id',
-  'schedule_name',
-  'workflow_name',
-  'next_run_time',
-  'cursor_time',
-  'last_slot',
-  'backlog_time',
-  'gate_time',
-  'incarnation',
-  'notes_json',
-  'paused',
-  'folded_name',
-  'unreadable',
-] as const;
 
 const cursor = sql`coalesce(cursor_time, next_run_time, -1)`;
 const IN_STATE: Record<ScheduleState, Expression<SqlBool>> = {

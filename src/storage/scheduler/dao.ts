@@ -5,6 +5,7 @@ import type { WorkflowSchedule, WorkflowScheduleExecution } from '../../schedule
 import type { SchedulerDAO } from '../../scheduler/scheduler-dao.js';
 import type { Database, Sql } from '../database.js';
 import { inOrg, isPolled } from './conditions.js';
+import { isOpen, stateAmong } from './history/fragments.js';
 import { readRecord } from './record-rows.js';
 import { cursorOf, definitionColumns, NO_CURSOR, readSchedule } from './schedule-rows.js';
 
@@ -12,8 +13,9 @@ const GO_WITH_THE_SCHEDULE = [
   'workflow_schedule',
   'schedule_tag',
   'schedule_reference',
-  'schedule_waiting_slot',
-  'schedule_run',
+  'schedule_history_start',
+  'schedule_problem',
+  'schedule_request',
   'schedule_backfill',
 ] as const;
 
@@ -73,6 +75,14 @@ export class SqlSchedulerDAO implements SchedulerDAO {
 
   async deleteWorkflowSchedule(orgId: string, name: string): Promise<void> {
     const deleteAll = async ({ query }: Sql): Promise<void> => {
+      // The scheduler records a deleted schedule's waiting slots as skipped first. A direct caller leaves them to this.
+      await query
+        .deleteFrom('schedule_history')
+        .where('org_id', '=', orgId)
+        .where('schedule_name', '=', name)
+        .where(isOpen)
+        .where(stateAmong(['waiting']))
+        .execute();
       for (const table of GO_WITH_THE_SCHEDULE) {
         await query.deleteFrom(table).where('org_id', '=', orgId).where('schedule_name', '=', name).execute();
       }

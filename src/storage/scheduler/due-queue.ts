@@ -1,36 +1,78 @@
-/** `DueQueue` in SQL: each lane is an indexed time on the schedule's row. */
+/** `DueQueue` in SQL: each kind of work is an indexed time on the schedule's row. */
 
 import { sql } from 'kysely';
-import type { DueQueue, Lane, Overdue, Rows, ScheduleTransaction } from '../../scheduler/due-queue.js';
+import type { Change } from '../../common/changes.js';
+import { SECOND } from '../../common/clock.js';
+import type { DueQueue, GroupKey, Overdue, Rows, ScheduleTransaction, Work } from '../../scheduler/due-queue.js';
+import type { ScheduleKey } from '../../scheduler/model.js';
+import { lookAgainAfter } from '../../scheduler/plan/due-slots.js';
+import type { ClaimLimits } from '../../scheduler/record-store.js';
+import { recordChanges } from '../change-log.js';
 import type { Database } from '../database.js';
-import { writeMetadata } from '../metadata.js';
-import { FIRING_PAUSED, SqlScheduleReader, TIME_COLUMNS } from './reader.js';
-import { readRows } from './schedule-rows.js';
+import { ofSchedules } from './conditions.js';
+import { setFiringSwitch } from './firing-switch.js';
+import { readGroup } from './history/groups.js';
+import type { HistoryWriter } from './history/writer.js';
+import { SqlScheduleReader, TIME_COLUMNS } from './reader.js';
 import { SqlScheduleTransaction } from './transaction.js';
 
 const TOPIC = 'schedules';
+/** Not at once, so that a slot that cannot use its place does not keep the admission loop spinning. */
+const WHEN_GROUP_HAS_ROOM = 20;
 
 export class SqlDueQueue extends SqlScheduleReader implements DueQueue {
-  constructor(private readonly database: Database) {
+  constructor(
+    private readonly database: Database,
+    private readonly writer: HistoryWriter,
+  ) {
     super(database);
   }
 
-  async nextTime(lane: Lane): Promise<number | undefined> {
-    const column = TIME_COLUMNS[lane];
+  async nextTime(work: Work): Promise<number | undefined> {
+    const column = TIME_COLUMNS[work];
     const times = this.sql.query.selectFrom('workflow_schedule').select(column).where(column, 'is not', null);
     return (await times.orderBy(column).limit(sql.lit(1)).executeTakeFirst())?.[column] ?? undefined;
   }
 
-  async peekDue(lane: Lane, now: number, limit: number): Promise<Rows> {
-    return readRows(await this.selectDue(lane, now, limit).execute());
+  peekDue(work: Work, now: number, limits: ClaimLimits): Promise<Rows> {
+    return this.readDue(work, now, limits, 'peek');
   }
 
   transaction<Result>(work: (tx: ScheduleTransaction) => Promise<Result>): Promise<Result> {
-    return this.database.transaction((tx) => work(new SqlScheduleTransaction(tx)));
+    return this.database.transaction((tx) => work(new SqlScheduleTransaction(tx, this.writer)));
   }
 
-  setFiringPaused(paused: boolean): Promise<void> {
-    return writeMetadata(this.sql, FIRING_PAUSED, String(paused));
+  setFiringPaused(paused: boolean, change: Change): Promise<void> {
+    return this.database.transaction(async (tx) => {
+      if (await setFiringSwitch(tx, paused)) await recordChanges(tx, [change]);
+    });
+  }
+
+  /** While a group is full, its oldest slot keeps looking on behalf of all the others. */
+  async wakeGroups(groups: readonly GroupKey[], now: number): Promise<void> {
+    const byWait = new Map<number, ScheduleKey[]>();
+    for (const group of groups) {
+      const { free, lastStart = now, next } = await readGroup(this.sql, group);
+      const wait = free > 0 ? WHEN_GROUP_HAS_ROOM : lookAgainAfter(now - lastStart, 100, SECOND);
+      if (next.length > 0) byWait.set(wait, [...(byWait.get(wait) ?? []), ...next]);
+    }
+    for (const [wait, keys] of byWait) await this.wakeAdmission(keys, now + wait);
+  }
+
+  wakeAdmission(keys: readonly ScheduleKey[], time: number): Promise<void> {
+    return this.database.transaction(async (tx) => {
+      const later = tx.query
+        .selectFrom('workflow_schedule')
+        .select(['org_id', 'schedule_name'])
+        .where(ofSchedules(tx, keys))
+        .where(sql<boolean>`coalesce(gate_time > ${time}, TRUE) AND unreadable IS NULL`);
+      const rows = await tx.locking(later.orderBy('org_id').orderBy('schedule_name'), 'wait').execute();
+      await tx.updateMany(
+        'workflow_schedule',
+        ['org_id', 'schedule_name'],
+        rows.map((row) => ({ ...row, gate_time: time })),
+      );
+    });
   }
 
   async overdue(now: number): Promise<Overdue> {

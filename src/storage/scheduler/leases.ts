@@ -1,19 +1,26 @@
 /** Leases on POLLED records, and their settling, in SQL. */
 
 import { sql } from 'kysely';
-import { type Claim, keyOf, type Lease } from '../../scheduler/model.js';
+import { type Claim, type ClaimSummary, keyOf, type Lease } from '../../scheduler/model.js';
 import { Timetable } from '../../scheduler/plan/timetable.js';
-import type { Leases, Settlement, TakenUp } from '../../scheduler/record-store.js';
+import type { ClaimLimits, Leases, Settlement, TakenUp } from '../../scheduler/record-store.js';
 import type { Database, Sql } from '../database.js';
 import { isPolled, withIds } from './conditions.js';
+import { holdFiringSwitch } from './firing-switch.js';
+import type { HistoryWriter } from './history/writer.js';
 import { SqlScheduleReader } from './reader.js';
 import { type RecordRow, readRecord, readRequest } from './record-rows.js';
+import { writeSettlements } from './settle.js';
+import { readSmallFirst } from './small-first.js';
 
 const RECORDS = 'workflow_schedule_execution';
 const RECORD_KEY = ['org_id', 'execution_id'] as const;
 
 export class SqlLeases implements Leases {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly writer: HistoryWriter,
+  ) {}
 
   async renew(claims: readonly Claim[], lease: Lease, sentAt?: number): Promise<Set<string>> {
     const rows = await this.database.transaction((tx) =>
@@ -29,42 +36,14 @@ export class SqlLeases implements Leases {
     return new Set(rows.map((row) => row.execution_id));
   }
 
-  async settle(settlements: readonly Settlement[]): Promise<void> {
-    const executed: Partial<RecordRow>[] = [];
-    const failed: Partial<RecordRow>[] = [];
-    const inDoubt: Partial<RecordRow>[] = [];
-    const notSent: Partial<RecordRow>[] = [];
-    for (const settlement of settlements) {
-      const { orgId: org_id, executionId: execution_id } = settlement.claim;
-      const { state, holder: lease_holder } = settlement;
-      if (state === 'EXECUTED') {
-        executed.push({
-          org_id,
-          execution_id,
-          state,
-          workflow_id: settlement.workflowId,
-          reason: null,
-          // Whoever holds the lease by now can then no longer fail the record.
-          lease_holder: null,
-          retry_since: null,
-        });
-        continue;
-      }
-      const held = { org_id, execution_id, lease_holder, reason: settlement.reason };
-      if (state === 'FAILED') {
-        failed.push({ ...held, state, retry_since: null });
-        continue;
-      }
-      const retry = { ...held, state, lease_until: settlement.retryAt, retry_since: settlement.retrySince };
-      if (settlement.inDoubt) inDoubt.push(retry);
-      else notSent.push({ ...retry, sent_time: null });
-    }
-    await this.database.transaction(async (tx) => {
-      await tx.updateMany(RECORDS, RECORD_KEY, executed);
-      await tx.updateMany(RECORDS, [...RECORD_KEY, 'lease_holder'], failed);
-      await tx.updateMany(RECORDS, [...RECORD_KEY, 'lease_holder', 'state'], inDoubt);
-      await tx.updateMany(RECORDS, [...RECORD_KEY, 'lease_holder', 'state'], notSent);
-    });
+  settle(settlements: readonly Settlement[]): Promise<void> {
+    return this.database.transaction((tx) => writeSettlements(tx, this.writer, settlements, this.database.clock.now()));
+  }
+
+  async hasStartsUnderWay(now: number): Promise<boolean> {
+    const polled = this.database.query.selectFrom(RECORDS).select('execution_id').where(isPolled);
+    const untried = polled.where('lease_until', '>', now).where('reason', 'is', null);
+    return (await untried.limit(1).executeTakeFirst()) !== undefined;
   }
 
   async nextExpiry(): Promise<number | undefined> {
@@ -73,14 +52,23 @@ export class SqlLeases implements Leases {
     return row?.time ?? undefined;
   }
 
-  takeUp(now: number, lease: Lease, limit: number): Promise<TakenUp> {
+  takeUp(now: number, lease: Lease, limits: ClaimLimits): Promise<TakenUp> {
     return this.database.transaction(async (tx) => {
-      const expired = tx.query
-        .selectFrom(RECORDS)
-        .selectAll()
-        .where(isPolled)
-        .where(sql`coalesce(lease_until, 0)`, '<=', now);
-      const found = await tx.locking(expired.orderBy('scheduled_time').limit(limit), 'skip').execute();
+      if (await holdFiringSwitch(tx)) return { claims: [], orphans: [] };
+      const expired = tx.query.selectFrom(RECORDS).where(isPolled).where(sql`coalesce(lease_until, 0)`, '<=', now);
+      const found = await readSmallFirst<RecordRow, { orgId: string; executionId: string }>(limits, {
+        column: 'request_json',
+        read: (condition, limit) =>
+          tx.locking(expired.selectAll().where(condition).orderBy('scheduled_time').limit(limit), 'skip').execute(),
+        measure: (condition, bytes, limit) =>
+          expired
+            .select(['org_id as orgId', 'execution_id as executionId', bytes.as('bytes')])
+            .where(condition)
+            .orderBy(bytes)
+            .limit(limit)
+            .execute(),
+        among: (keys) => withIds(tx, keys),
+      });
       // A start that may already have arrived keeps the time that it was sent with.
       const rows = found.map((row) => (row.sent_time === null ? { ...row, execution_time: now } : row));
       const leased = { lease_holder: lease.holder, lease_until: lease.until };
@@ -116,28 +104,34 @@ export class SqlLeases implements Leases {
 async function claimsOf(tx: Sql, rows: readonly RecordRow[]): Promise<TakenUp> {
   const bare = rows.filter((row) => row.cron === null).map(readRecord);
   const { entries } = bare.length > 0 ? await new SqlScheduleReader(tx).entries(bare) : { entries: [] };
-  const schedules = new Map(entries.map((entry) => [keyOf(entry), entry.schedule]));
+  const byKey = new Map(entries.map((entry) => [keyOf(entry), entry]));
   const taken: TakenUp = { claims: [], orphans: [] };
   for (const row of rows) {
     const key = { orgId: row.org_id, scheduleName: row.schedule_name };
-    const schedule = schedules.get(keyOf(key));
+    const { schedule, incarnation = '', bytes = 0 } = byKey.get(keyOf(key)) ?? {};
     const request = readRequest(row) ?? schedule?.startWorkflowRequest;
-    if (!request) {
-      taken.orphans.push(readRecord(row));
-      continue;
-    }
-    taken.claims.push({
+    const summary: ClaimSummary = {
       ...key,
+      incarnation: row.incarnation ?? incarnation,
       executionId: row.execution_id,
       origin: row.origin ?? 'cron',
       scheduledTime: row.scheduled_time,
       executionTime: row.execution_time,
       dueTime: row.scheduled_time,
-      cron: row.cron ?? (schedule ? new Timetable(schedule).cronAt(row.scheduled_time).cronExpression : ''),
       zoneId: row.zone_id ?? schedule?.zoneId ?? 'UTC',
-      request,
-      sentAt: row.sent_time ?? undefined,
+      workflowName: request?.name ?? row.workflow_name ?? undefined,
       retrySince: row.retry_since ?? undefined,
+    };
+    if (!request) {
+      taken.orphans.push(summary);
+      continue;
+    }
+    taken.claims.push({
+      ...summary,
+      cron: row.cron ?? (schedule ? new Timetable(schedule).cronAt(row.scheduled_time).cronExpression : ''),
+      request,
+      bytes: row.request_json?.length ?? bytes,
+      sentAt: row.sent_time ?? undefined,
     });
   }
   return taken;

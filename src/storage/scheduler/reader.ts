@@ -1,27 +1,28 @@
 /** The reads that plans are made from, on the pool or inside a transaction. */
 
-import { type Expression, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
-import type { Lane, ObservedRun, Rows, ScheduleReader } from '../../scheduler/due-queue.js';
-import type { BackfillJob, ScheduleKey, WaitingSlot } from '../../scheduler/model.js';
+import { type SelectQueryBuilder, sql } from 'kysely';
+import type { Rows, ScheduleReader, Work } from '../../scheduler/due-queue.js';
+import type { HistoryKey, HistoryRow } from '../../scheduler/history/row.js';
+import type { KnownSlots } from '../../scheduler/history/slot-status.js';
+import type { BackfillJob, ScheduleKey, Span } from '../../scheduler/model.js';
+import type { ClaimLimits } from '../../scheduler/record-store.js';
 import type { SchedulerDAO } from '../../scheduler/scheduler-dao.js';
 import { MAX_BULK_SIZE } from '../../wire/replies.js';
 import type { Calendar } from '../../wire/schedule-policy.js';
-import type { Row, Sql } from '../database.js';
-import { readMetadata } from '../metadata.js';
+import type { Sql } from '../database.js';
 import type { Tables } from '../tables/index.js';
 import { ofSchedules } from './conditions.js';
 import { SqlSchedulerDAO } from './dao.js';
+import { isFiringPaused } from './firing-switch.js';
+import { knownSlots, openRows, revivableRuns, rowsAt } from './history/decision-reads.js';
 import { readBackfill, readCalendar } from './policy-rows.js';
-import { readRows, type ScheduleRow } from './schedule-rows.js';
+import { readRows, type ScheduleRow, STATE_COLUMNS } from './schedule-rows.js';
+import { readSmallFirst } from './small-first.js';
 
-export const FIRING_PAUSED = 'firing-paused';
-export const TIME_COLUMNS = { punctual: 'next_run_time', backlog: 'backlog_time', gate: 'gate_time' } as const;
+export const TIME_COLUMNS = { punctual: 'next_run_time', backlog: 'backlog_time', admission: 'gate_time' } as const;
 
 /** One more than an edit can name, so that a referrer outside the edit is always among them. */
 const MOST_REFERRERS = MAX_BULK_SIZE + 1;
-
-type RunRow = Row<'schedule_run'> & { state: string | null; recorded_id: string | null };
-type ScheduleSelect = SelectQueryBuilder<Tables, 'workflow_schedule', ScheduleRow>;
 
 export class SqlScheduleReader implements ScheduleReader {
   readonly dao: SchedulerDAO;
@@ -34,31 +35,31 @@ export class SqlScheduleReader implements ScheduleReader {
     return readRows(await this.selectByKey(keys).execute());
   }
 
+  async summaries(keys: readonly ScheduleKey[]): Promise<Rows> {
+    const schedules = this.sql.query.selectFrom('workflow_schedule').where(ofSchedules(this.sql, keys));
+    const summary = sql<string>`coalesce(summary_json, json_data)`.as('json_data');
+    return readRows(await schedules.select(STATE_COLUMNS).select(summary).execute());
+  }
+
   async calendars(orgId: string, names: readonly string[]): Promise<Calendar[]> {
     const calendars = this.sql.query.selectFrom('schedule_calendar').selectAll().where('org_id', '=', orgId);
     return (await calendars.where(this.sql.oneOf('name', names)).execute()).map(readCalendar);
   }
 
-  async waitingSlots(keys: readonly ScheduleKey[]): Promise<WaitingSlot[]> {
-    const slots = this.sql.query.selectFrom('schedule_waiting_slot').selectAll();
-    return (await slots.where(ofSchedules(this.sql, keys)).execute()).map((row) => ({
-      orgId: row.org_id,
-      scheduleName: row.schedule_name,
-      executionId: row.execution_id,
-      time: row.slot,
-      origin: row.origin,
-      backfillId: row.backfill_id ?? undefined,
-      since: row.since,
-      waitsFor: row.waits_for ?? undefined,
-    }));
+  openRows(keys: readonly HistoryKey[]): Promise<HistoryRow[]> {
+    return openRows(this.sql, keys);
   }
 
-  watchedRuns(keys: readonly ScheduleKey[]): Promise<ObservedRun[]> {
-    return this.runs(keys, sql`watched IS NOT NULL`, 'run_watched_idx');
+  rowsAt(key: HistoryKey, slots: readonly number[]): Promise<HistoryRow[]> {
+    return rowsAt(this.sql, key, slots);
   }
 
-  runsAt(key: ScheduleKey, slots: readonly number[]): Promise<ObservedRun[]> {
-    return this.runs([key], this.sql.oneOf('slot', slots), 'run_slot_idx');
+  revivableRuns(keys: readonly HistoryKey[]): Promise<HistoryRow[]> {
+    return revivableRuns(this.sql, keys);
+  }
+
+  knownSlots(key: HistoryKey, span: Span): Promise<KnownSlots> {
+    return knownSlots(this.sql, key, span);
   }
 
   async runningBackfills(keys: readonly ScheduleKey[]): Promise<BackfillJob[]> {
@@ -80,45 +81,40 @@ export class SqlScheduleReader implements ScheduleReader {
     return rows.map((row) => row.schedule_name).sort();
   }
 
-  async isFiringPaused(): Promise<boolean> {
-    return (await readMetadata(this.sql, FIRING_PAUSED)) === 'true';
+  isFiringPaused(): Promise<boolean> {
+    return isFiringPaused(this.sql);
   }
 
   /** In one order, so that those who lock them cannot deadlock. */
-  protected selectByKey(keys: readonly ScheduleKey[]): ScheduleSelect {
-    const schedules = this.sql.query.selectFrom('workflow_schedule').selectAll();
+  protected selectByKey(keys: readonly ScheduleKey[]): SelectQueryBuilder<Tables, 'workflow_schedule', ScheduleRow> {
+    const schedules = this.sql.query.selectFrom('workflow_schedule').select([...STATE_COLUMNS, 'json_data']);
     return schedules.where(ofSchedules(this.sql, keys)).orderBy('org_id').orderBy('schedule_name');
   }
 
-  protected selectDue(lane: Lane, now: number, limit: number): ScheduleSelect {
-    const time = TIME_COLUMNS[lane];
-    return this.sql.query.selectFrom('workflow_schedule').selectAll().where(time, '<=', now).orderBy(time).limit(limit);
-  }
-
-  /** Left to itself, SQLite reads all the runs that a schedule keeps for its dependents. */
-  private async runs(
-    keys: readonly ScheduleKey[],
-    condition: Expression<SqlBool>,
-    index: string,
-  ): Promise<ObservedRun[]> {
-    if (keys.length === 0) return [];
-    const hint = this.sql.dialect === 'sqlite' ? sql`INDEXED BY ${sql.id(index)}` : sql``;
-    const itsRecord = sql`FROM workflow_schedule_execution record
-      WHERE record.org_id = run.org_id AND record.execution_id = run.execution_id`;
-    const { rows } = await sql<RunRow>`
-      SELECT *, (SELECT state ${itsRecord}) AS state, (SELECT record.workflow_id ${itsRecord}) AS recorded_id
-      FROM schedule_run run ${hint} WHERE ${ofSchedules(this.sql, keys)} AND ${condition}`.execute(this.sql.query);
-    return rows.map((row) => ({
-      orgId: row.org_id,
-      scheduleName: row.schedule_name,
-      executionId: row.execution_id,
-      slot: row.slot,
-      origin: row.origin,
-      startTime: row.start_time,
-      workflowId: row.workflow_id ?? row.recorded_id ?? undefined,
-      status: row.status === 'POLLED' && row.state === null ? 'DELETED' : row.status,
-      watched: row.watched !== null,
-      startFailed: row.status === 'POLLED' && row.state === 'FAILED',
-    }));
+  protected async readDue(work: Work, now: number, limits: ClaimLimits, mode: 'lock' | 'peek'): Promise<Rows> {
+    const time = TIME_COLUMNS[work];
+    const due = this.sql.query.selectFrom('workflow_schedule').where(time, '<=', now);
+    const run = <Output>(select: SelectQueryBuilder<Tables, 'workflow_schedule', Output>) =>
+      (mode === 'lock' ? this.sql.locking(select, 'skip') : select).execute();
+    const rows = await readSmallFirst<ScheduleRow, ScheduleKey>(limits, {
+      column: 'json_data',
+      read: (condition, limit) =>
+        run(
+          due
+            .select([...STATE_COLUMNS, 'json_data'])
+            .where(condition)
+            .orderBy(time)
+            .limit(limit),
+        ),
+      measure: (condition, bytes, limit) =>
+        due
+          .select(['org_id as orgId', 'schedule_name as scheduleName', bytes.as('bytes')])
+          .where(condition)
+          .orderBy(bytes)
+          .limit(limit)
+          .execute(),
+      among: (keys) => ofSchedules(this.sql, keys),
+    });
+    return readRows(rows);
   }
 }

@@ -1,7 +1,7 @@
-/** Records and skips to rows and back. */
+/** Records to rows and back. */
 
 import { isJsonObject, parseJson, stringifyJson } from '../../common/json.js';
-import type { Claim, Lease, Skip, WorkflowScheduleExecution } from '../../scheduler/model.js';
+import type { Claim, Lease, WorkflowScheduleExecution } from '../../scheduler/model.js';
 import type { StartWorkflowRequest } from '../../wire/start-request.js';
 import type { Row } from '../database.js';
 
@@ -19,6 +19,7 @@ export function claimRow(claim: Claim, lease: Lease | undefined): NewRecordRow {
     zone_id: claim.zoneId,
     workflow_name: claim.request.name,
     request_json: stringifyJson(claim.request),
+    incarnation: claim.incarnation,
     cron: claim.cron,
     origin: claim.origin,
     lease_holder: lease?.holder ?? null,
@@ -27,7 +28,7 @@ export function claimRow(claim: Claim, lease: Lease | undefined): NewRecordRow {
 }
 
 export function readRecord(
-  row: Omit<RecordRow, 'cron' | 'lease_holder' | 'lease_until' | 'sent_time' | 'retry_since'>,
+  row: Omit<RecordRow, 'cron' | 'incarnation' | 'lease_holder' | 'lease_until' | 'sent_time' | 'retry_since'>,
 ): WorkflowScheduleExecution {
   return {
     orgId: row.org_id,
@@ -53,34 +54,4 @@ export function readRequest({ request_json }: Pick<RecordRow, 'request_json'>): 
   } catch {
     return undefined;
   }
-}
-
-export function skipRow(skip: Skip): Row<'schedule_skip'> {
-  return {
-    org_id: skip.orgId,
-    schedule_name: skip.scheduleName,
-    execution_id: skip.executionId,
-    origin: skip.origin,
-    reason: skip.reason,
-    detail: skip.detail,
-    first_slot: skip.firstSlot,
-    last_slot: skip.lastSlot,
-    slot_count: skip.count ?? null,
-    recorded_time: skip.recordedTime,
-  };
-}
-
-export function readSkip(row: Row<'schedule_skip'>): Skip {
-  return {
-    orgId: row.org_id,
-    scheduleName: row.schedule_name,
-    executionId: row.execution_id,
-    origin: row.origin,
-    reason: row.reason,
-    detail: row.detail,
-    firstSlot: row.first_slot,
-    lastSlot: row.last_slot,
-    count: row.slot_count ?? undefined,
-    recordedTime: row.recorded_time,
-  };
 }

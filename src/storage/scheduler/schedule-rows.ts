@@ -3,11 +3,12 @@
 import { messageOf } from '../../common/errors.js';
 import { isJsonObject, parseJson, stringifyJson } from '../../common/json.js';
 import type { Rows } from '../../scheduler/due-queue.js';
-import type { Entry, Notes, WorkflowSchedule } from '../../scheduler/model.js';
+import type { Phase, StoredSchedule, WorkflowSchedule } from '../../scheduler/model.js';
 import { cronsOf } from '../../scheduler/plan/timetable.js';
 import { parseInput } from '../../wire/fields.js';
 import { policy } from '../../wire/schedule-policy.js';
 import type { Row } from '../database.js';
+import { readState } from './schedule-state.js';
 import { type SummaryColumns, summaryColumns } from './summary-columns.js';
 
 export type ScheduleRow = Omit<Row<'workflow_schedule'>, keyof SummaryColumns>;
@@ -15,7 +16,24 @@ type Definition = Pick<
   ScheduleRow,
   'org_id' | 'schedule_name' | 'workflow_name' | 'json_data' | 'paused' | 'folded_name'
 >;
-type Place = Omit<ScheduleRow, Exclude<keyof Definition, 'org_id' | 'schedule_name'> | 'incarnation'>;
+type State = Omit<ScheduleRow, Exclude<keyof Definition, 'org_id' | 'schedule_name'> | 'incarnation'>;
+
+/** All that a schedule is read from, but its JSON. */
+export const STATE_COLUMNS = [
+  'org_id',
+  'schedule_name',
+  'workflow_name',
+  'next_run_time',
+  'cursor_time',
+  'last_slot',
+  'backlog_time',
+  'gate_time',
+  'incarnation',
+  'notes_json',
+  'paused',
+  'folded_name',
+  'unreadable',
+] as const;
 
 export const NO_CURSOR = -1;
 
@@ -40,17 +58,21 @@ export function definitionColumns({
   };
 }
 
-export function placeColumns(entry: Entry): Place {
-  const notes = JSON.stringify(entry.notes);
+export function stateColumns(entry: StoredSchedule): State {
+  const { phase, counters, past } = entry;
+  const dueTime = phase.kind === 'on-time' ? phase.dueTime : phase.kind === 'paused' ? phase.resumeTime : undefined;
+  const state = JSON.stringify(
+    Object.assign({ heldSlot: phase.kind === 'paused' ? phase.heldSlot : undefined }, counters, past),
+  );
   return {
     org_id: entry.orgId,
     schedule_name: entry.scheduleName,
-    next_run_time: entry.dueTime ?? null,
-    cursor_time: entry.cursor === entry.dueTime ? null : (entry.cursor ?? NO_CURSOR),
+    next_run_time: dueTime ?? null,
+    cursor_time: entry.cursor === dueTime ? null : (entry.cursor ?? NO_CURSOR),
     last_slot: entry.lastSlot ?? null,
     backlog_time: entry.backlogTime ?? null,
-    gate_time: entry.gateTime ?? null,
-    notes_json: notes === '{}' ? null : notes,
+    gate_time: entry.admissionTime ?? null,
+    notes_json: state === '{}' ? null : state,
     unreadable: null,
   };
 }
@@ -66,7 +88,7 @@ export function readRows(rows: readonly ScheduleRow[]): Rows {
     try {
       read.entries.push(readEntry(row));
     } catch (error) {
-      const key = { orgId: row.org_id, scheduleName: row.schedule_name };
+      const key = { orgId: row.org_id, scheduleName: row.schedule_name, incarnation: row.incarnation ?? undefined };
       read.unreadable.push({ ...key, problem: problemOf(error), known: row.unreadable !== null });
     }
   }
@@ -93,26 +115,34 @@ export function problemOf(error: unknown): string {
     .replace(/\p{Cc}/gu, ' ');
 }
 
-function readEntry(row: ScheduleRow): Entry {
+function readEntry(row: ScheduleRow): StoredSchedule {
   const stored = parseJson(row.json_data);
-  const notes = row.notes_json === null ? {} : parseJson(row.notes_json);
-  if (!isJsonObject(stored) || !isJsonObject(notes)) throw new Error('it is not a JSON object');
+  if (!isJsonObject(stored)) throw new Error('it is not a JSON object');
   const schedule = withDefaults(row, stored);
   checkFireable(schedule);
-  if (row.notes_json !== null) checkNotes(notes);
+  const { counters, past, heldSlot } = readState(row.notes_json);
+  const cursor = cursorOf(row);
   return {
     orgId: row.org_id,
     scheduleName: row.schedule_name,
-    schedule,
     incarnation: row.incarnation ?? String(schedule.createTime),
-    cursor: cursorOf(row),
+    schedule,
+    bytes: row.json_data.length,
+    cursor,
+    phase: phaseOf(schedule, row.next_run_time ?? undefined, cursor, heldSlot),
     lastSlot: row.last_slot ?? undefined,
-    dueTime: row.next_run_time ?? undefined,
     backlogTime: row.backlog_time ?? undefined,
-    gateTime: row.gate_time ?? undefined,
-    notes: notes as Notes,
+    admissionTime: row.gate_time ?? undefined,
+    counters,
+    past,
     wasSetAside: row.unreadable !== null,
   };
+}
+
+function phaseOf({ paused }: WorkflowSchedule, dueTime?: number, cursor?: number, heldSlot?: number): Phase {
+  if (paused) return { kind: 'paused', resumeTime: dueTime, heldSlot };
+  if (dueTime !== undefined) return { kind: 'on-time', dueTime };
+  return { kind: cursor === undefined ? 'ended' : 'behind' };
 }
 
 /** Another program that shares the table may have left optional fields out, or written null for them. */
@@ -129,12 +159,6 @@ function withDefaults(row: ScheduleRow, stored: Record<string, unknown>): Workfl
   stored.createdBy ??= '';
   stored.updatedBy ??= '';
   return stored as WorkflowSchedule;
-}
-
-function checkNotes({ gaps = [], waiting = 0, starts = 0, gateVisits = 0 }: Record<string, unknown>): void {
-  const isSpan = (gap: unknown): boolean => isJsonObject(gap) && [gap.from, gap.to].every(Number.isSafeInteger);
-  if (!Array.isArray(gaps) || !gaps.every(isSpan) || ![waiting, starts, gateVisits].every(Number.isSafeInteger))
-    throw new Error('its notes are damaged');
 }
 
 /** Checks what firing relies on. The whole wire schema would cost more than the rest of a claim. */

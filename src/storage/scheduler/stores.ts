@@ -5,15 +5,20 @@ import type { Database } from '../database.js';
 import { SqlCatalog } from './catalog.js';
 import { SqlSchedulerDAO } from './dao.js';
 import { SqlDueQueue } from './due-queue.js';
-import { SqlHistory } from './history.js';
+import { SqlHistoryReader } from './history/history-reader.js';
+import { SqlHistoryUpkeep } from './history/upkeep.js';
+import { HistoryWriter } from './history/writer.js';
 import { SqlLeases } from './leases.js';
+import { SqlRecords } from './records.js';
 
-export function schedulerStores(database: Database): SchedulerStores {
+export function schedulerStores(database: Database, writer = new HistoryWriter(database)): SchedulerStores {
   return {
     dao: new SqlSchedulerDAO(database),
-    queue: new SqlDueQueue(database),
-    leases: new SqlLeases(database),
-    history: new SqlHistory(database),
+    queue: new SqlDueQueue(database, writer),
+    leases: new SqlLeases(database, writer),
+    records: new SqlRecords(database),
+    history: new SqlHistoryReader(database),
+    upkeep: new SqlHistoryUpkeep(database, writer),
     catalog: new SqlCatalog(database),
     isShared: database.dialect === 'postgres',
   };

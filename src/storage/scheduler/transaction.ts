@@ -2,24 +2,58 @@
 
 import { sql } from 'kysely';
 import { stringifyJson } from '../../common/json.js';
-import type { Lane, Rows, ScheduleTransaction, UnreadableRow } from '../../scheduler/due-queue.js';
-import { type Entry, keyOf, type Lease, type ScheduleKey } from '../../scheduler/model.js';
+import type {
+  GroupKey,
+  RememberedRequest,
+  Rows,
+  ScheduleTransaction,
+  UnreadableRow,
+  Work,
+} from '../../scheduler/due-queue.js';
+import { keyOf, type Lease, type ScheduleKey, type StoredSchedule } from '../../scheduler/model.js';
 import type { Plan } from '../../scheduler/plan/plan.js';
-import { remembersRuns } from '../../scheduler/plan/policy.js';
+import type { ClaimLimits } from '../../scheduler/record-store.js';
 import type { Calendar } from '../../wire/schedule-policy.js';
-import { applyPlan, runRow } from './apply-plan.js';
+import type { Sql } from '../database.js';
+import { applyPlans } from './apply-plan.js';
 import { changeRecords } from './change-records.js';
-import { inOrg, ofSchedules } from './conditions.js';
+import { ofSchedules } from './conditions.js';
+import { holdFiringSwitch } from './firing-switch.js';
+import { isOpen, stateAmong } from './history/fragments.js';
+import { readGroup } from './history/groups.js';
+import type { HistoryWriter } from './history/writer.js';
 import { SqlScheduleReader } from './reader.js';
 import { NO_CURSOR, readRows } from './schedule-rows.js';
-
-const MOST_RUNS_RECALLED = 1000;
 
 export class SqlScheduleTransaction extends SqlScheduleReader implements ScheduleTransaction {
   readonly changes = changeRecords(this.sql);
 
-  async lockDue(lane: Lane, now: number, limit: number): Promise<Rows> {
-    return readRows(await this.sql.locking(this.selectDue(lane, now, limit), 'skip').execute());
+  constructor(
+    tx: Sql,
+    private readonly writer: HistoryWriter,
+  ) {
+    super(tx);
+  }
+
+  holdFiringSwitch(): Promise<boolean> {
+    return holdFiringSwitch(this.sql);
+  }
+
+  lockDue(work: Work, now: number, limits: ClaimLimits): Promise<Rows> {
+    return this.readDue(work, now, limits, 'lock');
+  }
+
+  async lockGroups(groups: readonly GroupKey[]): Promise<Set<string>> {
+    const admitted = new Set<string>();
+    // In one order, so that two transactions cannot deadlock.
+    for (const [name, group] of groups
+      .map((one) => [`${one.orgId}\n${one.group}`, one] as const)
+      .sort(([a], [b]) => Number(a > b) - Number(a < b))) {
+      await this.sql.serializeOn(`concurrency group ${name}`);
+      const { free, next } = await readGroup(this.sql, group);
+      for (const { executionId } of next.slice(0, free)) admitted.add(executionId);
+    }
+    return admitted;
   }
 
   async lock(keys: readonly ScheduleKey[], whenLocked: 'wait' | 'skip'): Promise<Rows> {
@@ -30,7 +64,7 @@ export class SqlScheduleTransaction extends SqlScheduleReader implements Schedul
     return this.sql.serializeOn(`schedules of ${orgId}`);
   }
 
-  async retrying(entries: readonly Entry[]): Promise<Map<string, number>> {
+  async retrying(entries: readonly StoredSchedule[]): Promise<Map<string, number>> {
     const retries = this.sql.query
       .selectFrom('workflow_schedule_execution')
       .select(['org_id as orgId', 'schedule_name as scheduleName', 'retry_since as since'])
@@ -47,8 +81,8 @@ export class SqlScheduleTransaction extends SqlScheduleReader implements Schedul
     return found;
   }
 
-  apply(plan: Plan, lease: Lease | undefined): Promise<void> {
-    return applyPlan(this.sql, this.dao, plan, lease);
+  apply(plans: readonly Plan[], now: number, lease: Lease | undefined): Promise<void> {
+    return applyPlans(plans, { tx: this.sql, dao: this.dao, writer: this.writer, now, lease });
   }
 
   async setAside(rows: readonly UnreadableRow[], retryAt: number): Promise<void> {
@@ -64,27 +98,38 @@ export class SqlScheduleTransaction extends SqlScheduleReader implements Schedul
         })
         .where(ofSchedules(this.sql, [row]))
         .execute();
+      // Its waiting slots must not hold up the rest of their concurrency group.
+      await this.waitingRows(row).set({ concurrency_group: null }).execute();
     }
   }
 
-  async resetRuns(entry: Entry): Promise<void> {
-    const { orgId, scheduleName, schedule, notes } = entry;
-    const runs = this.sql.query.deleteFrom('schedule_run').where(ofSchedules(this.sql, [entry]));
-    if (!remembersRuns(entry)) return void (await runs.execute());
-    if (!notes.hasDependents) await runs.where('watched', 'is', null).execute();
-
-    const records = await this.sql.query
-      .selectFrom('workflow_schedule_execution')
-      .select(['execution_id as executionId', 'scheduled_time as slot', 'execution_time as startTime', 'origin'])
-      .where(inOrg(orgId))
-      .where('schedule_name', '=', scheduleName)
-      .where(sql`execution_time + 0`, '>=', schedule.createTime)
-      .orderBy('scheduled_time', 'desc')
-      .limit(MOST_RUNS_RECALLED)
+  async deleteUnreadable(key: ScheduleKey, now: number): Promise<void> {
+    const skipped = { state: 'skipped', skip_reason: 'cancelled', slot_count: 1, end_time: now } as const;
+    await this.waitingRows(key)
+      .set({ ...skipped, last_slot: sql`slot`, reason: 'the schedule was deleted while it waited' })
       .execute();
-    const unknown = { orgId, scheduleName, workflowId: undefined, status: 'POLLED', watched: true } as const;
-    const rows = records.map((record) => runRow({ ...unknown, ...record, origin: record.origin ?? 'cron' }));
-    await this.sql.insertMany('schedule_run', rows, 'ignore');
+    await this.dao.deleteWorkflowSchedule(key.orgId, key.scheduleName);
+  }
+
+  async recallRequest(key: ScheduleKey, idempotencyKey: string): Promise<RememberedRequest | undefined> {
+    const requests = this.sql.query
+      .selectFrom('schedule_request')
+      .selectAll()
+      .where(ofSchedules(this.sql, [key]));
+    const row = await requests.where('request_key', '=', idempotencyKey).executeTakeFirst();
+    return row && { fingerprint: row.fingerprint, ids: row.result_ids.split('\n') };
+  }
+
+  async rememberRequest(
+    key: ScheduleKey,
+    idempotencyKey: string,
+    request: RememberedRequest,
+    now: number,
+  ): Promise<void> {
+    const row = { org_id: key.orgId, schedule_name: key.scheduleName, request_key: idempotencyKey, created_time: now };
+    await this.sql.insertMany('schedule_request', [
+      { ...row, fingerprint: request.fingerprint, result_ids: request.ids.join('\n') },
+    ]);
   }
 
   async saveCalendar(orgId: string, calendar: Calendar): Promise<void> {
@@ -94,5 +139,10 @@ export class SqlScheduleTransaction extends SqlScheduleReader implements Schedul
 
   async deleteCalendar(orgId: string, name: string): Promise<void> {
     await this.sql.query.deleteFrom('schedule_calendar').where('org_id', '=', orgId).where('name', '=', name).execute();
+  }
+
+  private waitingRows(key: ScheduleKey) {
+    const rows = this.sql.query.updateTable('schedule_history').where(ofSchedules(this.sql, [key]));
+    return rows.where(isOpen).where(stateAmong(['waiting']));
   }
 }

@@ -5,10 +5,12 @@ import type { ChangeLogTables } from './change-log.js';
 import type { EngineTables } from './engine.js';
 import type { MetadataTables } from './metadata.js';
 import type { RetentionTables } from './retention.js';
+import type { RunHistoryTables } from './run-history.js';
 import type { SchedulerTables } from './scheduler.js';
 
 export interface Tables
   extends SchedulerTables,
+    RunHistoryTables,
     AlertTables,
     ChangeLogTables,
     EngineTables,

@@ -1,8 +1,7 @@
 /** The scheduler's tables. The first two are shared with Conductor; what we add to them is nullable. */
 
-import type { RunStatus } from '../../scheduler/model.js';
 import type { RecordState } from '../../wire/schedule-history.js';
-import type { SkipReason, SlotOrigin } from '../../wire/slots.js';
+import type { SlotOrigin } from '../../wire/slots.js';
 
 interface OfSchedule {
   org_id: string;
@@ -19,8 +18,10 @@ export interface SchedulerTables {
     cursor_time: number | null;
     last_slot: number | null;
     backlog_time: number | null;
+    /** When the admission loop next acts. */
     gate_time: number | null;
     incarnation: string | null;
+    /** The counters and the other state of `StoredSchedule`, in one flat object. */
     notes_json: string | null;
     /** 1 or null. */
     paused: number | null;
@@ -50,37 +51,16 @@ export interface SchedulerTables {
     sent_time: number | null;
     /** While POLLED: since when its start has been failing. */
     retry_since: number | null;
-  };
-  schedule_skip: OfSchedule & {
-    execution_id: string;
-    origin: SlotOrigin;
-    reason: SkipReason;
-    detail: string;
-    first_slot: number;
-    last_slot: number;
-    slot_count: number | null;
-    recorded_time: number;
-  };
-  schedule_waiting_slot: OfSchedule & {
-    execution_id: string;
-    slot: number;
-    origin: SlotOrigin;
-    backfill_id: string | null;
-    since: number;
-    waits_for: SkipReason | null;
-  };
-  schedule_run: OfSchedule & {
-    execution_id: string;
-    slot: number;
-    origin: SlotOrigin;
-    start_time: number;
-    workflow_id: string | null;
-    status: RunStatus;
-    /** 1 while the gate still reads it; null once it is kept only for dependents. */
-    watched: number | null;
+    /** The schedule's, for the history row. Null in a record of format 1 or of another program. */
+    incarnation: string | null;
   };
   schedule_backfill: OfSchedule & { id: string; running: number; updated_time: number; json_data: string };
-  schedule_reference: OfSchedule & { kind: 'calendar' | 'schedule' | 'channel'; target: string };
+  schedule_reference: OfSchedule & {
+    kind: 'calendar' | 'schedule' | 'channel' | 'group';
+    target: string;
+    /** For a concurrency group, the limit that this schedule gives. */
+    run_limit: number | null;
+  };
   schedule_calendar: { org_id: string; name: string; json_data: string };
   schedule_tag: OfSchedule & { position: number; tag_key: string; tag_value: string; tag_type: string | null };
 }

@@ -19,8 +19,8 @@ export function adminRoutes(api: Api, { admin }: Scheduler): void {
         exposeHeadRoute: false,
         schema: { operationId: `${action}Firing`, summary, tags, response: { 200: z.object({ status: z.string() }) } },
       },
-      async () => {
-        await admin.setFiringPaused(action === 'pause');
+      async ({ caller }) => {
+        await admin.setFiringPaused(action === 'pause', caller);
         return { status: 'done' };
       },
     );

@@ -5,6 +5,7 @@ import type { Routes } from '../../api.js';
 import { adminRoutes } from './admin.js';
 import { calendarRoutes } from './calendars.js';
 import { forecastRoutes } from './forecast.js';
+import { historyRoutes } from './history.js';
 import { backfillRoutes, runRoutes } from './runs.js';
 import { bulkRoutes, type ScheduleWarnings, scheduleRoutes } from './schedules.js';
 import { searchRoutes, tagRoutes } from './search.js';
@@ -17,6 +18,7 @@ export function schedulerRoutes(scheduler: Scheduler, warningsOf: ScheduleWarnin
     tagRoutes,
     forecastRoutes,
     runRoutes,
+    historyRoutes,
     backfillRoutes,
     calendarRoutes,
     adminRoutes,

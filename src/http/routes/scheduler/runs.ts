@@ -1,16 +1,30 @@
-/** History, manual runs and backfills. */
+/** Records, manual runs, reruns and backfills. */
 
 import { z } from 'zod';
+import type { Caller } from '../../../common/caller.js';
 import type { Scheduler } from '../../../scheduler/scheduler.js';
-import { integer } from '../../../wire/fields.js';
+import type { RequestOptions } from '../../../scheduler/service/idempotency.js';
+import { integer, plainText } from '../../../wire/fields.js';
 import { pageOf } from '../../../wire/replies.js';
+import { rerunReply, rerunRequest, scheduledRun } from '../../../wire/runs.js';
 import { backfill, backfillRequest, executionRecord, slotRecord } from '../../../wire/schedule-history.js';
 import type { Api } from '../../api.js';
 import { callerGone } from '../../caller-gone.js';
-import { streamPage } from '../../streamed-json.js';
+import { streamList, streamPage } from '../../streamed-json.js';
 import { BASE, MAX_PAGE_SIZE, named, paging, SCHEDULE, soughtName } from './parameters.js';
 
 const tags = ['Runs of schedules'];
+
+const idempotent = z.looseObject({
+  'idempotency-key': plainText(255)
+    .min(1, 'must not be empty')
+    .optional()
+    .describe("A repeat with the same key within a day returns the first request's result, and starts nothing."),
+});
+
+function optionsOf({ headers, caller }: { headers: z.output<typeof idempotent>; caller: Caller }): RequestOptions {
+  return { idempotencyKey: headers['idempotency-key'], caller };
+}
 
 export function runRoutes(api: Api, { timeline, manualRuns }: Scheduler): void {
   api.get(
@@ -43,7 +57,8 @@ export function runRoutes(api: Api, { timeline, manualRuns }: Scheduler): void {
         response: { 200: z.array(slotRecord) },
       },
     },
-    ({ params, query }) => timeline.executions(params.name, query.limit),
+    async ({ params, query }, reply) =>
+      streamList(reply, await timeline.streamExecutions(params.name, query.limit, callerGone(reply))),
   );
   api.post(
     `${SCHEDULE}/run`,
@@ -53,10 +68,39 @@ export function runRoutes(api: Api, { timeline, manualRuns }: Scheduler): void {
         summary: 'Run now, even when paused; its policy applies',
         tags,
         params: named,
+        headers: idempotent,
         response: { 200: slotRecord },
       },
     },
-    ({ params }) => manualRuns.runNow(params.name),
+    (request) => manualRuns.runNow(request.params.name, optionsOf(request)),
+  );
+  api.post(
+    `${SCHEDULE}/rerun`,
+    {
+      schema: {
+        operationId: 'rerunSlot',
+        summary: 'Run a past slot again, with the same scheduledTime',
+        tags,
+        params: named,
+        headers: idempotent,
+        body: rerunRequest,
+        response: { 200: rerunReply },
+      },
+    },
+    (request) => manualRuns.rerun(request.params.name, request.body, optionsOf(request)),
+  );
+  api.delete(
+    `${SCHEDULE}/waiting/:executionId`,
+    {
+      schema: {
+        operationId: 'cancelWaitingSlot',
+        summary: 'Cancel a slot that waits to start; it is recorded as skipped',
+        tags,
+        params: named.extend({ executionId: soughtName }),
+        response: { 200: scheduledRun },
+      },
+    },
+    ({ params, caller }) => manualRuns.cancelWaiting(params.name, params.executionId, { caller }),
   );
 }
 
@@ -70,11 +114,12 @@ export function backfillRoutes(api: Api, { backfills }: Scheduler): void {
         summary: 'Run the slots of a past range, or count them',
         tags,
         params: named,
+        headers: idempotent,
         body: backfillRequest,
         response: { 200: backfill },
       },
     },
-    ({ params, body }) => backfills.start(params.name, body),
+    (request) => backfills.start(request.params.name, request.body, optionsOf(request)),
   );
   api.get(
     `${SCHEDULE}/backfill`,
@@ -97,6 +142,6 @@ export function backfillRoutes(api: Api, { backfills }: Scheduler): void {
   api.delete(
     `${SCHEDULE}/backfill/:id`,
     { schema: { operationId: 'cancelBackfill', summary: 'Cancel a backfill; runs that have started go on', ...one } },
-    ({ params }) => backfills.cancel(params.name, params.id),
+    ({ params, caller }) => backfills.cancel(params.name, params.id, { caller }),
   );
 }

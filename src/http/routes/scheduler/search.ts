@@ -16,7 +16,7 @@ import { BASE, detailOf, named, paging, SCHEDULE, soughtName, summary } from './
 
 const tags = ['Schedules'];
 const SORT_FIELDS = ['name', 'workflowName', 'nextRunTime'] as const;
-const tagFilter = soughtName.describe('`key:value`, or a key alone');
+export const tagFilter = soughtName.describe('`key:value`, or a key alone');
 const filters = {
   workflowName: soughtName.optional(),
   tag: tagFilter.optional(),
@@ -25,7 +25,7 @@ const filters = {
   sort: soughtName.optional().describe(`${SORT_FIELDS.join(', ')}, with :ASC or :DESC`),
 };
 
-function tagOf(text: string | undefined): ScheduleSearch['tag'] {
+export function tagOf(text: string | undefined): ScheduleSearch['tag'] {
   const [key, ...value] = text?.split(':') ?? [];
   return key === undefined ? undefined : { key, value: value.length > 0 ? value.join(':') : undefined };
 }

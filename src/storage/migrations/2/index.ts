@@ -5,6 +5,7 @@ import { alertsMigration } from './alerts.js';
 import { changeLog } from './change-log.js';
 import { retention } from './retention.js';
 import { revokedTokens } from './revoked-tokens.js';
+import { runHistory } from './run-history.js';
 import { scheduleSummaries } from './schedule-summaries.js';
 
 // biome-ignore format: one feature on each line
@@ -14,4 +15,5 @@ export const format2: Migration[] = [
   retention,
   alertsMigration,
   revokedTokens,
+  runHistory,
 ];

@@ -4,27 +4,29 @@ import type { Clock } from '../../common/clock.js';
 import { waitAtMost } from '../../common/lifecycle.js';
 import type { DueQueue } from '../due-queue.js';
 import type { Planner } from '../planner.js';
-import type { Dispatcher } from './dispatcher.js';
+import type { Capacity } from './capacity.js';
+import type { SlotPath } from './slot-path.js';
 
 /** The sleep when all that is due is locked by other nodes. */
 export const WHILE_LOCKED = 10;
 
-export interface LaneParts {
+export interface LoopParts {
   queue: DueQueue;
   planner: Planner;
-  dispatcher: Dispatcher;
+  capacity: Capacity;
+  path: SlotPath;
   clock: Clock;
 }
 
 /** How long to sleep before there is work that can be done; 0 when there is some now. */
 export async function timeUntilWork(
-  { queue, dispatcher, clock }: Omit<LaneParts, 'planner'>,
+  { queue, capacity, clock }: LoopParts,
   nextTime: number | undefined,
   longest: number,
 ): Promise<number> {
-  const wait = (nextTime ?? Number.POSITIVE_INFINITY) - clock.now();
+  const wait = (nextTime ?? Infinity) - clock.now();
   if (wait > 0) return Math.min(wait, longest);
-  return dispatcher.room() === 0 || (await queue.isFiringPaused()) ? Math.min(longest, 100) : 0;
+  return capacity.room() === 0 || (await queue.isFiringPaused()) ? Math.min(longest, 100) : 0;
 }
 
 /** Waits for `work`, but not for so long that one slow start holds up other schedules. Undefined if it is not done. */

@@ -1,0 +1,11 @@
+/** Hints between the parts of one node's scheduler, so that none has to call back into another. */
+
+import { EventEmitter } from 'node:events';
+import type { HistoryKey } from '../history/row.js';
+
+export class Signals extends EventEmitter<{
+  /** The loop may have work sooner than it expects. */
+  wake: [loop: 'backlog' | 'admission' | 'recovery'];
+  /** The schedule has one more history row, and may have to be pruned. */
+  historyGrew: [HistoryKey];
+}> {}

@@ -1,0 +1,43 @@
+/** Reads the flat object in `notes_json` into a schedule's counters and past. Keys that are no longer used are dropped. */
+
+import { z } from 'zod';
+import type { Counters, Past } from '../../scheduler/model.js';
+import { SKIP_REASONS, SLOT_ORIGINS } from '../../wire/slots.js';
+
+const whole = z.int().optional();
+
+const counters = z.object({
+  starts: whole,
+  waiting: whole,
+  failuresInARow: whole,
+  failuresSince: whole,
+  blockedInARow: whole,
+} satisfies Record<keyof Counters, z.ZodType>);
+
+const lastSkip = z.object({
+  executionId: z.string(),
+  reason: z.enum(SKIP_REASONS),
+  firstSlot: z.int(),
+  lastSlot: z.int(),
+  count: whole,
+  backfillId: z.string().optional(),
+});
+
+const past = z.object({
+  gaps: z.array(z.object({ from: z.int(), to: z.int() })).optional(),
+  retimedAt: whole,
+  lastSkips: z.partialRecord(z.enum(SLOT_ORIGINS), lastSkip).optional(),
+  blocked: z.boolean().optional(),
+} satisfies Record<keyof Past, z.ZodType>);
+
+const paused = z.object({ heldSlot: whole });
+
+export function readState(json: string | null): { counters: Counters; past: Past; heldSlot?: number } {
+  if (json === null) return { counters: {}, past: {} };
+  try {
+    const stored: unknown = JSON.parse(json);
+    return { counters: counters.parse(stored), past: past.parse(stored), ...paused.parse(stored) };
+  } catch {
+    throw new Error('its stored state is damaged');
+  }
+}
