@@ -64,7 +64,7 @@ describe('credentials', () => {
 });
 
 it.each([
-  ...'list get create delete pause resume run backfill history'.split(' ').map((name) => `schedule ${name}`),
+  ...'list get create delete pause resume run rerun backfill history'.split(' ').map((name) => `schedule ${name}`),
   ...'run status hold release audit'.split(' ').map((name) => `cleanup ${name}`),
   ...['schedule', 'cleanup', 'cron', 'apply', 'export'],
 ])('the help of %s has --json, an example and the exit codes', async (command) => {

@@ -2,6 +2,7 @@
 
 import { pathTo } from './api.js';
 
+export const RUNS = '/scheduler/runs';
 export const SCHEDULES = '/scheduler/schedules';
 export const CALENDARS = '/scheduler/calendars';
 export const WORKFLOW_DEFINITIONS = '/metadata/workflow';

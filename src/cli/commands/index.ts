@@ -13,6 +13,7 @@ interface CommandEntry {
 export const commands: CommandEntry[] = [
   { name: 'serve', summary: 'Run the server', load: () => import('./serve.js') },
   { name: 'schedule', summary: 'List, create, pause and run schedules', load: () => import('./schedule.js') },
+  { name: 'runs', summary: 'List runs and their outcomes, across schedules', load: () => import('./runs.js') },
   { name: 'cron', summary: 'Explain a cron expression and show its next times', load: () => import('./cron.js') },
   {
     name: 'calendar',

@@ -4,8 +4,10 @@ import type { Command } from 'commander';
 import { prepare, withExamples } from '../action.js';
 import { withUrlOption } from '../client/connect.js';
 import type { Host } from '../terminal/host.js';
+import { defineBackfill } from './schedule/backfill.js';
 import { defineCreate } from './schedule/create.js';
-import { defineBackfill, defineHistory, defineRun } from './schedule/runs.js';
+import { defineHistory } from './schedule/history.js';
+import { defineRerun, defineRun } from './schedule/run.js';
 import { defineGet, defineList } from './schedule/show.js';
 import { defineDelete, definePause, defineResume } from './schedule/switch.js';
 
@@ -17,6 +19,7 @@ const SUBCOMMANDS = {
   pause: definePause,
   resume: defineResume,
   run: defineRun,
+  rerun: defineRerun,
   backfill: defineBackfill,
   history: defineHistory,
 };

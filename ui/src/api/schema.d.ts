@@ -139,6 +139,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/retention/archive/{workflowId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Reads a deleted workflow from the archive. Answers 410 if it was erased */
+        get: operations["getArchivedWorkflow"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/retention/audit": {
         parameters: {
             query?: never;
@@ -150,6 +167,23 @@ export interface paths {
         get: operations["searchAudit"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/retention/erasures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Deletes finished workflows without archiving them, and clears their data from the other tables */
+        post: operations["eraseWorkflows"];
         delete?: never;
         options?: never;
         head?: never;
@@ -191,6 +225,45 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/retention/legal-holds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Lists the named holds, by name */
+        get: operations["listLegalHolds"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/retention/legal-holds/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Gets a named hold */
+        get: operations["getLegalHold"];
+        /**
+         * Keeps every workflow that matches all the conditions, including those that start later
+         * @description Replaces a hold of the same name. With `If-None-Match: *` it answers 412 instead.
+         */
+        put: operations["saveLegalHold"];
+        post?: never;
+        /** Releases a named hold */
+        delete: operations["releaseLegalHold"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/retention/rules": {
         parameters: {
             query?: never;
@@ -203,6 +276,23 @@ export interface paths {
         /** Replaces the rules. The first that matches a workflow wins */
         put: operations["saveRetentionRules"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/retention/rules/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Counts the stored workflows that these rules would make deletable. Saves nothing */
+        post: operations["previewRetentionRules"];
         delete?: never;
         options?: never;
         head?: never;
@@ -236,6 +326,60 @@ export interface paths {
         };
         /** The report of one pass, with its progress while it runs */
         get: operations["getPass"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/retention/runs/{id}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stops a pass or a dry run after the deletions under way
+         * @description Answers 202 when the pass runs on another node and has not stopped yet. A pass that has ended stays as it is.
+         */
+        post: operations["stopPass"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/retention/workflows/{workflowId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A workflow's holds, its rule, and when it expires */
+        get: operations["getWorkflowRetention"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/scheduler/attention": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Schedules whose last run failed, that are blocked, or that paused themselves */
+        get: operations["getSchedulesNeedingAttention"];
         put?: never;
         post?: never;
         delete?: never;
@@ -382,6 +526,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/scheduler/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Runs, waiting slots and skips of all schedules, newest slot first */
+        get: operations["listRuns"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/scheduler/schedules": {
         parameters: {
             query?: never;
@@ -471,23 +632,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/scheduler/schedules/{name}/executions": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** What became of a schedule's slots, newest first, skips included */
-        get: operations["getScheduleExecutions"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/scheduler/schedules/{name}/next-execution-times": {
         parameters: {
             query?: never;
@@ -520,6 +664,23 @@ export interface paths {
         /** Pause, with a reason and until a time if given */
         put: operations["pauseSchedule"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/scheduler/schedules/{name}/rerun": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Run a past slot again, with the same scheduledTime */
+        post: operations["rerunSlot"];
         delete?: never;
         options?: never;
         head?: never;
@@ -564,6 +725,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/scheduler/schedules/{name}/stats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A schedule's outcomes and durations, in total and by day */
+        get: operations["getScheduleStats"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/scheduler/schedules/{name}/tags": {
         parameters: {
             query?: never;
@@ -578,6 +756,23 @@ export interface paths {
         post?: never;
         /** Remove these tags from a schedule */
         delete: operations["deleteScheduleTags"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/scheduler/schedules/{name}/waiting/{executionId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Cancel a slot that waits to start; it is recorded as skipped */
+        delete: operations["cancelWaitingSlot"];
         options?: never;
         head?: never;
         patch?: never;
@@ -648,6 +843,23 @@ export interface paths {
         post: operations["generateToken"];
         /** End the token of this request, on every node */
         delete: operations["logOut"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflow/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Search workflows; newest first unless sorted otherwise */
+        get: operations["searchWorkflows"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -777,6 +989,22 @@ export interface components {
             results: components["schemas"]["Alert"][];
             next?: number;
         };
+        AppliedHold: {
+            /** @description Absent for a hold that was placed under /api/retention/holds */
+            name?: string;
+            /** @description The member of the family that the hold matches */
+            workflowId: string;
+            reason: string;
+            createTime: number;
+            createdBy: string;
+        };
+        /** @description The workflow as GET /api/workflow/{workflowId} showed it. A task that had a log has it in `logs`. */
+        ArchivedWorkflow: {
+            /** @description The audit entry of its deletion */
+            archived: components["schemas"]["AuditEntry"];
+        } & {
+            [key: string]: unknown;
+        };
         AuditEntry: {
             /** @description Counts up with each deletion */
             id: number;
@@ -815,12 +1043,38 @@ export interface components {
             to: number;
             /** @enum {string} */
             state: "DRY_RUN" | "RUNNING" | "COMPLETED" | "CANCELLED";
-            /** @description The slots in the range, without those that a calendar excludes. */
+            /** @description The slots to run: those in the range, less what a calendar or `onlyMissing` leaves out. */
             slots: number;
             started: number;
-            /** @description Turned away by a policy. */
+            /** @description Skipped by a policy, or cancelled one by one. */
             skipped: number;
             remaining: number;
+            onlyMissing?: boolean;
+            /**
+             * @description The backfill's own rule, or else the schedule's.
+             * @enum {string}
+             */
+            overlap?: "allow" | "skip" | "buffer-one" | "buffer-all" | "terminate-previous";
+            /** @description The slots in the range that had been started before, whatever their outcome. */
+            alreadyRan?: number;
+            alreadySucceeded?: number;
+            /** @description With `onlyMissing`: the slots that it does not run. `beforeHistory` are older than the complete history. */
+            leftOut?: {
+                succeeded: number;
+                running: number;
+                waiting: number;
+                unknown: number;
+                beforeHistory: number;
+            };
+            /**
+             * @description In the reply to a start or a dry run: what the overlap rule will do.
+             * @enum {string}
+             */
+            overlapEffect?: "none" | "queues" | "skips" | "terminates";
+            /** @description The same in words, unless the effect is `none`. */
+            overlapNote?: string;
+            /** @description What has become of its slots, as far as the history still has them. */
+            outcomes?: components["schemas"]["OutcomeCounts"];
             createTime: number;
         };
         Backlog: {
@@ -866,6 +1120,35 @@ export interface components {
             /** @description Why the stored row cannot be read. Save over it. */
             unreadable?: string;
         };
+        ErasureReport: {
+            /** @description The `passId` of its audit entries */
+            id: string;
+            dryRun: boolean;
+            /** @description Stored workflows that were deleted */
+            erased: number;
+            /** @description In a dry run, those that would be */
+            wouldErase: number;
+            /** @description Workflows that were gone already, and whose remaining data is cleared */
+            deletedEarlier: number;
+            /** @description The first 1,000 of both */
+            workflowIds: string[];
+            /** @description Schedule records whose input is cleared */
+            recordsCleared: number;
+            /** @description What may still hold the data: the first 1,000 of each kind */
+            notReached: {
+                /** @enum {string} */
+                kind: "running" | "held" | "polled" | "changed" | "failed" | "not-found" | "parent" | "archive-file" | "schedule" | "change-log";
+                /** @description A workflow's id, a file, a schedule's name, or a change-log entry's id */
+                id: string;
+                message: string;
+            }[];
+            notReachedByKind: {
+                [key: string]: number;
+            };
+            /** @description It stopped at the limit of one request. Repeat the request to erase the rest */
+            more: boolean;
+            warnings: string[];
+        };
         Error: {
             status: number;
             message: string;
@@ -904,6 +1187,21 @@ export interface components {
             source: "key" | "proxy";
             roles: ("viewer" | "worker" | "operator" | "admin")[];
             permissions: ("read" | "work" | "operate" | "admin")[];
+        };
+        LegalHold: {
+            name: string;
+            reason: string;
+            workflowIds?: string[];
+            correlationId?: string;
+            workflow?: string;
+            schedule?: string;
+            from?: number;
+            to?: number;
+            createTime: number;
+            createdBy: string;
+        };
+        OutcomeCounts: {
+            [key: string]: number;
         };
         PassReport: {
             id: string;
@@ -976,6 +1274,13 @@ export interface components {
             excludeCalendars?: string[];
             pauseAfterFailures?: number;
             maxRuns?: number;
+            /** @description Terminates a run that lasts longer. Its outcome is timed-out. */
+            timeout?: number | string;
+            /** @description At most `limit` runs of the group's schedules go at once. Other slots wait, oldest first. */
+            concurrency?: {
+                group: string;
+                limit: number;
+            };
             dependsOn?: {
                 schedule: string;
                 timeout?: number | string;
@@ -991,6 +1296,13 @@ export interface components {
             excludeCalendars?: string[];
             pauseAfterFailures?: number;
             maxRuns?: number;
+            /** @description Terminates a run that lasts longer. Its outcome is timed-out. */
+            timeout?: number | string;
+            /** @description At most `limit` runs of the group's schedules go at once. Other slots wait, oldest first. */
+            concurrency?: {
+                group: string;
+                limit: number;
+            };
             dependsOn?: {
                 schedule: string;
                 timeout?: number | string;
@@ -1002,6 +1314,49 @@ export interface components {
             warnings: string[];
             /** @description The same warnings, each with its field and a correction if there is one */
             warningDetails: components["schemas"]["Warning"][];
+        };
+        Rerun: {
+            executionId: string;
+            scheduleName: string;
+            /** @description The slot. For skipped slots, the first of them. */
+            scheduledTime: number;
+            /** @enum {string} */
+            origin: "cron" | "backfill" | "manual" | "rerun";
+            /** @enum {string} */
+            outcome: "waiting" | "running" | "completed" | "failed" | "timed-out" | "terminated" | "not-started" | "skipped" | "unknown";
+            workflowName?: string;
+            workflowId?: string;
+            zoneId?: string;
+            startTime?: number;
+            endTime?: number;
+            /** @description Why it failed, waits or was skipped, in words. */
+            reason?: string;
+            /** @description The name of the task that failed. */
+            failedTask?: string;
+            /**
+             * @description Why it was skipped, or what it waits for. A waiting slot without one is being started.
+             * @enum {string}
+             */
+            skipReason?: "missed" | "paused" | "overlap" | "calendar" | "dependency" | "concurrency" | "cancelled";
+            /** @description Skipped: the first of the consecutive slots that share this row. */
+            firstSlot?: number;
+            lastSlot?: number;
+            /** @description Skipped: the number of slots. Absent when they were too many to count. */
+            count?: number;
+            /** @description How many of its slots a backfill or rerun has completed since. */
+            madeUp?: number;
+            backfillId?: string;
+            /** @description True when the schedule that it belongs to has been deleted. */
+            scheduleDeleted?: boolean;
+            /** @description The slots of dependent schedules that wait for this run. */
+            dependents: components["schemas"]["ScheduledRun"][];
+        };
+        RerunRequestInput: {
+            scheduledTime: number | string;
+            /** @description Also run the slots that dependent schedules skipped because of it. */
+            withDependents?: boolean;
+            /** @description Confirms the rerun of a slot whose outcome is unknown. */
+            force?: boolean;
         };
         RetentionRule: {
             /** @description A glob over workflow names: `*`, `?`, `[a-z]` and `{one,other}` */
@@ -1049,6 +1404,25 @@ export interface components {
             /** @description Absent while it cannot be counted; a warning says why */
             backlog?: components["schemas"]["Backlog"];
             warnings: string[];
+        };
+        RulePreview: {
+            /** @description Stored workflows that these rules would let the cleaner delete, and the saved rules keep */
+            newlyDeletable: number;
+            /** @description The 100 names with the most */
+            byWorkflow: {
+                workflowName: string;
+                count: number;
+            }[];
+            examined: number;
+            /** @description Why the true numbers may be higher. Absent when they are exact */
+            incomplete?: string;
+            /** @description Those that a save would give */
+            warnings: string[];
+        };
+        RunPage: {
+            results: components["schemas"]["ScheduledRun"][];
+            /** @description Pass it as `after` for the next page. Absent on the last page. */
+            next?: string;
         };
         SaveScheduleRequestInput: {
             name: string;
@@ -1137,6 +1511,71 @@ export interface components {
             tags: components["schemas"]["Tag"][];
             /** @description Newest first, without the start requests. */
             lastOutcomes: components["schemas"]["SlotRecord"][];
+            /** @description The same slots, as `/runs` shows them. */
+            lastRuns: components["schemas"]["ScheduledRun"][];
+        };
+        ScheduleProblem: {
+            scheduleName: string;
+            /** @enum {string} */
+            problem: "blocked" | "failed" | "paused-itself";
+            reason: string;
+            since: number;
+            /** @description The run that failed, or the latest slot that was held back. */
+            run?: components["schemas"]["ScheduledRun"];
+        };
+        ScheduleStats: {
+            scheduleName: string;
+            /** @description The zone of `days`. */
+            zoneId: string;
+            /** @description Slots by outcome. */
+            counts: components["schemas"]["OutcomeCounts"];
+            /** @description Completed runs as a share of those with a known end, from 0 to 1. */
+            successRate?: number;
+            /** @description Of the completed runs, in milliseconds. */
+            medianDuration?: number;
+            p95Duration?: number;
+            /** @description The latest slot that completed, even outside the range. */
+            lastSuccess?: components["schemas"]["ScheduledRun"];
+            /** @description The days that have slots, oldest first. */
+            days: {
+                date: string;
+                counts: components["schemas"]["OutcomeCounts"];
+                medianDuration?: number;
+            }[];
+        };
+        ScheduledRun: {
+            executionId: string;
+            scheduleName: string;
+            /** @description The slot. For skipped slots, the first of them. */
+            scheduledTime: number;
+            /** @enum {string} */
+            origin: "cron" | "backfill" | "manual" | "rerun";
+            /** @enum {string} */
+            outcome: "waiting" | "running" | "completed" | "failed" | "timed-out" | "terminated" | "not-started" | "skipped" | "unknown";
+            workflowName?: string;
+            workflowId?: string;
+            zoneId?: string;
+            startTime?: number;
+            endTime?: number;
+            /** @description Why it failed, waits or was skipped, in words. */
+            reason?: string;
+            /** @description The name of the task that failed. */
+            failedTask?: string;
+            /**
+             * @description Why it was skipped, or what it waits for. A waiting slot without one is being started.
+             * @enum {string}
+             */
+            skipReason?: "missed" | "paused" | "overlap" | "calendar" | "dependency" | "concurrency" | "cancelled";
+            /** @description Skipped: the first of the consecutive slots that share this row. */
+            firstSlot?: number;
+            lastSlot?: number;
+            /** @description Skipped: the number of slots. Absent when they were too many to count. */
+            count?: number;
+            /** @description How many of its slots a backfill or rerun has completed since. */
+            madeUp?: number;
+            backfillId?: string;
+            /** @description True when the schedule that it belongs to has been deleted. */
+            scheduleDeleted?: boolean;
         };
         ServerInfo: {
             version: string;
@@ -1157,13 +1596,13 @@ export interface components {
             state: "POLLED" | "EXECUTED" | "FAILED" | "SKIPPED" | "WAITING";
             workflowName?: string;
             workflowId?: string;
-            /** @description SKIPPED and WAITING: missed, paused, overlap, calendar or dependency. */
+            /** @description SKIPPED and WAITING: missed, paused, overlap, calendar, dependency, concurrency or cancelled. */
             reason?: string;
             zoneId?: string;
             startWorkflowRequest?: components["schemas"]["StartWorkflowRequest"];
             /** @enum {string} */
             origin: "cron" | "backfill" | "manual" | "rerun";
-            /** @description SKIPPED: the reason in words. */
+            /** @description SKIPPED and WAITING: the reason in words. */
             detail?: string;
             /** @description SKIPPED: the first of the consecutive slots that share this record. */
             firstSlot?: number;
@@ -1171,10 +1610,12 @@ export interface components {
             /** @description SKIPPED: absent when the slots were too many to count. */
             count?: number;
             /**
-             * @description Absent when the workflow is gone or the engine is away.
+             * @description The last known one. It stays after the workflow is deleted.
              * @enum {string}
              */
             workflowStatus?: "RUNNING" | "PAUSED" | "COMPLETED" | "FAILED" | "TERMINATED" | "TIMED_OUT";
+            /** @enum {string} */
+            outcome?: "waiting" | "running" | "completed" | "failed" | "timed-out" | "terminated" | "not-started" | "skipped" | "unknown";
         };
         StartWorkflowRequest: {
             name: string;
@@ -1532,6 +1973,39 @@ export interface components {
             timeoutSeconds?: number;
         } & {
             [key: string]: unknown;
+        };
+        WorkflowRetention: {
+            /** @description The holds on it and on the rest of its family, each once */
+            holds: components["schemas"]["AppliedHold"][];
+            /** @description The rule that applies to it, in words. Absent until it has finished */
+            rule?: string;
+            /** @description When its whole family has expired. Absent until all have finished */
+            expiresAt?: number;
+            /** @description The relative that expires last, if that is later than its own expiry */
+            expiresWith?: string;
+            /** @description Whether a `keepLatest` keeps it, or a relative, at any age just now */
+            keptAsLatest: boolean;
+            /** @description Whether the cleaner runs by itself */
+            automatic: boolean;
+        };
+        WorkflowSummary: {
+            workflowId: string;
+            workflowType: string;
+            version: number;
+            /** @enum {string} */
+            status: "RUNNING" | "PAUSED" | "COMPLETED" | "FAILED" | "TERMINATED" | "TIMED_OUT";
+            correlationId?: string;
+            parentWorkflowId: string;
+            startTime: string;
+            updateTime: string;
+            endTime?: string;
+            executionTime: number;
+            input: string;
+            output: string;
+            reasonForIncompletion?: string;
+            failedReferenceTaskNames: string;
+            failedTaskNames: string[];
+            priority: number;
         };
         WorkflowTask: {
             name: string;
@@ -2079,6 +2553,46 @@ export interface operations {
             };
         };
     };
+    getArchivedWorkflow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workflowId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ArchivedWorkflow"];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     searchAudit: {
         parameters: {
             query?: {
@@ -2114,6 +2628,57 @@ export interface operations {
                         totalHits: number;
                         results: components["schemas"]["AuditEntry"][];
                     };
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    eraseWorkflows: {
+        parameters: {
+            query?: {
+                dryRun?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description Kept in the audit, so it should hold no personal data */
+                    reason: string;
+                    workflowIds?: string[];
+                    correlationId?: string;
+                    /** @description The same as `dryRun` in the query */
+                    dryRun?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErasureReport"];
                 };
             };
             /** @description The request was refused; the message says why */
@@ -2261,6 +2826,196 @@ export interface operations {
             };
         };
     };
+    listLegalHolds: {
+        parameters: {
+            query?: {
+                start?: number;
+                size?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LegalHold"][];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getLegalHold: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LegalHold"];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    saveLegalHold: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description `*` creates only: answers 412 if it exists */
+                "if-none-match"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    reason: string;
+                    workflowIds?: string[];
+                    correlationId?: string;
+                    /** @description A glob over workflow names */
+                    workflow?: string;
+                    /** @description The name of the schedule that started the workflow */
+                    schedule?: string;
+                    /** @description Only workflows that ended at or after this time, or have not ended */
+                    from?: number | string;
+                    /** @description Only workflows that started at or before this time */
+                    to?: number | string;
+                };
+            };
+        };
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        name: string;
+                        reason: string;
+                        workflowIds?: string[];
+                        correlationId?: string;
+                        workflow?: string;
+                        schedule?: string;
+                        from?: number;
+                        to?: number;
+                        createTime: number;
+                        createdBy: string;
+                        warnings: string[];
+                    };
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    releaseLegalHold: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     getRetentionRules: {
         parameters: {
             query?: never;
@@ -2324,6 +3079,48 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SavedRules"];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    previewRetentionRules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RetentionRuleInput"][];
+            };
+        };
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RulePreview"];
                 };
             };
             /** @description The request was refused; the message says why */
@@ -2461,6 +3258,139 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PassReport"];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    stopPass: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PassReport"];
+                };
+            };
+            /** @description Default Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PassReport"];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getWorkflowRetention: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workflowId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkflowRetention"];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getSchedulesNeedingAttention: {
+        parameters: {
+            query?: {
+                start?: number;
+                size?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        totalHits: number;
+                        results: components["schemas"]["ScheduleProblem"][];
+                    };
                 };
             };
             /** @description The request was refused; the message says why */
@@ -2968,6 +3898,61 @@ export interface operations {
             };
         };
     };
+    listRuns: {
+        parameters: {
+            query?: {
+                /** @description The schedule with this name, or else the last deleted one */
+                schedule?: string;
+                /** @description With `schedule`: also the runs of earlier schedules with that name */
+                includeDeleted?: boolean;
+                /** @description `key:value`, or a key alone */
+                tag?: string;
+                workflowName?: string;
+                /** @description One or more of waiting, running, completed, failed, timed-out, terminated, not-started, skipped, unknown, separated by commas */
+                outcome?: string;
+                /** @description Only slots at or after this time */
+                from?: number | string;
+                /** @description Only slots at or before this time */
+                to?: number | string;
+                size?: number;
+                /** @description The `next` of the previous page */
+                after?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunPage"];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     getAllSchedules: {
         parameters: {
             query?: {
@@ -3230,7 +4215,10 @@ export interface operations {
     startBackfill: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A repeat with the same key within a day returns the first request's result, and starts nothing. */
+                "idempotency-key"?: string;
+            };
             path: {
                 name: string;
             };
@@ -3242,6 +4230,13 @@ export interface operations {
                     from: number | string;
                     to: number | string;
                     dryRun?: boolean;
+                    /** @description Run only the slots that are known not to have run, or not to have succeeded. */
+                    onlyMissing?: boolean;
+                    /**
+                     * @description Replaces the schedule's overlap rule for these slots.
+                     * @enum {string}
+                     */
+                    overlap?: "allow" | "skip" | "buffer-one" | "buffer-all" | "terminate-previous";
                 };
             };
         };
@@ -3335,48 +4330,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Backfill"];
-                };
-            };
-            /** @description The request was refused; the message says why */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Error"];
-                };
-            };
-            /** @description The request failed; `retryable` says whether it may succeed later */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Error"];
-                };
-            };
-        };
-    };
-    getScheduleExecutions: {
-        parameters: {
-            query?: {
-                limit?: number;
-            };
-            header?: never;
-            path: {
-                name: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Default Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["SlotRecord"][];
                 };
             };
             /** @description The request was refused; the message says why */
@@ -3523,6 +4476,53 @@ export interface operations {
             };
         };
     };
+    rerunSlot: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat with the same key within a day returns the first request's result, and starts nothing. */
+                "idempotency-key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RerunRequestInput"];
+            };
+        };
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rerun"];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     resumeScheduleWithGet: {
         parameters: {
             query?: never;
@@ -3602,7 +4602,10 @@ export interface operations {
     runSchedule: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A repeat with the same key within a day returns the first request's result, and starts nothing. */
+                "idempotency-key"?: string;
+            };
             path: {
                 name: string;
             };
@@ -3617,6 +4620,53 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SlotRecord"];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getScheduleStats: {
+        parameters: {
+            query?: {
+                /** @description Only slots at or after this time */
+                from?: number | string;
+                /** @description Only slots at or before this time */
+                to?: number | string;
+                /** @description For the days; the schedule's by default */
+                zoneId?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleStats"];
                 };
             };
             /** @description The request was refused; the message says why */
@@ -3742,6 +4792,47 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    cancelWaitingSlot: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                executionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduledRun"];
+                };
             };
             /** @description The request was refused; the message says why */
             "4XX": {
@@ -3994,6 +5085,55 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    searchWorkflows: {
+        parameters: {
+            query?: {
+                query?: string;
+                freeText?: string;
+                sort?: string;
+                start?: number;
+                size?: number;
+                /** @description With false, input and output are left empty, which is faster */
+                payloads?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        totalHits: number;
+                        results: components["schemas"]["WorkflowSummary"][];
+                    };
+                };
             };
             /** @description The request was refused; the message says why */
             "4XX": {

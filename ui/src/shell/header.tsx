@@ -15,7 +15,8 @@ import { paths } from './paths.js';
 import classes from './shell.module.css';
 
 const SECTIONS = [
-  { label: 'Schedules', to: paths.schedules, covers: /^\/($|schedules|new|runs)/ },
+  { label: 'Schedules', to: paths.schedules, covers: /^\/($|schedules|new)/ },
+  { label: 'Runs', to: paths.runs, covers: /^\/runs/ },
   { label: 'Alerts', to: paths.alerts, covers: /^\/alerts/ },
   { label: 'Workflows', to: paths.workflows, covers: /^\/workflows/ },
   { label: 'Upcoming load', to: paths.load, covers: /^\/load/ },

@@ -10,6 +10,7 @@ export const paths = {
   copyOfSchedule: (name: string): string => `/new?${new URLSearchParams({ copy: name })}`,
   schedule: (name: string): string => `/schedules/${encodeURIComponent(name)}`,
   editSchedule: (name: string): string => `${paths.schedule(name)}/edit`,
+  runs: '/runs',
   run: (workflowId: string): string => `/runs/${encodeURIComponent(workflowId)}`,
   workflows: '/workflows',
   alerts: '/alerts',

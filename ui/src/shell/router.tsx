@@ -32,6 +32,7 @@ const pages: RouteObject[] = [
     ],
   },
   page('schedules/:name', async () => (await import('../pages/schedule/schedule-page.js')).SchedulePage),
+  page('runs', async () => (await import('../pages/runs/runs-page.js')).RunsPage),
   page('runs/:id', async () => (await import('../pages/run/run-page.js')).RunPage),
   page('workflows', async () => (await import('../pages/workflows/workflows-page.js')).WorkflowsPage),
   page('alerts', async () => (await import('../pages/alerts/alerts-page.js')).AlertsPage),

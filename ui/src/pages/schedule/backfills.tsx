@@ -9,12 +9,23 @@ import { LIVE } from '../../api/query-client.js';
 import type { Backfill } from '../../api/types.js';
 import { ActionDialog } from '../../components/action-dialog.js';
 import { Panel } from '../../components/panel.js';
-import { Status, verdictOf } from '../../components/status.js';
+import { Status, type Verdict, verdictOf } from '../../components/status.js';
+import { countsInWords, FAILURES } from '../../schedule-words/outcome.js';
 import { countOf, formatNumber, formatTime, SECOND } from '../../time/format.js';
 
 const LATEST = 2;
 
 const isRunning = ({ state }: Backfill): boolean => state === 'RUNNING';
+
+/** A backfill is COMPLETED once it has started every slot, which says nothing of how the runs went. */
+function statusOf({ state, outcomes }: Backfill): Verdict {
+  if (state !== 'COMPLETED' || !outcomes) return verdictOf(state);
+  if (FAILURES.some((outcome) => outcomes[outcome])) return { label: 'Has failures', tone: 'bad' };
+  if (outcomes.running || outcomes.waiting) return verdictOf('RUNNING');
+  return outcomes.terminated || outcomes.unknown || !outcomes.completed
+    ? { label: 'Ended', tone: 'warn' }
+    : verdictOf(state);
+}
 
 export function Backfills({ name, zone }: { name: string; zone: string }): ReactNode {
   const { data = [] } = useQuery({
@@ -38,7 +49,7 @@ export function Backfills({ name, zone }: { name: string; zone: string }): React
 }
 
 function BackfillProgress({ backfill, zone }: { backfill: Backfill; zone: string }): ReactNode {
-  const { id = '', scheduleName: name, from, to, slots, started, skipped, remaining } = backfill;
+  const { id = '', scheduleName: name, from, to, slots, started, skipped, remaining, outcomes } = backfill;
   const [isAsking, setAsking] = useState(false);
   const cancel = useMutation({
     mutationFn: () =>
@@ -47,7 +58,7 @@ function BackfillProgress({ backfill, zone }: { backfill: Backfill; zone: string
   return (
     <Stack gap={6}>
       <Group gap="xs">
-        <Status {...verdictOf(backfill.state)} />
+        <Status {...statusOf(backfill)} />
         <Text flex="1 1 14rem">
           {formatTime(from, zone)} to {formatTime(to, zone)}
         </Text>
@@ -62,6 +73,11 @@ function BackfillProgress({ backfill, zone }: { backfill: Backfill; zone: string
           </Allowed>
         )}
       </Group>
+      {outcomes && (
+        <Text size="xs" c="dimmed">
+          {countsInWords(outcomes)}
+        </Text>
+      )}
       {isRunning(backfill) && (
         <Progress size="sm" aria-label="Backfill progress" value={(100 * (started + skipped)) / Math.max(1, slots)} />
       )}

@@ -5,11 +5,11 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { answer, api } from '../../api/client.js';
+import { useIdempotencyHeader } from '../../api/idempotency.js';
 import type { Schedule } from '../../api/types.js';
 import { ActionDialog } from '../../components/action-dialog.js';
 import { announce, announceFailure } from '../../components/announce.js';
 import { Notice } from '../../components/notice.js';
-import { explanationOf, outcomeOf } from '../../schedule-words/outcome.js';
 import { OVERLAP_WORDS } from '../../schedule-words/state.js';
 import { paths } from '../../shell/paths.js';
 import { formatTime } from '../../time/format.js';
@@ -23,12 +23,13 @@ export interface ScheduleDialogProps {
 
 export function RunNowDialog({ schedule, onClose }: ScheduleDialogProps): ReactNode {
   const { name, startWorkflowRequest, paused, policy } = schedule;
+  const headers = useIdempotencyHeader(name);
   const run = useMutation({
-    mutationFn: () => answer(api.POST('/api/scheduler/schedules/{name}/run', { params: { path: { name } } })),
-    onSuccess: (record) => {
-      const message = `${outcomeOf(record).label}. ${explanationOf(record)}`;
-      if (record.state === 'FAILED' || record.state === 'SKIPPED') announceFailure({ message });
-      else announce(record.state === 'EXECUTED' ? `Started ${startWorkflowRequest.name}` : message);
+    mutationFn: () => answer(api.POST('/api/scheduler/schedules/{name}/run', { params: { path: { name } }, headers })),
+    onSuccess: ({ state, reason, detail }) => {
+      if (state === 'FAILED') announceFailure({ message: `${name} failed to start: ${reason}` });
+      else if (state === 'SKIPPED') announceFailure({ message: `The run was skipped: ${detail ?? reason}` });
+      else announce(state === 'EXECUTED' ? `Started ${startWorkflowRequest.name}` : 'The run is waiting to start');
     },
   });
   return (

@@ -16,10 +16,10 @@ import { Status } from '../../components/status.js';
 import { TagLinks } from '../../components/tag-links.js';
 import { Countdown } from '../../components/times.js';
 import { cronsOf, pauseInWords, STATES, stateOf } from '../../schedule-words/state.js';
-import { NotFoundPage } from '../../shell/dead-ends.js';
 import { paths, useNameInPath } from '../../shell/paths.js';
 import { shownZone } from '../../time/zones.js';
 import { Backfills } from './backfills.js';
+import { DeletedSchedule } from './deleted-schedule.js';
 import { History } from './history.js';
 import { ScheduleActions } from './schedule-actions.js';
 import { Settings } from './settings.js';
@@ -28,7 +28,7 @@ export function SchedulePage(): ReactNode {
   const name = useNameInPath();
   const query = useQuery({ queryKey: ['schedule', name], queryFn: () => fetchSchedule(name) });
   return (
-    <Loaded key={name} query={query} missing={<NotFoundPage>There is no schedule named “{name}”.</NotFoundPage>}>
+    <Loaded key={name} query={query} missing={<DeletedSchedule name={name} />}>
       {(schedule) => <OneSchedule schedule={schedule} />}
     </Loaded>
   );
@@ -67,7 +67,7 @@ function OneSchedule({ schedule }: { schedule: Schedule }): ReactNode {
         main={
           <>
             <Backfills name={name} zone={zone} />
-            <History schedule={schedule} zone={zone} />
+            <History name={name} zone={zone} hasJitter={Boolean(schedule.policy?.jitterMaxMs)} />
           </>
         }
         side={

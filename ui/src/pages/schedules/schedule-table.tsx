@@ -66,7 +66,7 @@ function Note({ children }: { children: string }): ReactNode {
 }
 
 function Row({ row, selection, isOutdated }: Omit<ScheduleTableProps, 'rows'> & { row: ScheduleOverview }): ReactNode {
-  const { schedule, state, tags, cronInWords, lastOutcomes } = row;
+  const { schedule, state, tags, cronInWords, lastRuns } = row;
   const { name, nextRunTime } = schedule;
   const isSelected = selection.names.has(name);
   const zones = new Set(cronsOf(schedule).map(({ zoneId }) => zoneId));
@@ -110,7 +110,7 @@ function Row({ row, selection, isOutdated }: Omit<ScheduleTableProps, 'rows'> & 
         )}
       </Table.Td>
       <Table.Td>
-        <OutcomeStrip records={lastOutcomes} />
+        <OutcomeStrip runs={lastRuns} />
       </Table.Td>
       <Table.Td>
         <Status {...STATES[state]} />

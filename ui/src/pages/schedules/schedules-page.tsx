@@ -14,6 +14,7 @@ import { Panel } from '../../components/panel.js';
 import { useQueryString } from '../../components/use-query-string.js';
 import { paths } from '../../shell/paths.js';
 import { formatNumber } from '../../time/format.js';
+import { Attention } from './attention.js';
 import { BulkActions } from './bulk-actions.js';
 import { FilterBar } from './filter-bar.js';
 import { fetchOverview, useFilters } from './overview-query.js';
@@ -59,6 +60,7 @@ export function SchedulesPage(): ReactNode {
   );
   return (
     <Page title="Schedules" status={count} actions={create}>
+      <Attention />
       <Panel flush>
         <FilterBar filters={filters} />
         <Loaded query={overview}>
