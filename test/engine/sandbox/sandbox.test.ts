@@ -42,6 +42,14 @@ describe('a script', { timeout: 60_000 }, () => {
     expect(await sandbox.runScript(source, bindings)).toEqual(expected);
   });
 
+  test.each([
+    "new Date(0).toLocaleDateString('en-CA', { timeZone: 'Europe/Berlin' })",
+    "(1.5).toLocaleString('de')",
+    "'a'.localeCompare('b', undefined, { numeric: true })",
+  ])('fails rather than ignore a locale or zone: %s', async (source) => {
+    await expect(sandbox.runScript(source, {})).rejects.toThrow('cannot take a locale or options');
+  });
+
   test('sees nothing of the host, nor of an earlier script', async () => {
     await sandbox.runScript('globalThis.left = 1; Object.prototype.also = 2', {});
     const kinds = '[typeof left, typeof {}.also, typeof process, typeof require, typeof fetch, typeof std]';

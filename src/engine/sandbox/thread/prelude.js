@@ -25,6 +25,21 @@ export const PRELUDE = `(input, mark) => {
   globalThis.console = { log: silent, info: silent, warn: silent, error: silent, debug: silent };
   if (mark) JSON.stringify = exact;
 
+  // QuickJS has no locale or zone data, and would silently ignore these arguments.
+  const refuseLocale = (prototype, name, first = 0) => {
+    const original = prototype[name];
+    const value = function (...given) {
+      if (given.slice(first).every((each) => each === undefined)) return original.apply(this, given);
+      throw new RangeError(name + ' cannot take a locale or options, because scripts have no locale or time zone data. ' +
+        'Use toISOString() for UTC, or policy.inputs for a date in the zone of a schedule');
+    };
+    Object.defineProperty(prototype, name, { value, writable: true, configurable: true });
+  };
+  for (const name of ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString']) refuseLocale(Date.prototype, name);
+  for (const type of [Number, BigInt, Array]) refuseLocale(type.prototype, 'toLocaleString');
+  for (const name of ['toLocaleUpperCase', 'toLocaleLowerCase']) refuseLocale(String.prototype, name);
+  refuseLocale(String.prototype, 'localeCompare', 1);
+
   return {
     result(value) {
       if (value instanceof Promise) throw new TypeError('a script cannot give a promise as its result');
