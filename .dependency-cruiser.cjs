@@ -26,6 +26,11 @@ module.exports = {
       { path: `^src/(${adapters}|${outer})/`, pathNot: '^src/($1/|locks/lock\\.ts)' },
     ),
     forbid(
+      'client-loads-no-server',
+      { path: '^src/client/' },
+      { path: '^src/', pathNot: '^src/(client|wire|common)/' },
+    ),
+    forbid(
       'commands-are-clients',
       { path: '^src/cli/', pathNot: '^src/cli/(commands/)?(serve|db)' },
       { path: `^src/((${features}|storage|locks|http|wiring)/|app\\.ts)` },

@@ -1,8 +1,10 @@
 /** The package's API. `downbeat-scheduler/cron` is the cron alone, and loads nothing else. */
 
+export { ApiError, DownbeatClient } from './client/index.js';
 export type { Clock } from './common/clock.js';
 export { InvalidInput, Refusal, StartupError } from './common/errors.js';
 export type { Log } from './common/log.js';
+export type { SettingKey } from './config/settings.js';
 export * from './cron/index.js';
 export type { OrgOfRequest } from './http/request-org.js';
 export type { WorkflowSchedule, WorkflowScheduleExecution } from './scheduler/model.js';

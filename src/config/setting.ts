@@ -2,8 +2,8 @@
 
 import { DURATION_EXAMPLES, parseDuration } from '../common/duration.js';
 
-export interface Setting<Value> {
-  key: string;
+export interface Setting<Value, Key extends string = string> {
+  key: Key;
   /** As a user would write it; undefined when unset by default. */
   defaultText: string | undefined;
   description: string;
@@ -23,13 +23,13 @@ interface Range {
   max?: number;
 }
 
-function declare<Value>(
+function declare<Value, Key extends string>(
   kind: Setting<Value>['kind'],
-  key: string,
+  key: Key,
   defaultText: string,
   description: string,
   parse: (text: string) => Value,
-): Setting<Value> {
+): Setting<Value, Key> {
   return { kind, key, defaultText, description, parse: (given) => parse(given ?? defaultText) };
 }
 
@@ -39,7 +39,7 @@ function within(value: number, { min = 0, max = Number.MAX_SAFE_INTEGER }: Range
   return value;
 }
 
-export function boolean(key: string, byDefault: boolean, description: string): Setting<boolean> {
+export function boolean<Key extends string>(key: Key, byDefault: boolean, description: string): Setting<boolean, Key> {
   return declare('boolean', key, String(byDefault), description, (given) => {
     if (/^(true|on|yes|1)$/i.test(given)) return true;
     if (/^(false|off|no|0)$/i.test(given)) return false;
@@ -47,14 +47,24 @@ export function boolean(key: string, byDefault: boolean, description: string): S
   });
 }
 
-export function integer(key: string, byDefault: number, description: string, range: Range = {}): Setting<number> {
+export function integer<Key extends string>(
+  key: Key,
+  byDefault: number,
+  description: string,
+  range: Range = {},
+): Setting<number, Key> {
   return declare('number', key, String(byDefault), description, (given) => {
     if (!/^[+-]?\d+$/.test(given)) throw new Error('must be a whole number');
     return within(Number(given), range);
   });
 }
 
-export function decimal(key: string, byDefault: number, description: string, range: Range = {}): Setting<number> {
+export function decimal<Key extends string>(
+  key: Key,
+  byDefault: number,
+  description: string,
+  range: Range = {},
+): Setting<number, Key> {
   return declare('number', key, String(byDefault), description, (given) => {
     if (!/^[+-]?(\d+(\.\d*)?|\.\d+)$/.test(given)) throw new Error('must be a number');
     return within(Number(given), range);
@@ -62,7 +72,12 @@ export function decimal(key: string, byDefault: number, description: string, ran
 }
 
 /** In milliseconds, as is a bare number. */
-export function duration(key: string, byDefault: string, description: string, range: Range = {}): Setting<number> {
+export function duration<Key extends string>(
+  key: Key,
+  byDefault: string,
+  description: string,
+  range: Range = {},
+): Setting<number, Key> {
   return declare('duration', key, byDefault, description, (given) => {
     const ms = parseDuration(given);
     if (ms === undefined) throw new Error(`must be a duration such as ${DURATION_EXAMPLES}`);
@@ -70,11 +85,11 @@ export function duration(key: string, byDefault: string, description: string, ra
   });
 }
 
-export function choice<const Choice extends string>(
-  key: string,
+export function choice<const Choice extends string, Key extends string>(
+  key: Key,
   choices: readonly [byDefault: Choice, ...Choice[]],
   description: string,
-): Setting<Choice> {
+): Setting<Choice, Key> {
   return declare('choice', key, choices[0], description, (given) => {
     const chosen = choices.find((candidate) => candidate === given.toLowerCase());
     if (chosen === undefined) throw new Error(`must be one of ${choices.join(', ')}`);
@@ -83,12 +98,12 @@ export function choice<const Choice extends string>(
 }
 
 /** `check` throws to refuse the text. */
-export function text(
-  key: string,
+export function text<Key extends string>(
+  key: Key,
   byDefault: string,
   description: string,
   check?: (text: string) => unknown,
-): Setting<string> {
+): Setting<string, Key> {
   return declare('text', key, byDefault, description, (given) => {
     check?.(given);
     return given;
@@ -96,7 +111,11 @@ export function text(
 }
 
 /** Items with commas between them, which is also how a YAML list arrives. `check` throws to refuse an item. */
-export function list(key: string, description: string, check?: (item: string) => unknown): Setting<string[]> {
+export function list<Key extends string>(
+  key: Key,
+  description: string,
+  check?: (item: string) => unknown,
+): Setting<string[], Key> {
   const parse = (given = ''): string[] => {
     const items = given
       .split(',')
@@ -109,11 +128,11 @@ export function list(key: string, description: string, check?: (item: string) =>
 }
 
 /** Empty text counts as unset. */
-export function optionalText(
-  key: string,
+export function optionalText<Key extends string>(
+  key: Key,
   description: string,
   check?: (text: string) => unknown,
-): Setting<string | undefined> {
+): Setting<string | undefined, Key> {
   const { parse } = text(key, '', description, check);
   return {
     kind: 'text',

@@ -41,6 +41,14 @@ export const allSettings: Setting<unknown>[] = Object.values(settingGroups).flat
 const NAMED_GROUPS = ['keys', 'alertChannels'] as const;
 
 type Groups = typeof settingGroups;
+type Literal<Key> = string extends Key ? never : Key;
+type KeysOf<Group> = {
+  [Name in keyof Group]: Group[Name] extends { key: infer Key } ? Literal<Key> : never;
+}[keyof Group];
+
+/** The key of every setting, for completion in editors. */
+export type SettingKey = { [Group in keyof Groups]: KeysOf<Groups[Group]> }[keyof Groups];
+
 export type Settings = {
   [Group in keyof Groups]: Group extends (typeof NAMED_GROUPS)[number]
     ? Named<Groups[Group]>[]

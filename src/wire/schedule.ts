@@ -102,6 +102,7 @@ export type Schedule = z.output<typeof schedule>;
 
 /** The warning fields are present only when there are warnings. */
 export const savedSchedule = schedule.extend(warningFields.partial().shape).meta({ id: 'SavedSchedule' });
+export type SavedSchedule = z.output<typeof savedSchedule>;
 
 export const tag = withoutNulls(
   z.object({ key: name, value: plainText(255).default(''), type: plainText(50).optional() }),

@@ -52,3 +52,4 @@ const perItem = z.array(z.array(warning)).describe('One list for each item, in o
 export const warningsReply = z
   .object({ schedules: perItem, workflows: perItem, tasks: perItem })
   .meta({ id: 'Warnings' });
+export type WarningsReply = z.output<typeof warningsReply>;

@@ -1,23 +1,26 @@
 /** The server inside another program. It reads no environment unless given one, and leaves signals to its host. */
 
 import { startApp } from '../app.js';
+import { DownbeatClient } from '../client/client.js';
 import type { Clock } from '../common/clock.js';
 import type { Log } from '../common/log.js';
 import { loadSettings } from '../config/load.js';
-import type { Settings } from '../config/settings.js';
+import type { SettingKey, Settings } from '../config/settings.js';
 import type { OrgOfRequest } from '../http/request-org.js';
 import { createLog } from './log.js';
 
+type SettingValue = string | number | boolean | undefined;
+
 export interface HostOptions {
-  /** By their keys, such as `{ 'downbeat.port': 0 }`. These beat the environment, which beats the files. */
-  settings?: Record<string, string | number | boolean | undefined>;
+  /** By their keys, such as `{ 'downbeat.port': 0 }`. These override the environment, which overrides the files. */
+  settings?: Partial<Record<SettingKey, SettingValue>> & Record<string, SettingValue>;
   /** Pass `process.env` to read settings from it. */
   environment?: Record<string, string | undefined>;
   /** `.properties` or YAML files. */
   configFiles?: readonly string[];
   /** A pino logger fits. By default the log goes to standard output. */
   log?: Log;
-  /** Stands in for the system's clock and the database's, for tests. */
+  /** Replaces the system's clock and the database's, for tests. */
   clock?: Clock;
 }
 
@@ -29,7 +32,9 @@ export interface DownbeatOptions extends HostOptions {
 export interface Downbeat {
   /** Where it listens, without `/api`. */
   url: string;
-  /** Resolves when requests have drained, work in hand has finished and the database is closed. */
+  /** Calls this server. It logs in with `downbeat.auth.key-id`, if that is set. */
+  client: DownbeatClient;
+  /** Resolves when requests have drained, running work has finished and the database is closed. */
   stop(): Promise<void>;
 }
 
@@ -44,9 +49,11 @@ export async function prepareHosting(options: HostOptions): Promise<{ settings: 
   return { settings, log };
 }
 
-/** Resolves once the server answers. Rejects with a `StartupError` for a fault in the settings or surroundings. */
+/** Resolves once the server answers. Rejects with a `StartupError` for a wrong setting, a port in use or an unusable database. */
 export async function startDownbeat(options: DownbeatOptions = {}): Promise<Downbeat> {
   const { settings, log } = await prepareHosting(options);
   const { url, stop } = await startApp(settings, { log, clock: options.clock, orgOf: options.orgOf });
-  return { url, stop };
+  const { keyId, keySecret } = settings.auth;
+  const credentials = keyId && keySecret ? { keyId, keySecret } : undefined;
+  return { url, client: new DownbeatClient({ url, credentials }), stop };
 }

@@ -27,12 +27,16 @@ function checkSigningSecret(secret: string): void {
   }
 }
 
-function secret(key: string, description: string, check: (text: string) => void): Setting<string | undefined> {
+function secret<Key extends string>(
+  key: Key,
+  description: string,
+  check: (text: string) => void,
+): Setting<string | undefined, Key> {
   return { ...optionalText(key, description, check), secret: true };
 }
 
 /** Text with commas between the items, as a YAML list is read too. Spaces around an item or its colon are dropped. */
-function tagList(key: string, description: string): Setting<string[]> {
+function tagList<Key extends string>(key: Key, description: string): Setting<string[], Key> {
   const parse = (given = ''): string[] =>
     given
       .split(',')

@@ -35,7 +35,7 @@ export const authKeys = {
   ),
 };
 
-function optionalRole(key: string, description: string): Setting<Role | undefined> {
+function optionalRole<Key extends string>(key: Key, description: string): Setting<Role | undefined, Key> {
   const role = choice(key, ROLES, description);
   return { ...role, defaultText: undefined, parse: (given) => (given ? role.parse(given) : undefined) };
 }
@@ -53,7 +53,7 @@ function checkHeaderName(name: string): void {
 }
 
 const PROXY = 'downbeat.auth.proxy';
-const groupsOf = (role: Role): Setting<string[]> =>
+const groupsOf = <Name extends Role>(role: Name): Setting<string[], `${typeof PROXY}.${Name}-groups`> =>
   list(`${PROXY}.${role}-groups`, `Groups whose members get the \`${role}\` role, separated by commas.`);
 
 export const proxyUserKeys = {

@@ -3,7 +3,8 @@ import { MANUAL_ONLY } from '../../retention/settings.js';
 import { MAX_RETENTION_DAYS } from '../../wire/retention.js';
 import { boolean, choice, decimal, duration, integer, optionalText, text } from '../setting.js';
 
-const key = (name: string): string => `conductor.workflow-history-cleanup.${name}`;
+const key = <Name extends string>(name: Name): `conductor.workflow-history-cleanup.${Name}` =>
+  `conductor.workflow-history-cleanup.${name}`;
 const days = { max: MAX_RETENTION_DAYS };
 
 function checkCron(cron: string): void {
