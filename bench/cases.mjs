@@ -10,7 +10,9 @@ import { cases as engineLoad } from './engine-load.mjs';
 import { cases as herd } from './herd.mjs';
 import { cases as idle } from './idle.mjs';
 import { cases as lateness } from './lateness.mjs';
+import { cases as overload } from './overload.mjs';
 import { cases as peers } from './peers/index.mjs';
+import { cases as requests } from './requests.mjs';
 import { cases as soak } from './soak.mjs';
 import { cases as steady } from './steady.mjs';
 import { cases as workers } from './workers.mjs';
@@ -32,6 +34,8 @@ export const allCases = [
   herd,
   peers,
   lateness,
+  overload,
+  requests,
   engineLoad,
   idle,
   workers,

@@ -23,7 +23,7 @@ async function longestStall(server, work) {
   return longest;
 }
 
-async function wideFork(server, width) {
+export async function wideFork(server, width) {
   const inputParameters = { forkTaskName: 'part', forkTaskInputs: '${workflow.input.items}' };
   await defineWorkflow(server, 'wide', [
     { name: 'fan', type: 'FORK_JOIN_DYNAMIC', inputParameters },
@@ -39,7 +39,7 @@ async function wideFork(server, width) {
   return { width, forkStallMs, terminateStallMs };
 }
 
-async function terminationsAndPolls(nodes, database, seconds) {
+export async function terminationsAndPolls(nodes, database, seconds) {
   await defineWorkflow(nodes[0], 'endless', [{ name: 'step', type: 'SIMPLE' }]);
   for (let n = 0; n < 50; n++) {
     await nodes[0].post('/api/scheduler/schedules', {

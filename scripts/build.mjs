@@ -34,6 +34,8 @@ async function compileServer() {
   for (const name of stale) rmSync(join('dist', name), { recursive: true });
   await run(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.json']);
   chmodSync('dist/cli/main.js', 0o755);
+  const { applyFileSchema } = await import('../dist/cli/resources/json-schema.js');
+  writeFileSync('dist/apply.schema.json', `${JSON.stringify(applyFileSchema(), null, 2)}\n`);
 }
 
 async function server() {

@@ -76,6 +76,35 @@ const cleanerRows = (what, name) => [
   ]),
 ];
 
+const requestRows = (store, title) => [
+  row(
+    `Large data and heavy requests, ${title}`,
+    'An every-second schedule under 1 s late',
+    [`overload/${store}`],
+    ([run]) => [
+      `${duration(run.worstLateMs)} at worst; ${run.startsAfterPause} starts after a pause`,
+      run.worstLateMs < 1000 && run.startsAfterPause === 0 && !run.deadlocks,
+    ],
+  ),
+  row(`Single saves from 16 clients, ${title}`, 'At least the rate of workflow starts', [`saves/${store}`], ([run]) => [
+    `${number(run.createsPerSecond)} creates and ${number(run.updatesPerSecond)} updates a second, against ${number(run.startsPerSecond)}`,
+    Math.min(run.createsPerSecond, run.updatesPerSecond) >= run.startsPerSecond,
+  ]),
+  ...[
+    ['The load chart in 1 s', ({ loadMs }) => [duration(loadMs), loadMs < 1000]],
+    ['Polled routes in 100 ms', ({ slowestPolledMs }) => [duration(slowestPolledMs), slowestPolledMs < 100]],
+    ['Export in 15.6 s and 500 MB', (run) => withinLimits(run.exportMs, 15_600, run.exportMemoryMb)],
+    ['Apply with no change in 8.6 s and 500 MB', (run) => withinLimits(run.applyMs, 8600, run.applyMemoryMb)],
+  ].map(([target, check]) =>
+    row(`100,000 schedules, ${title}`, target, [`many-schedules/${store}`], ([run]) => check(run)),
+  ),
+];
+
+const withinLimits = (ms, limit, memoryMb) => [
+  `${duration(ms)}, ${megabytes(memoryMb)}`,
+  ms <= limit && memoryMb < 500,
+];
+
 function levelling([run]) {
   const measures = [
     ['memoryMb', 'memory', megabytes],
@@ -98,6 +127,7 @@ const TARGETS = [
   onEachStore((store, title) => bigHerdRows(`Herd of 100,000, ${title}`, store)),
   onEachStore((store, title) => steadyRows(`2,000 every-second schedules, ${title}`, `steady/${store}`)),
   onEachStore((store, title) => idleRows(`1,000,000 idle schedules, ${title}`, `idle/${store}`)),
+  onEachStore(requestRows),
   onEachStore((store, title) => cleanerRows(`Cleaning 1,000,000 workflows, ${title}`, `cleaner/${store}`)),
   onEachStore((store, title) =>
     row(`The API during a herd, ${title}`, 'p99 under 250 ms', [`api/${store}`], ([{ p99Ms }]) => [

@@ -85,3 +85,22 @@ export function idleSchedules(store, count) {
     return multiply(sql, 'workflow_schedule', count, changes);
   });
 }
+
+/** Paused every-second schedules `busy-0` and so on, each with `each` settled records, one a second until an hour ago. */
+export function manyRecords(store, schedules, each) {
+  const writeExample = async (server) => {
+    await defineWorkflow(server, 'busy', [{ name: 'nothing', type: 'NOOP' }]);
+    const busy = { cronExpression: '* * * * * *', paused: true, startWorkflowRequest: { name: 'busy' } };
+    await saveSchedules(server, schedules, (index) => ({ name: `busy-${index}`, ...busy }));
+    await server.post('/api/scheduler/schedules/busy-0/run');
+  };
+  return fixture(`${schedules * each} records`, store, writeExample, (sql) => {
+    const time = `(${Date.now() - HOUR - 1000 * each} + 1000 * (n / ${schedules}))`;
+    return multiply(sql, 'workflow_schedule_execution', schedules * each, {
+      execution_id: `'0-' || (100000000 + n)`,
+      schedule_name: `'busy-' || (n % ${schedules})`,
+      scheduled_time: time,
+      execution_time: time,
+    });
+  });
+}

@@ -1,6 +1,14 @@
 /** How a command fails, and the exit code of each way. docs/reference/command-line.md lists them for users. */
 
-export const EXIT = { failed: 1, invalid: 2, notFound: 3, conflict: 4, unreachable: 5, unauthorized: 6 } as const;
+export const EXIT = {
+  failed: 1,
+  invalid: 2,
+  notFound: 3,
+  conflict: 4,
+  unreachable: 5,
+  unauthorized: 6,
+  differences: 7,
+} as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 export const EXIT_CODE_HELP =
@@ -17,7 +25,7 @@ export class Failure extends Error {
   }
 }
 
-/** For `catch`: a thing that does not exist becomes undefined. */
+/** For `catch`: something that does not exist becomes undefined. */
 export function unlessNotFound(error: unknown): undefined {
   if (error instanceof Failure && error.exitCode === EXIT.notFound) return undefined;
   throw error;

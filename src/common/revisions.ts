@@ -27,7 +27,7 @@ export class PreconditionFailed extends Refusal {
 }
 
 /** What was saved before revisions existed is at its first. */
-export function revisionOf(stored: { revision?: number } | undefined): number {
+export function revisionOf(stored: { revision?: number; unreadable?: string } | undefined): number {
   return stored ? (stored.revision ?? 1) : NO_REVISION;
 }
 

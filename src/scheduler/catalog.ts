@@ -56,8 +56,8 @@ export interface Catalog {
   /** Of the next schedules by name, those that have a slot up to `until`. */
   timingsAfter(orgId: string, after: string, until: number, signal?: AbortSignal): Promise<TimingPage>;
   tagsOf(orgId: string, names: readonly string[]): Promise<Map<string, Tag[]>>;
-  /** False when there is no such schedule. */
-  changeTags(key: ScheduleKey, change: (tags: Tag[]) => Tag[]): Promise<boolean>;
+  /** As the change log has it; undefined if it does not. */
+  scheduleAtRevision(orgId: string, name: string, revision: number): Promise<unknown>;
   distinctTags(orgId: string, limit: number): Promise<Tag[]>;
   /** The size in bytes of every calendar, in order of name. */
   calendarSizes(orgId: string): Promise<Map<string, number>>;

@@ -10,6 +10,7 @@ import type { Signals } from './firing/signals.js';
 import type { Claimed, ScheduleKey, Timing } from './model.js';
 import { Calendars } from './plan/excluded-days.js';
 import type { Plan, PlanContext, Rules } from './plan/plan.js';
+import { automaticChanges, recordScheduleChanges } from './schedule-changes.js';
 
 /** In case someone repairs the row by hand. */
 const REREAD_UNREADABLE_AFTER = MINUTE;
@@ -70,6 +71,8 @@ export class Planner {
       const now = clock.now();
       await tx.setAside(rows.unreadable, now + REREAD_UNREADABLE_AFTER);
       const decision = await decide(rows, { now, rules, calendars, firingPaused, batchSize: schedules.length }, tx);
+      // An edit records its own changes, with their author.
+      if (purpose !== 'edit') await recordScheduleChanges(tx.changes, now, automaticChanges(decision.plans));
       const lease = newLease(clock);
       await tx.apply(decision.plans, now, startsHere ? lease : undefined);
       await tx.changes.record(decision.changes ?? []);

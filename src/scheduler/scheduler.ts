@@ -20,6 +20,7 @@ import type { SchedulerDAO } from './scheduler-dao.js';
 import { Admin } from './service/admin.js';
 import { Backfills } from './service/backfills.js';
 import { CalendarService } from './service/calendars.js';
+import { Editing } from './service/editing.js';
 import { Forecast } from './service/forecast.js';
 import { Load } from './service/load.js';
 import { ManualRuns } from './service/manual-runs.js';
@@ -82,7 +83,8 @@ export class Scheduler implements Service {
     const { path, admission } = this.firing;
     const context = { ...parts, org: parts.org ?? defaultOrgProvider, planner, path, defaultZone, enabled };
     this.dao = parts.dao;
-    this.schedules = new SchedulerService(context);
+    const editing = new Editing(context);
+    this.schedules = new SchedulerService(context, editing);
     this.forecast = new Forecast(context);
     this.load = new Load(context, options.jitterMaxMs);
     this.timeline = new Timeline(context, parts.starter);
@@ -91,7 +93,7 @@ export class Scheduler implements Service {
     this.runs = new Runs(context);
     this.backfills = new Backfills(context);
     this.calendars = new CalendarService(context);
-    this.tags = new TagService(context);
+    this.tags = new TagService(context, editing);
     this.admin = new Admin(context, parts.leases);
     this.checks = [this.admin, ...this.firing.loops];
   }

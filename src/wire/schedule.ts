@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { CronError, parseExpression, parseZone } from '../cron/index.js';
 import { listOf } from './collections.js';
 import { flag, instant, name, plainText, withoutNulls } from './fields.js';
+import { revisionFields } from './ownership.js';
 import { policy } from './schedule-policy.js';
 import { startWorkflowRequest } from './start-request.js';
 import { warningFields } from './warnings.js';
@@ -70,7 +71,12 @@ export const scheduleFields = {
   updatedBy: plainText(255).optional(),
 };
 
-export const scheduleInput = withoutNulls(z.object(scheduleFields).superRefine(checkTiming)).meta({
+/** Checked only when they are saved, because Conductor's clients send tags that a plain save ignores. */
+const tagsOnRequest = z.unknown().optional().describe('A list of tags. Ignored without `withTags=true` or `owner`.');
+
+export const scheduleInput = withoutNulls(
+  z.object({ ...scheduleFields, tags: tagsOnRequest }).superRefine(checkTiming),
+).meta({
   id: 'SaveScheduleRequest',
 });
 export type ScheduleInput = z.output<typeof scheduleInput>;
@@ -91,6 +97,11 @@ export const schedule = z
     pausedReason: z.string().optional(),
     pausedUntil: z.int().optional(),
     nextRunTime: z.int().optional().describe('Absent when no further slot will start.'),
+    ...revisionFields,
+    pausedByOwner: z
+      .boolean()
+      .optional()
+      .describe("The pause came from its owner's files, and ends when they drop it."),
     createTime: z.int(),
     updatedTime: z.int(),
     createdBy: z.string(),
@@ -109,6 +120,10 @@ export const tag = withoutNulls(
 ).meta({ id: 'Tag' });
 export type Tag = z.output<typeof tag>;
 export const tags = listOf(tag).max(MAX_TAGS);
+
+export const scheduleWithTags = schedule
+  .extend({ tags: z.array(tag).optional().describe('Only with `withTags=true`.') })
+  .meta({ id: 'ScheduleWithTags' });
 
 export const preview = z
   .object({ description: z.string(), times: z.array(z.int()), ...warningFields.shape })

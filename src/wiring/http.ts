@@ -36,6 +36,7 @@ export async function wireHttp(platform: Platform, parts: readonly Part[], tenan
   const { settings, database, events, log } = platform;
   const info: ServerInfo = {
     version: VERSION,
+    defaultZone: settings.scheduler.defaultZone,
     zoneData: ZONE_DATA_VERSION,
     engine: engineOf(settings),
     authentication: needsCredentials(settings),

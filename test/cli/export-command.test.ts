@@ -73,7 +73,7 @@ it('pages through more schedules than a page holds', async () => {
   );
   const { json, stderr } = await commandLineOf(app.url, { isTTY: true }).ok('export', '--json');
   expect(json.map(({ name }) => name)).toEqual(names);
-  expect(stderr).toMatch(/Reading tags \[.*\/1000/);
+  expect(stderr).toMatch(/Reading schedules \[.*\/1000/);
 });
 
 it('writes any JSON so that it is printable and reads back the same', () => {

@@ -211,7 +211,7 @@ describeInBrowser('the editor', () => {
       },
     });
     await app.put(`${path}/tags`, [{ key: 'team', value: 'data', type: 'METADATA' }]);
-    const page = await openPage(app, `${pagePathOf('a/b')}/edit`);
+    const page = await openPage(app, `${pagePathOf('a/b')}/edit`, { refusals: ['412'] });
     await field(page, 'Most runs').fill('7');
     await field(page, 'Tags').fill('critical');
     await page.keyboard.press('Enter');
@@ -219,6 +219,8 @@ describeInBrowser('the editor', () => {
     await app.post('/api/scheduler/schedules', { ...(await app.get(path)), description: 'From the pipeline' });
     await app.put(`${path}/pause?reason=Incident&until=4000000000000`);
     const before = await app.get(path);
+    await button(page, 'Save changes').click();
+    await sees(page.getByRole('alert'), 'From the pipeline');
     await button(page, 'Save changes').click();
     await page.waitForURL(pagePathOf('a/b'));
 

@@ -18,6 +18,17 @@ type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
 interface Answer {
   status: number;
   text: string;
+  etag?: string;
+}
+
+interface CallOptions {
+  query?: Query;
+  body?: unknown;
+  headers?: Record<string, string>;
+  /** Fails unless this is the current revision. */
+  ifMatch?: number;
+  /** Fails if it exists. */
+  createOnly?: boolean;
 }
 
 const TIMEOUT = 2 * MINUTE;
@@ -29,6 +40,7 @@ const EXIT_BY_STATUS: Record<number, ExitCode> = {
   404: EXIT.notFound,
   409: EXIT.conflict,
   410: EXIT.notFound,
+  412: EXIT.conflict,
   413: EXIT.invalid,
   502: EXIT.unreachable,
   503: EXIT.unreachable,
@@ -64,25 +76,32 @@ export class Api {
     return this.call('GET', path, { query });
   }
 
-  /** The reply's JSON, or undefined for an empty one. A refused token is renewed once. */
-  async call(
-    method: Method,
-    path: string,
-    { query = {}, body, headers }: { query?: Query; body?: unknown; headers?: Record<string, string> } = {},
-  ): Promise<unknown> {
-    const target = path + queryString(query);
+  async getWithRevision(path: string): Promise<{ body: unknown; revision: number | undefined }> {
+    const answer = await this.exchange('GET', path, {});
+    const digits = answer.etag?.match(/\d+/)?.[0];
+    return { body: this.read(answer), revision: digits === undefined ? undefined : Number(digits) };
+  }
+
+  /** The reply's JSON, or undefined for an empty one. */
+  async call(method: Method, path: string, options: CallOptions = {}): Promise<unknown> {
+    return this.read(await this.exchange(method, path, options));
+  }
+
+  /** A refused token is renewed once. */
+  private async exchange(method: Method, path: string, options: CallOptions): Promise<Answer> {
+    const target = path + queryString(options.query ?? {});
     this.token ??= this.signIn();
     const used = this.token;
-    const answer = await this.send(method, target, body, await used, headers);
-    if (EXIT_BY_STATUS[answer.status] !== EXIT.unauthorized || !this.credentials) return this.read(answer);
+    const answer = await this.send(method, target, options, await used);
+    if (EXIT_BY_STATUS[answer.status] !== EXIT.unauthorized || !this.credentials) return answer;
     if (this.token === used) this.token = this.signIn();
-    return this.read(await this.send(method, target, body, await this.token, headers));
+    return this.send(method, target, options, await this.token);
   }
 
   /** A server without credentials answers 404, and needs no token. */
   private async signIn(): Promise<string | undefined> {
     if (!this.credentials) return undefined;
-    const reply = await this.send('POST', '/token', this.credentials)
+    const reply = await this.send('POST', '/token', { body: this.credentials })
       .then((answer) => this.read(answer))
       .catch(unlessNotFound);
     return reply === undefined ? undefined : understand(z.object({ token: z.string() }), reply).token;
@@ -91,9 +110,8 @@ export class Api {
   private async send(
     method: Method,
     path: string,
-    body: unknown,
+    { body, headers, ifMatch, createOnly }: CallOptions,
     token?: string,
-    headers: Record<string, string> = {},
   ): Promise<Answer> {
     try {
       const reply = await request(this.url + path, {
@@ -102,12 +120,14 @@ export class Api {
           ...headers,
           'content-type': body === undefined ? undefined : 'application/json',
           'x-authorization': token,
+          'if-match': ifMatch === undefined ? undefined : `"${ifMatch}"`,
+          'if-none-match': createOnly ? '*' : undefined,
         },
         body: body === undefined ? undefined : stringifyJson(body),
         headersTimeout: TIMEOUT,
         bodyTimeout: TIMEOUT,
       });
-      return { status: reply.statusCode, text: await reply.body.text() };
+      return { status: reply.statusCode, text: await reply.body.text(), etag: reply.headers.etag?.toString() };
     } catch (error) {
       const advice = 'Is the server running? --url or CONDUCTOR_SERVER_URL names another.';
       throw new Failure(EXIT.unreachable, `no answer from ${this.url} (${messageOf(error)}). ${advice}`);

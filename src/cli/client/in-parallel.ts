@@ -2,7 +2,7 @@
 
 import pLimit from 'p-limit';
 
-const CALLS_AT_ONCE = 6;
+const CALLS_AT_ONCE = 16;
 
 /** After a failure nothing more is begun, and it is thrown once the calls under way have ended. */
 export async function inParallel<Item>(items: readonly Item[], call: (item: Item) => Promise<unknown>): Promise<void> {

@@ -5,6 +5,8 @@ import { pathTo } from './api.js';
 export const RUNS = '/scheduler/runs';
 export const SCHEDULES = '/scheduler/schedules';
 export const CALENDARS = '/scheduler/calendars';
+export const RULES = '/retention/rules';
+export const OWNERS = '/changes/owners';
 export const WORKFLOW_DEFINITIONS = '/metadata/workflow';
 export const TASK_DEFINITIONS = '/metadata/taskdefs';
 

@@ -1,122 +1,144 @@
-/** `downbeat apply`: reads files, checks all of them, and then saves what differs. It deletes nothing. */
+/** `downbeat apply` and `downbeat diff`: read files, check all of them, and then save or show what differs. */
 
 import type { Command } from 'commander';
+import { parseInput } from '../../wire/fields.js';
+import { ownerName } from '../../wire/ownership.js';
 import { prepare, withExamples } from '../action.js';
 import { actOnServer, type Context, withUrlOption } from '../client/connect.js';
 import { EXIT, Failure } from '../failure.js';
+import { checkRules } from '../resources/check-rules.js';
 import { checkWorkflows } from '../resources/check-workflows.js';
 import { readEntries } from '../resources/files.js';
 import { Findings } from '../resources/findings.js';
-import { type Installation, readInstallation } from '../resources/installation.js';
-import { KINDS, labelOf, ofKind, type Resource } from '../resources/kinds.js';
+import { KINDS, ofKind, type Resource } from '../resources/kinds.js';
 import { parseResources } from '../resources/parse.js';
-import { type Change, planChanges } from '../resources/plan.js';
+import { planChanges } from '../resources/plan.js';
+import { withDefaults } from '../resources/plan-schedule.js';
+import { planDeletions, prune } from '../resources/prune.js';
 import { checkFitForConductor, checkReferences } from '../resources/references.js';
+import { type Outcome, report } from '../resources/report.js';
 import { saveChanges } from '../resources/save.js';
-import { diffLines } from '../resources/write.js';
+import { readServerState, type ServerState } from '../resources/server-state.js';
 import type { Host } from '../terminal/host.js';
-import type { Colour, Terminal } from '../terminal/terminal.js';
 
 interface ApplyOptions {
+  owner?: string;
+  prune?: boolean;
+  force?: boolean;
+  strict?: boolean;
   dryRun?: boolean;
   allowUnknownKeys?: boolean;
 }
 
-const DIFF_COLOURS: Record<string, Colour> = { '+': 'green', '-': 'red' };
-
-export function define(command: Command, host: Host): void {
+function withArguments(command: Command): Command {
   command
     .argument('<file|folder...>', 'YAML or JSON in the shapes of the API; - is standard input')
+    .option('--owner <name>', 'manage the resources under this name: omitted fields return to their defaults')
+    .option('--prune', "also delete the owner's schedules and calendars that are not in the files")
+    .option('--force', "take over another owner's resources, prune with empty files, or shorten retention")
+    .option('--strict', 'treat warnings as errors')
     .option('--dry-run', 'check the files and show a diff, but change nothing')
-    .option('--allow-unknown-keys', 'send keys of definitions that Downbeat does not know, instead of refusing them');
-  withExamples(
-    withUrlOption(prepare(command, 'print the changes as JSON')),
-    'apply schedules/ --dry-run',
-    'apply billing.yaml holidays.json',
-  );
+    .option('--allow-unknown-keys', 'accept unknown keys in definitions, even those that look misspelt');
+  return withUrlOption(prepare(command, 'print the changes as JSON'));
+}
+
+export function define(command: Command, host: Host): void {
+  withExamples(withArguments(command), 'apply billing.yaml holidays.json', 'apply schedules/ --owner payments --prune');
   actOnServer(command, host, async (context) => {
-    const { dryRun = false, allowUnknownKeys = false } = command.opts<ApplyOptions>();
-    const findings = new Findings();
-    const entries = await readEntries(command.args, host.stdin, findings);
-    const resources = parseResources(entries, { now: context.clock.now(), allowUnknownKeys }, findings);
-    findings.stopIfWrong();
-    if (resources.length === 0)
-      throw new Failure(EXIT.invalid, 'found nothing to apply; a folder is searched for .yaml, .yml and .json files');
-    await apply(context, resources, dryRun, findings);
+    const options = command.opts<ApplyOptions>();
+    const { outcome, server } = await check(context, command.args, host, options);
+    if (options.dryRun) report(context.terminal, outcome, true);
+    else await carryOut(context, outcome, server, options);
   });
 }
 
-async function apply(
-  context: Context,
-  resources: readonly Resource[],
-  dryRun: boolean,
-  findings: Findings,
-): Promise<void> {
-  const { api, terminal, clock } = context;
-  const server = await readRelevant(context, resources);
-  if (!server.isDownbeat) checkFitForConductor(resources, findings, context.clock.now());
-  findings.stopIfWrong();
-  checkReferences(resources, server, findings);
-  const plan = planChanges(resources, server, clock.now(), findings);
-  await checkWorkflows(api, plan, findings);
-  findings.stopIfWrong();
+export function defineDiff(command: Command, host: Host): void {
+  withExamples(withArguments(command), 'diff schedules/ --owner payments --prune');
+  command.addHelpText('after', `It exits with ${EXIT.differences} when apply would change something.`);
+  actOnServer(command, host, async (context) => {
+    const { outcome } = await check(context, command.args, host, { ...command.opts<ApplyOptions>(), dryRun: true });
+    report(context.terminal, outcome, true);
+    if (outcome.changes.length > 0 || outcome.deletions?.length) host.setExitCode(EXIT.differences);
+  });
+}
 
-  for (const warning of findings.warnings) terminal.warn(warning);
-  if (dryRun) return report(terminal, plan, true);
-  const due = plan.filter(({ action }) => action !== 'unchanged');
-  const unsaved = new Set(due);
+/** Changes nothing. */
+async function check(
+  context: Context,
+  paths: readonly string[],
+  host: Host,
+  options: ApplyOptions,
+): Promise<{ outcome: Outcome; server: ServerState }> {
+  const { api, terminal, clock } = context;
+  const { force = false, strict = false, dryRun = false } = options;
+  const owner = parseInput(ownerName.optional(), options.owner?.trim(), '--owner');
+  if (options.prune && !owner)
+    throw new Failure(EXIT.invalid, '--prune needs --owner: it deletes only what that owner manages');
+  const findings = new Findings();
+  const declared = await readResources(context, paths, host, options, findings);
+  const server = await readRelevant(context, declared, options);
+  if (!server.isDownbeat) checkFitForConductor(declared, findings, clock.now());
+  findings.stopIfWrong();
+  if ((owner || ofKind(declared, 'rules').length > 0) && !server.defaultZone) {
+    throw new Failure(EXIT.invalid, `--owner and retention rules need a newer Downbeat than the server at ${api.url}`);
+  }
+
+  const resources = owner ? declared.map((resource) => withDefaults(resource, server.defaultZone)) : declared;
+  const pruning = owner && options.prune ? planDeletions(resources, server, owner, findings) : undefined;
+  checkReferences(resources, pruning?.remaining ?? server, findings);
+  const plan = planChanges(resources, server, { now: clock.now(), owner, force }, findings);
+  await checkWorkflows(api, plan.changes, findings);
+  await checkRules(api, plan.changes, { force, dryRun }, findings);
+  findings.stopIfWrong(strict);
+  for (const warning of [...findings.warnings, ...findings.notes]) terminal.warn(warning);
+  return { outcome: { ...plan, deletions: pruning?.deletions }, server };
+}
+
+async function readResources(
+  { clock }: Context,
+  paths: readonly string[],
+  host: Host,
+  { allowUnknownKeys = false, prune: prunes, force }: ApplyOptions,
+  findings: Findings,
+): Promise<Resource[]> {
+  const entries = await readEntries(paths, host.stdin, findings);
+  const resources = parseResources(entries, { now: clock.now(), allowUnknownKeys }, findings);
+  findings.stopIfWrong();
+  if (resources.length > 0 || (prunes && force)) return resources;
+  const hint = prunes
+    ? '--prune would delete everything that the owner manages, so it needs --force'
+    : 'a folder is searched for .yaml, .yml and .json files';
+  throw new Failure(EXIT.invalid, `found nothing to apply; ${hint}`);
+}
+
+function readRelevant(context: Context, resources: readonly Resource[], options: ApplyOptions): Promise<ServerState> {
+  const declared = new Set(resources.map(({ kind }) => kind));
+  const related = declared.has('schedule') || options.prune ? ['workflow', 'calendar', 'schedule'] : [];
+  const kinds = KINDS.filter((kind) => declared.has(kind) || related.includes(kind));
+  return readServerState(context, kinds, true);
+}
+
+/** Reports what was done even when a step fails. */
+async function carryOut(context: Context, outcome: Outcome, server: ServerState, options: ApplyOptions): Promise<void> {
+  const { api, terminal } = context;
+  const { changes, deletions = [] } = outcome;
+  for (const { kind, name } of deletions)
+    terminal.note(`Will delete ${kind} ${name}, which is no longer in the files.`);
+  const total = changes.length + deletions.length;
+  const done = new Set<object>();
   try {
-    await terminal.withProgress('Saving', (advance) =>
-      saveChanges(context, due, server.isDownbeat, (change) => {
-        unsaved.delete(change);
-        advance(due.length - unsaved.size, due.length);
-      }),
-    );
+    await terminal.withProgress('Saving', async (advance) => {
+      const finished = (step: object): void => advance(done.add(step).size, total);
+      await saveChanges(context, changes, server, { owner: options.owner?.trim(), force: options.force }, finished);
+      await prune(api, deletions, finished);
+    });
   } finally {
+    const isDone = (step: object): boolean => done.has(step);
     report(
       terminal,
-      plan.filter((change) => !unsaved.has(change)),
+      { ...outcome, changes: changes.filter(isDone), deletions: outcome.deletions?.filter(isDone) },
       false,
     );
-    if (unsaved.size > 0) terminal.note(`Not saved: ${unsaved.size}. Applying the files again takes up the rest.`);
+    if (done.size < total) terminal.note(`Not saved: ${total - done.size}. Apply the files again to save the rest.`);
   }
-}
-
-function readRelevant(context: Context, resources: readonly Resource[]): Promise<Installation> {
-  const schedules = ofKind(resources, 'schedule');
-  const isReferredTo = (kind: string): boolean => schedules.length > 0 && kind !== 'task';
-  const kinds = KINDS.filter((kind) => isReferredTo(kind) || ofKind(resources, kind).length > 0);
-  const tagged = new Set(schedules.flatMap(({ value }) => (value.tags ? [value.name] : [])));
-  return readInstallation(context, kinds, (name) => tagged.has(name));
-}
-
-function report(terminal: Terminal, changes: readonly Change[], dryRun: boolean): void {
-  const asJson = changes.map(({ resource: { kind, value }, action, before, after }) => ({
-    kind,
-    name: value.name,
-    action,
-    ...(action === 'unchanged' ? {} : { before, after }),
-  }));
-  terminal.report({ dryRun, changes: asJson }, () => {
-    for (const { resource, action, before, after } of changes) {
-      if (action === 'unchanged') continue;
-      const label = labelOf(resource.kind, resource.value);
-      if (!dryRun) terminal.line(`${action}d ${label}`);
-      else showDiff(terminal, `${action} ${label}`, diffLines(before, after));
-    }
-    const [create, update, unchanged] = ['create', 'update', 'unchanged'].map(
-      (wanted) => changes.filter(({ action }) => action === wanted).length,
-    );
-    terminal.line(
-      dryRun
-        ? `Dry run: ${create} to create, ${update} to update, ${unchanged} unchanged.`
-        : `${create} created, ${update} updated, ${unchanged} unchanged.`,
-    );
-  });
-}
-
-function showDiff(terminal: Terminal, heading: string, lines: readonly string[]): void {
-  terminal.line(heading, 'bold');
-  for (const line of lines) terminal.line(`${line.charAt(0)} ${line.slice(1)}`, DIFF_COLOURS[line.charAt(0)]);
-  terminal.line();
 }

@@ -5,6 +5,7 @@ import { prepare, withExamples } from '../action.js';
 import { withUrlOption } from '../client/connect.js';
 import type { Host } from '../terminal/host.js';
 import { defineBackfill } from './schedule/backfill.js';
+import { defineLog, defineRollback } from './schedule/changes.js';
 import { defineCreate } from './schedule/create.js';
 import { defineHistory } from './schedule/history.js';
 import { defineRerun, defineRun } from './schedule/run.js';
@@ -22,6 +23,8 @@ const SUBCOMMANDS = {
   rerun: defineRerun,
   backfill: defineBackfill,
   history: defineHistory,
+  log: defineLog,
+  rollback: defineRollback,
 };
 
 export function define(command: Command, host: Host): void {

@@ -10,7 +10,7 @@ import { ofKind } from './kinds.js';
 import type { Change } from './plan.js';
 
 export async function checkWorkflows(api: Api, changes: readonly Change[], findings: Findings): Promise<void> {
-  const changing = changes.filter(({ action }) => action !== 'unchanged').map(({ resource }) => resource);
+  const changing = changes.filter(({ body }) => body).map(({ resource }) => resource);
   const newTasks = new Map(ofKind(changing, 'task').map(({ value }) => [value.name, value]));
   await inParallel(ofKind(changing, 'workflow'), async ({ value, entry }) => {
     try {

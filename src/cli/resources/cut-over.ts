@@ -5,24 +5,24 @@
 
 import { SECOND } from '../../common/clock.js';
 import { cronsOf, hasSlotBetween } from './crons.js';
-import type { HeldSchedule } from './installation.js';
+import type { StoredSchedule } from './server-state.js';
 
 export const wholeSecondFrom = (instant: number): number => Math.ceil(instant / SECOND) * SECOND;
 
 /** For a schedule that lies wholly on the other side: bounds that hold no slot. */
-function withoutSlots(schedule: HeldSchedule, cutOver: number): HeldSchedule {
+function withoutSlots(schedule: StoredSchedule, cutOver: number): StoredSchedule {
   return { ...schedule, scheduleStartTime: cutOver - 1, scheduleEndTime: cutOver - 1 };
 }
 
 /** For the new server. */
-export function startingAt(schedule: HeldSchedule, cutOver: number): HeldSchedule {
+export function startingAt(schedule: StoredSchedule, cutOver: number): StoredSchedule {
   const { scheduleStartTime = 0, scheduleEndTime } = schedule;
   if (scheduleEndTime && scheduleEndTime < cutOver) return withoutSlots(schedule, cutOver);
   return { ...schedule, scheduleStartTime: Math.max(scheduleStartTime, cutOver) };
 }
 
 /** For an old Downbeat. */
-export function endingBefore(schedule: HeldSchedule, cutOver: number): HeldSchedule {
+export function endingBefore(schedule: StoredSchedule, cutOver: number): StoredSchedule {
   const { scheduleStartTime = 0, scheduleEndTime } = schedule;
   if (scheduleStartTime >= cutOver) return withoutSlots(schedule, cutOver);
   return { ...schedule, scheduleEndTime: Math.min(scheduleEndTime || cutOver, cutOver - 1) };
@@ -32,7 +32,7 @@ export function endingBefore(schedule: HeldSchedule, cutOver: number): HeldSched
  * For Conductor, which ignores both bounds in catch-up mode, and runs each cron's first slot after a future start
  * whatever the end. So catch-up goes off, and so does a cron whose first slot belongs to the new server.
  */
-export function endingBeforeOnConductor(schedule: HeldSchedule, cutOver: number, now: number): HeldSchedule {
+export function endingBeforeOnConductor(schedule: StoredSchedule, cutOver: number, now: number): StoredSchedule {
   const ended = { ...endingBefore(schedule, cutOver), runCatchupScheduleInstances: false };
   const { scheduleStartTime = 0 } = schedule;
   if (scheduleStartTime <= now) return ended;

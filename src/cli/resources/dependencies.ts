@@ -1,8 +1,8 @@
 /** Orders schedules by their dependencies, taking the files and the server together. */
 
 import type { Findings } from './findings.js';
-import type { Installation } from './installation.js';
 import type { ResourceOf } from './kinds.js';
+import type { ServerState } from './server-state.js';
 
 /**
  * For each schedule, the length of its longest chain of dependencies once the files are applied. Saved in that order,
@@ -10,7 +10,7 @@ import type { ResourceOf } from './kinds.js';
  */
 export function dependencyDepths(
   schedules: readonly ResourceOf<'schedule'>[],
-  server: Installation,
+  server: ServerState,
   findings: Findings,
 ): Map<string, number> {
   const needs = new Map<string, string[]>();

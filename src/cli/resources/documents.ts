@@ -5,6 +5,7 @@
 
 import { parse as parseStrictJson } from 'lossless-json';
 import {
+  Composer,
   type Document,
   isAlias,
   isMap,
@@ -12,15 +13,17 @@ import {
   isScalar,
   isSeq,
   LineCounter,
-  parseAllDocuments,
+  Parser,
+  parseDocument,
   type Scalar,
   visit,
 } from 'yaml';
 import { messageOf } from '../../common/errors.js';
+import { parseJson } from '../../common/json.js';
 import { FaultAtLine, lineAt } from './text.js';
 
 /** A document, or an item of one that is a list. */
-export interface Entry {
+export interface FileEntry {
   value: unknown;
   /** `file:line` of the field at this dotted path, or of the nearest field around it. */
   placeOf(path?: string): string;
@@ -31,37 +34,50 @@ type LineOf = (offset: number) => number;
 const MOST_ALIAS_USES = 50_000;
 const QUOTE_IT = 'a value that starts with * or @ must be in quotes, as in cronExpression: "*/5 * * * * *"';
 
+const YAML_OPTIONS = {
+  schema: 'core',
+  merge: true,
+  intAsBigInt: true,
+  stringKeys: true,
+  resolveKnownTags: false,
+} as const;
+
 /** Throws `FaultAtLine`. */
-export function entriesIn(file: string, text: string): Entry[] {
-  if (/\.json$/i.test(file)) checkJsonSyntax(text);
+export function entriesIn(file: string, text: string): FileEntry[] {
   const lineCounter = new LineCounter();
+  lineCounter.addNewLine(0);
+  for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) lineCounter.addNewLine(end + 1);
   const lineOf: LineOf = (offset) => lineCounter.linePos(offset).line;
-  const documents = parseAllDocuments(text, {
-    lineCounter,
-    schema: 'core',
-    merge: true,
-    intAsBigInt: true,
-    stringKeys: true,
-    resolveKnownTags: false,
-    prettyErrors: false,
-  });
-  return documents.flatMap((document) => {
-    checkSpaces(document, lineOf);
-    checkSyntax(document, text, lineOf);
-    const value = contentsOf(document, lineOf);
-    const entry = (item: unknown, root: string[]): Entry => ({
+
+  // A syntax tree is a hundred times the size of its text, so it is dropped, and built again to place a problem.
+  let latest: { start: number; document: Document } | undefined;
+  const entriesOf = (value: unknown, start: number, end: number): FileEntry[] => {
+    const entry = (item: unknown, root: string[]): FileEntry => ({
       value: item,
-      placeOf: (path = '') => `${file}:${lineOf(offsetOf(document, [...root, ...path.split('.')]))}`,
+      placeOf(path = '') {
+        if (latest?.start !== start) latest = { start, document: parseDocument(text.slice(start, end), YAML_OPTIONS) };
+        return `${file}:${lineOf(start + offsetOf(latest.document, [...root, ...path.split('.')]))}`;
+      },
     });
     if (Array.isArray(value)) return value.map((item, index) => entry(item, [String(index)]));
     return value === null ? [] : [entry(value, [])];
-  });
+  };
+
+  if (/\.json$/i.test(file)) return text.trim() === '' ? [] : entriesOf(jsonIn(text), 0, text.length);
+  const entries: FileEntry[][] = [];
+  for (const document of new Composer(YAML_OPTIONS).compose(new Parser().parse(text))) {
+    if (text.slice(document.range[0], document.range[2]).includes('\u00A0')) checkSpaces(document, lineOf);
+    checkSyntax(document, text, lineOf);
+    entries.push(entriesOf(contentsOf(document, lineOf), document.range[0], document.range[2]));
+  }
+  return entries.flat();
 }
 
-/** Read as YAML, a comment or a missing comma in JSON could become part of a key or a value. */
-function checkJsonSyntax(text: string): void {
+/** The native parser is quick, but accepts a key that is given twice, and not every Node says where a mistake is. */
+function jsonIn(text: string): unknown {
   try {
-    if (text.trim() !== '') parseStrictJson(text, undefined, { onDuplicateKey: () => undefined });
+    parseStrictJson(text);
+    return parseJson(text);
   } catch (error) {
     const [, cause = messageOf(error), position = 0] = /^(.*) at position (\d+)$/s.exec(messageOf(error)) ?? [];
     throw new FaultAtLine(lineAt(text, Number(position)), `not valid JSON: ${cause}`);

@@ -5,7 +5,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { codeOf, messageOf } from '../../common/errors.js';
-import { type Entry, entriesIn } from './documents.js';
+import { entriesIn, type FileEntry } from './documents.js';
 import type { Findings } from './findings.js';
 import { decodeText, FaultAtLine } from './text.js';
 
@@ -18,9 +18,9 @@ export async function readEntries(
   paths: readonly string[],
   stdin: () => Readable,
   findings: Findings,
-): Promise<Entry[]> {
+): Promise<FileEntry[]> {
   const seen = new Set<string>();
-  const entries: Entry[][] = [];
+  const entries: FileEntry[][] = [];
   const report = (path: string, error: unknown): [] => {
     const cause = codeOf(error) === 'ENOENT' ? 'no such file or folder' : messageOf(error);
     findings.errors.push(`${error instanceof FaultAtLine ? `${path}:${error.line}` : path}: ${cause}`);

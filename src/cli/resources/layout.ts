@@ -3,32 +3,26 @@
 import { z } from 'zod';
 import { isJsonObject, type JsonObject } from '../../common/json.js';
 import { taskDef, workflowDef } from '../../wire/definitions.js';
+import { rulesRequest } from '../../wire/retention.js';
 import { scheduleFields, tags } from '../../wire/schedule.js';
 import { calendarInput } from '../../wire/schedule-policy.js';
 import type { Kind } from './kinds.js';
 
 type Schema = z.core.$ZodType;
-type Visit = (object: z.ZodObject, fields: JsonObject, path: string[]) => JsonObject;
 
-const LAYOUTS: Record<Kind, Schema> = {
+export const rulesFile = z.object({ rules: rulesRequest });
+
+export const FILE_SCHEMAS: Record<Kind, z.ZodType> = {
   task: taskDef,
   workflow: workflowDef,
   calendar: calendarInput,
   schedule: z.object({ ...scheduleFields, tags: tags.default([]) }),
+  rules: rulesFile,
 };
 
 /** The server sets these. A file may have them, because a reply can be saved as a file. */
-export const STAMPS = [
-  'createTime',
-  'updateTime',
-  'updatedTime',
-  'createdBy',
-  'updatedBy',
-  'nextRunTime',
-  'revision',
-  'managedBy',
-  'pausedByOwner',
-];
+export const SERVER_FIELDS =
+  'createTime updateTime updatedTime createdBy updatedBy nextRunTime revision managedBy pausedByOwner'.split(' ');
 
 /** Fields of Conductor's definitions that Downbeat stores without reading. */
 export const CONDUCTORS_KEYS = `accessPolicy baseType cacheConfig defaultExclusiveJoinTask enforceSchema
@@ -36,34 +30,59 @@ export const CONDUCTORS_KEYS = `accessPolicy baseType cacheConfig defaultExclusi
   overwriteTags ownerApp rateLimitConfig rateLimited runtimeMetadata scriptExpression sink tags
   taskStatusListenerEnabled workflowStatusListenerSink`.split(/\s+/);
 
-export const fieldOf = (object: z.ZodObject, key: string): Schema | undefined =>
-  Object.hasOwn(object.shape, key) ? object.shape[key] : undefined;
+export interface ObjectLayout {
+  type: 'object';
+  /** In the schema's order. */
+  fields: ReadonlyMap<string, Schema>;
+  defaults: ReadonlyMap<string, unknown>;
+  /** Definitions keep the fields that they do not know; everything else drops or refuses them. */
+  keepsUnknownKeys: boolean;
+}
 
-/** Definitions keep the fields that they do not know; everything else drops or refuses them. */
-export const keepsUnknownKeys = (object: z.ZodObject): boolean => object.def.catchall instanceof z.ZodUnknown;
+type Layout = ObjectLayout | { type: 'array' | 'record'; item: Schema } | { type: 'other' };
+type Visit = (object: ObjectLayout, fields: JsonObject, path: readonly string[]) => JsonObject;
 
 /** Rebuilds a value from the inside out, visiting each object whose keys a schema lists. Users' own data is not visited. */
 export function mapObjects(kind: Kind, value: JsonObject, visit: Visit): JsonObject {
-  const mapped = walk(LAYOUTS[kind], value, [], visit);
+  const mapped = walk(FILE_SCHEMAS[kind], value, [], visit);
   return isJsonObject(mapped) ? mapped : value;
 }
 
-function walk(schema: Schema | undefined, value: unknown, path: string[], visit: Visit): unknown {
-  const type = schema && unwrapped(schema);
-  if (type instanceof z.ZodArray && Array.isArray(value)) {
-    return value.map((item, index) => walk(type.element, item, [...path, String(index)], visit));
-  }
-  if (!isJsonObject(value) || !(type instanceof z.ZodObject || type instanceof z.ZodRecord)) return value;
-  const schemaAt = (key: string): Schema | undefined =>
-    type instanceof z.ZodObject ? fieldOf(type, key) : type.valueType;
-  const fields = Object.fromEntries(
-    Object.entries(value).map(([key, child]) => [key, walk(schemaAt(key), child, [...path, key], visit)]),
-  );
-  return type instanceof z.ZodObject ? visit(type, fields, path) : fields;
+function walk(schema: Schema, value: unknown, path: readonly string[], visit: Visit): unknown {
+  const layout = layoutOf(schema);
+  const inner = (type: Schema | undefined, child: unknown, key: string | number): unknown =>
+    type && typeof child === 'object' ? walk(type, child, [...path, String(key)], visit) : child;
+  if (layout.type === 'array')
+    return Array.isArray(value) ? value.map((item, at) => inner(layout.item, item, at)) : value;
+  if (layout.type === 'other' || !isJsonObject(value)) return value;
+  const fields = { ...value };
+  for (const key of Object.keys(fields))
+    fields[key] = inner(layout.type === 'object' ? layout.fields.get(key) : layout.item, fields[key], key);
+  return layout.type === 'object' ? visit(layout, fields, path) : fields;
 }
 
-function unwrapped(schema: Schema): Schema {
-  if (schema instanceof z.ZodPipe) return unwrapped(schema.out);
-  const isWrapper = schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodLazy;
-  return isWrapper ? unwrapped(schema.unwrap()) : schema;
+/** Inspecting a schema is slow, and an export does it for every field of every resource. */
+const layouts = new WeakMap<Schema, Layout>();
+
+function layoutOf(schema: Schema): Layout {
+  let layout = layouts.get(schema);
+  if (!layout) {
+    layout = inspect(schema);
+    layouts.set(schema, layout);
+  }
+  return layout;
+}
+
+function inspect(schema: Schema): Layout {
+  if (schema instanceof z.ZodPipe) return inspect(schema.out);
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodLazy)
+    return inspect(schema.unwrap());
+  if (schema instanceof z.ZodArray) return { type: 'array', item: schema.element };
+  if (schema instanceof z.ZodRecord && !(schema.valueType instanceof z.ZodUnknown))
+    return { type: 'record', item: schema.valueType };
+  if (!(schema instanceof z.ZodObject)) return { type: 'other' };
+  const fields = new Map<string, Schema>(Object.entries(schema.shape));
+  const defaults = new Map<string, unknown>();
+  for (const [key, field] of fields) if (field instanceof z.ZodDefault) defaults.set(key, field.def.defaultValue);
+  return { type: 'object', fields, defaults, keepsUnknownKeys: schema.def.catchall instanceof z.ZodUnknown };
 }

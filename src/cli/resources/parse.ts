@@ -6,13 +6,14 @@ import { checkStorable, isJsonObject, type JsonObject } from '../../common/json.
 import { hasSlots, parseExpression, parseZone } from '../../cron/index.js';
 import { taskDef, workflowDef } from '../../wire/definitions.js';
 import { name, parseInput } from '../../wire/fields.js';
+import { RULES_NAME } from '../../wire/ownership.js';
 import { scheduleInput, tags } from '../../wire/schedule.js';
 import { calendarInput } from '../../wire/schedule-policy.js';
 import { taskDefProblems } from '../../wire/task-def-rules.js';
-import type { Entry } from './documents.js';
+import type { FileEntry } from './documents.js';
 import type { Findings } from './findings.js';
 import {
-  HOW_KINDS_ARE_TOLD,
+  HOW_TO_RECOGNIZE,
   type Kind,
   kindOf,
   labelOf,
@@ -20,6 +21,7 @@ import {
   type Resource,
   type TaggedSchedule,
 } from './kinds.js';
+import { rulesFile } from './layout.js';
 import { unknownKeys } from './unknown-keys.js';
 
 export interface ParseOptions {
@@ -27,13 +29,14 @@ export interface ParseOptions {
   allowUnknownKeys: boolean;
 }
 
+const optionalTags = tags.optional();
 const named = z.object({ name: name.refine((text) => !/^\.\.?$/.test(text), 'is reserved: no URL could reach it') });
 
-export function parseResources(entries: readonly Entry[], options: ParseOptions, findings: Findings): Resource[] {
+export function parseResources(entries: readonly FileEntry[], options: ParseOptions, findings: Findings): Resource[] {
   const byLabel = new Map<string, Resource>();
   for (const entry of entries) {
     try {
-      const parsed = parseEntry(entry.value, options);
+      const parsed = parseEntry(entry, options, findings);
       const label = labelOf(parsed.kind, parsed.value);
       const first = byLabel.get(label)?.entry;
       if (first) throw InvalidInput.at('name', `${label} is also declared at ${first.placeOf('name')}`);
@@ -55,11 +58,14 @@ function refuse(problems: readonly FieldProblem[]): void {
   if (problems.length > 0) throw new InvalidInput(problems);
 }
 
-function parseEntry(value: unknown, { now, allowUnknownKeys }: ParseOptions): Parsed {
+function parseEntry(entry: FileEntry, { now, allowUnknownKeys }: ParseOptions, findings: Findings): Parsed {
+  const { value } = entry;
   const kind = isJsonObject(value) && kindOf(value);
-  if (!kind) throw InvalidInput.at('', `cannot tell what this is: ${HOW_KINDS_ARE_TOLD}`);
+  if (!kind) throw InvalidInput.at('', `cannot tell what this is: ${HOW_TO_RECOGNIZE}`);
   checkStorable(value);
-  refuse(unknownKeys(kind, value, allowUnknownKeys));
+  const { errors, warnings } = unknownKeys(kind, value, allowUnknownKeys);
+  refuse(errors);
+  for (const warning of warnings) findings.warn(entry, warning);
   const parsed = parseAs(kind, value);
   if (parsed.kind === 'task') refuse(taskDefProblems(parsed.value));
   if (parsed.kind === 'schedule') refuse(cronsThatNeverFire(parsed.value, now));
@@ -74,12 +80,14 @@ function parseAs(kind: Kind, value: JsonObject): Parsed {
       return { kind, value: parseInput(workflowDef, value) };
     case 'calendar':
       return { kind, value: { ...parseInput(calendarInput, value), ...parseInput(named, value) } };
+    case 'rules':
+      return { kind, value: { name: RULES_NAME, ...parseInput(rulesFile, value) } };
     case 'schedule':
       return {
         kind,
         value: {
           ...parseInput(scheduleInput, value),
-          tags: parseInput(tags.optional(), value.tags ?? undefined, 'tags'),
+          tags: parseInput(optionalTags, value.tags ?? undefined, 'tags'),
         },
       };
   }

@@ -1,110 +1,110 @@
-/** Decides what `apply` changes, by comparing each resource with what the server holds. */
+/** Decides what `apply` changes, by comparing each resource with what the server has stored. */
 
-import { isDeepStrictEqual } from 'node:util';
-import { type JsonObject, parseJson, stringifyJson } from '../../common/json.js';
-import type { Tag } from '../../wire/schedule.js';
+import { isSameJson } from '../../common/changes.js';
+import type { JsonObject } from '../../common/json.js';
 import { dependencyDepths } from './dependencies.js';
-import { essenceOf } from './essence.js';
 import type { Findings } from './findings.js';
-import type { HeldSchedule, Installation } from './installation.js';
-import { KINDS, labelOf, ofKind, type Resource, type ResourceOf } from './kinds.js';
+import { KINDS, labelOf, ofKind, type Resource } from './kinds.js';
+import { normalize } from './normalize.js';
+import { planSchedule } from './plan-schedule.js';
+import type { ServerState, StoredResource, StoredSchedule } from './server-state.js';
+
+export interface PlanOptions {
+  now: number;
+  /** Makes the files the whole truth for what they contain. */
+  owner: string | undefined;
+  force: boolean;
+}
 
 export interface Change {
   resource: Resource;
-  action: 'create' | 'update' | 'unchanged';
+  action: 'create' | 'update';
   /** Changes of one stage need none of each other, and follow those of every lower stage. */
   stage: number;
-  /** Essences, for comparing and showing. */
+  /** Normalized, for showing. */
   before: JsonObject | undefined;
   after: JsonObject;
-  /** What to send. */
-  body: JsonObject;
+  /** What to send. Undefined when only the owner changes, and the owner is not stored with the resource. */
+  body: JsonObject | undefined;
   /** For a schedule that exists. */
-  held?: HeldSchedule;
+  stored?: StoredSchedule;
 }
 
-type Comparison = Pick<Change, 'action' | 'before' | 'after'>;
+export interface Plan {
+  /** In the order of their stages. */
+  changes: Change[];
+  unchanged: Resource[];
+}
 
-/** In the order of their stages. */
 export function planChanges(
   resources: readonly Resource[],
-  server: Installation,
-  now: number,
+  server: ServerState,
+  options: PlanOptions,
   findings: Findings,
-): Change[] {
-  const heldByLabel = new Map(
-    KINDS.flatMap((kind) => server[kind].map((held) => [labelOf(kind, held), held] as const)),
-  );
-  const heldSchedules = new Map(server.schedule.map((held) => [held.name, held]));
+): Plan {
+  const others = KINDS.filter((kind) => kind !== 'schedule');
+  const byLabel = new Map(others.flatMap((kind) => server[kind].map((each) => [labelOf(kind, each), each] as const)));
+  const schedules = new Map(server.schedule.map((stored) => [stored.name, stored]));
   const depths = dependencyDepths(ofKind(resources, 'schedule'), server, findings);
 
-  const changes = resources.map((resource): Change => {
-    const stage = KINDS.indexOf(resource.kind);
-    if (resource.kind !== 'schedule') {
-      const held = heldByLabel.get(labelOf(resource.kind, resource.value));
-      return { resource, stage, body: resource.value, ...compare(resource, held, resource.value) };
-    }
-    const { name } = resource.value;
-    const held = heldSchedules.get(name);
-    if (held) noteWhatStays(resource, held, findings);
-    return { resource, held, stage: stage + (depths.get(name) ?? 0), ...planSchedule(resource, held, server, now) };
-  });
-  return changes.sort((a, b) => a.stage - b.stage);
+  const plan: Plan = { changes: [], unchanged: [] };
+  for (const resource of resources) {
+    const { kind, value } = resource;
+    const schedule = kind === 'schedule' ? schedules.get(value.name) : undefined;
+    const sides =
+      resource.kind === 'schedule'
+        ? planSchedule(resource, schedule, server, options, findings)
+        : { stored: byLabel.get(labelOf(kind, value)), wanted: value, body: value };
+    const change = compare(resource, sides, server, options, findings);
+    // The rules go last, after schedules of any depth.
+    const stage =
+      kind === 'rules' ? Infinity : KINDS.indexOf(kind) + (kind === 'schedule' ? (depths.get(value.name) ?? 0) : 0);
+    if (change) plan.changes.push({ ...change, resource, stage, stored: schedule });
+    else plan.unchanged.push(resource);
+  }
+  plan.changes.sort((a, b) => Number(a.stage > b.stage) - Number(a.stage < b.stage));
+  return plan;
 }
 
-function compare({ kind }: Resource, held: JsonObject | undefined, wanted: JsonObject): Comparison {
-  const [before, after] = [held && essenceOf(kind, held), essenceOf(kind, wanted)];
-  if (!before) return { action: 'create', before, after };
-  return { action: !held?.unreadable && isSame(before, after) ? 'unchanged' : 'update', before, after };
+export interface Sides {
+  stored: StoredResource | undefined;
+  wanted: JsonObject;
+  body: JsonObject;
 }
 
-/** As the server would see them: the order of keys, and the spelling of a number, do not count. */
-export const isSame = (one: unknown, other: unknown): boolean =>
-  isDeepStrictEqual(parseJson(stringifyJson(one)), parseJson(stringifyJson(other)));
+/** Undefined when nothing changes. */
+function compare(
+  { kind, value, entry }: Resource,
+  { stored, wanted, body }: Sides,
+  server: ServerState,
+  { owner, force }: PlanOptions,
+  findings: Findings,
+): Pick<Change, 'action' | 'before' | 'after' | 'body'> | undefined {
+  const [before, after] = [stored && normalize(kind, stored), normalize(kind, wanted)];
+  const differs = !before || stored?.unreadable !== undefined || !isSameJson(before, after);
+  const carriesOwner = kind === 'schedule' || kind === 'calendar';
+  const current = carriesOwner ? ownerIn(stored) : server.ownerOf(kind, value.name);
 
-/** A pause on the server always stays. So do a zone, a policy and tags that the file leaves out. */
-function planSchedule(
-  resource: ResourceOf<'schedule'>,
-  held: HeldSchedule | undefined,
-  { isDownbeat }: Installation,
-  now: number,
-): Comparison & Pick<Change, 'body'> {
-  const { paused, pausedReason, pausedUntil, tags, ...rest } = resource.value;
-  const zoneId = rest.zoneId || held?.zoneId;
-  const settings = {
-    ...rest,
-    zoneId,
-    cronSchedules: rest.cronSchedules.map((cron) => ({ ...cron, zoneId: cron.zoneId || zoneId })),
-    // Conductor takes a bound of 0 for the year 1970.
-    scheduleStartTime: rest.scheduleStartTime || undefined,
-    scheduleEndTime: rest.scheduleEndTime || undefined,
-  };
-  const pausesNow = paused && !held?.paused && (!pausedUntil || pausedUntil > now);
-  const newPause = pausesNow ? { paused, pausedReason, pausedUntil } : {};
-  const pause = held?.paused
-    ? { paused: true, pausedReason: held.pausedReason, pausedUntil: held.pausedUntil }
-    : newPause;
-  const wanted = { ...settings, ...pause, policy: rest.policy ?? held?.policy, tags: sorted(tags) };
+  const isForeign = current !== undefined && current !== owner;
+  // Several teams may declare the same definition, as long as they agree on it.
+  if (isForeign && !differs && (owner === undefined || kind === 'task' || kind === 'workflow') && !force)
+    return undefined;
+  if (isForeign && !force) {
+    const problem = `${labelOf(kind, value)}: managed by '${current}'`;
+    if (owner !== undefined) findings.conflict(entry, `${problem}; --force takes it over`);
+    else if (kind === 'rules') findings.conflict(entry, `${problem}; use --owner ${current}, or --force`);
+    else findings.warn(entry, { path: '', message: `${problem}, whose next apply will undo this change` });
+  }
+
+  const action = before ? 'update' : 'create';
+  if (owner === undefined || owner === current) return differs ? { action, before, after, body } : undefined;
   return {
-    ...compare(resource, held && { ...held, tags: sorted(held.tags) }, wanted),
-    // Left out, a pause stays in Downbeat even if it was made a moment ago. Conductor would lift it.
-    body: { ...settings, ...(isDownbeat ? newPause : pause) },
+    action,
+    before: before && { ...before, managedBy: current },
+    after: { ...after, managedBy: owner },
+    body: differs || carriesOwner ? body : undefined,
   };
 }
 
-export const tagText = ({ key, value }: Tag): string => stringifyJson([key, value]);
-
-function sorted(tags: readonly Tag[] = []): Tag[] {
-  const distinct = new Map(tags.map((tag) => [tagText(tag), tag]));
-  return [...distinct].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, tag]) => tag);
-}
-
-function noteWhatStays({ value, entry }: ResourceOf<'schedule'>, held: HeldSchedule, findings: Findings): void {
-  const note = (message: string): void => findings.warn(entry, { path: '', message: `${value.name} ${message}` });
-  if (held.paused && !value.paused) {
-    note(`stays paused${held.pausedReason ? ` (${held.pausedReason})` : ''}; downbeat schedule resume ends the pause`);
-  }
-  if (!value.policy && Object.keys(held.policy ?? {}).length > 0) {
-    note('keeps its policy, which the file leaves out; "policy: {}" clears it');
-  }
-}
+const ownerIn = (stored: StoredResource | undefined): string | undefined =>
+  typeof stored?.managedBy === 'string' ? stored.managedBy : undefined;

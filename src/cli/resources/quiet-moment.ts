@@ -5,14 +5,14 @@
 
 import { SECOND } from '../../common/clock.js';
 import { cronsOf, hasSlotBetween } from './crons.js';
-import type { HeldSchedule } from './installation.js';
+import type { StoredSchedule } from './server-state.js';
 
 const MARGIN_BEFORE_SLOT = 1.5 * SECOND;
 const MARGINS_AFTER_SLOT = [30, 12, 6, 3].map((seconds) => seconds * SECOND);
 const STEP = SECOND / 4;
 
 /** How long to wait, for the widest margin that the crons leave room for. No time at all if they leave none. */
-export function untilQuietMoment(schedule: HeldSchedule, now: number): number {
+export function untilQuietMoment(schedule: StoredSchedule, now: number): number {
   const crons = schedule.paused ? [] : cronsOf(schedule);
   for (const margin of MARGINS_AFTER_SLOT) {
     for (let wait = 0; wait <= margin + 2 * MARGIN_BEFORE_SLOT; wait += STEP) {

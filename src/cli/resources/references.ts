@@ -4,12 +4,15 @@ import { suggestion } from '../../common/suggest.js';
 import { NOT_ON_CONDUCTOR } from '../client/server-kind.js';
 import { cronsOf } from './crons.js';
 import type { Findings } from './findings.js';
-import type { Held, Installation } from './installation.js';
 import { type Kind, labelOf, ofKind, type Resource } from './kinds.js';
+import type { ServerState, StoredResource } from './server-state.js';
 import { problemOnConductor } from './to-conductor.js';
 
-export function checkReferences(resources: readonly Resource[], server: Installation, findings: Findings): void {
-  const everything = (kind: Kind): Held[] => [...server[kind], ...ofKind(resources, kind).map(({ value }) => value)];
+export function checkReferences(resources: readonly Resource[], server: ServerState, findings: Findings): void {
+  const everything = (kind: Kind): StoredResource[] => [
+    ...server[kind],
+    ...ofKind(resources, kind).map(({ value }) => value),
+  ];
   const namesOf = (kind: Kind): Set<string> => new Set(everything(kind).map(({ name }) => name));
   const names = { calendar: namesOf('calendar'), schedule: namesOf('schedule') };
   const workflows = new Set(
@@ -41,7 +44,8 @@ export function checkReferences(resources: readonly Resource[], server: Installa
 
 /** Conductor would answer 200 and drop what it does not know. */
 export function checkFitForConductor(resources: readonly Resource[], findings: Findings, now: number): void {
-  for (const { entry } of ofKind(resources, 'calendar')) findings.error(entry, { path: '', message: NOT_ON_CONDUCTOR });
+  for (const { entry } of [...ofKind(resources, 'calendar'), ...ofKind(resources, 'rules')])
+    findings.error(entry, { path: '', message: NOT_ON_CONDUCTOR });
   for (const { value, entry } of ofKind(resources, 'schedule')) {
     for (const [index, cron] of cronsOf(value).entries()) {
       const message = problemOnConductor({ ...cron, zoneId: cron.zoneId || value.zoneId }, now);

@@ -3,7 +3,7 @@
 import { parseZone, toSixFields } from '../../cron/index.js';
 import { unlessUnreadable } from '../terminal/wording.js';
 import { cronsOf } from './crons.js';
-import type { HeldSchedule } from './installation.js';
+import type { StoredSchedule } from './server-state.js';
 
 type ZonedCron = ReturnType<typeof cronsOf>[number];
 
@@ -18,20 +18,20 @@ export function problemOnConductor(cron: ZonedCron, now: number): string | undef
   return `Conductor reads only six-field crons; ${advice}`;
 }
 
-export type Converted = { schedule: HeldSchedule; dropped: string[] } | { problem: string };
+export type Converted = { schedule: StoredSchedule; dropped: string[] } | { problem: string };
 
-export function toConductor(held: HeldSchedule, now: number): Converted {
+export function toConductor(stored: StoredSchedule, now: number): Converted {
   const crons: ZonedCron[] = [];
-  for (const cron of cronsOf(held)) {
+  for (const cron of cronsOf(stored)) {
     const cronExpression = sixFieldsOf(cron, now);
     if (cronExpression === undefined) return { problem: `'${cron.cronExpression}' has no exact six-field form` };
     crons.push({ ...cron, cronExpression });
   }
-  const { policy, tags, pausedUntil, ...kept } = held;
+  const { policy, tags, pausedUntil, ...kept } = stored;
   const dropped = [policy && 'policy', Array.isArray(tags) && tags.length > 0 && 'tags', pausedUntil && 'pausedUntil'];
-  const cronSchedules = held.cronSchedules.length > 0 ? crons : [];
+  const cronSchedules = stored.cronSchedules.length > 0 ? crons : [];
   return {
-    schedule: { ...kept, cronExpression: held.cronExpression && crons[0]?.cronExpression, cronSchedules },
+    schedule: { ...kept, cronExpression: stored.cronExpression && crons[0]?.cronExpression, cronSchedules },
     dropped: dropped.filter((field) => typeof field === 'string'),
   };
 }

@@ -4,6 +4,7 @@ import { structuredPatch } from 'diff';
 import { Document, Scalar, visit } from 'yaml';
 import { indentJson, type JsonObject } from '../../common/json.js';
 import { printable, UNPRINTABLE } from '../terminal/printable.js';
+import type { Colour, Terminal } from '../terminal/terminal.js';
 
 /** Quotes what a YAML 1.1 reader would take for a date or a boolean, too. */
 export function yamlLines(value: JsonObject): string[] {
@@ -23,9 +24,14 @@ export const jsonLines = (value: unknown): string[] => linesOf(indentJson(value,
 
 const linesOf = (text: string): string[] => text.split('\n').map(printable);
 
-/** The changed lines of the two as YAML, marked `-` and `+`, with a little context. */
-export function diffLines(before: JsonObject | undefined, after: JsonObject): string[] {
+const DIFF_COLOURS: Record<string, Colour> = { '+': 'green', '-': 'red' };
+
+/** Prints the changed lines of the two as YAML, marked `-` and `+`, with a little context. */
+export function showDiff(terminal: Terminal, heading: string, before?: JsonObject, after?: JsonObject): void {
   const text = (value?: JsonObject): string => (value ? `${yamlLines(value).join('\n')}\n` : '');
   const { hunks } = structuredPatch('', '', text(before), text(after), '', '', { context: 2 });
-  return hunks.flatMap(({ lines }, index) => (index === 0 ? lines : [' ...', ...lines]));
+  terminal.line(heading, 'bold');
+  for (const line of hunks.flatMap(({ lines }, index) => (index === 0 ? lines : [' ...', ...lines])))
+    terminal.line(`${line.charAt(0)} ${line.slice(1)}`, DIFF_COLOURS[line.charAt(0)]);
+  terminal.line();
 }

@@ -3,6 +3,7 @@
 import { SingleBar } from 'cli-progress';
 import picocolors from 'picocolors';
 import stringWidth from 'string-width';
+import { batchesOf } from '../../common/batches.js';
 import { stringifyJson } from '../../common/json.js';
 import type { Host, Output } from './host.js';
 import { printable } from './printable.js';
@@ -27,6 +28,11 @@ export class Terminal {
 
   line(text = '', colour?: Colour): void {
     this.write(this.host.stdout, text, colour);
+  }
+
+  /** For long output: one write for many lines. */
+  lines(lines: Iterable<string>): void {
+    for (const some of batchesOf(lines, { rows: 1000 })) this.host.stdout.write(`${some.map(printable).join('\n')}\n`);
   }
 
   note(text: string, colour?: Colour): void {

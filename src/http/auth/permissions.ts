@@ -56,7 +56,7 @@ const OPERATIONS: Record<Exclude<Access, 'open'>, string> = {
     startPass saveRetentionRules releaseHold releaseLegalHold eraseWorkflows
     removeWorkflow removeWorkflows terminateAndRemoveWorkflow terminateAndRemoveWorkflows
 
-    claimResources`,
+    claimResources rollBackSchedule setJitter`,
 };
 
 const ACCESS_BY_OPERATION = new Map(

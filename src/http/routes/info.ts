@@ -10,6 +10,7 @@ const serverInfo = z
     engine: z.enum(['built-in', 'attached']),
     authentication: z.boolean(),
     identity: identity.optional().describe('The caller, if the request has valid credentials'),
+    defaultZone: z.string().describe('The `zoneId` of a schedule that gives none'),
     zoneData: z.string().describe("The version of this node's time zone data, such as 2026f"),
   })
   .meta({ id: 'ServerInfo' });

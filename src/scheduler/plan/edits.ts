@@ -21,6 +21,8 @@ import { skipWaiting } from './waiting.js';
 export interface Pause {
   reason?: string;
   until?: number;
+  /** Also clears those that are not given. */
+  replace?: boolean;
 }
 
 /** `waiting` is given when the schedule replaces an unreadable row, whose waiting slots and backfills it takes over. */
@@ -118,11 +120,8 @@ function setPause(draft: Draft, pause: Pause | undefined): void {
   const { entry, now } = draft;
   const { paused, pausedReason, pausedUntil } = draft.schedule;
   if (pause) {
-    draft.redefine({
-      paused: true,
-      pausedReason: pause.reason ?? pausedReason,
-      pausedUntil: pause.until ?? pausedUntil,
-    });
+    const kept = pause.replace ? {} : { reason: pausedReason, until: pausedUntil };
+    draft.redefine({ paused: true, pausedReason: pause.reason ?? kept.reason, pausedUntil: pause.until ?? kept.until });
     if (!paused) {
       closeBacklog(draft, 'paused', !draft.context.firingPaused);
       draft.rest();

@@ -2,22 +2,40 @@
 
 import { randomUUID } from 'node:crypto';
 import { Conflict, Refusal } from '../../common/errors.js';
-import type { ScheduleInput } from '../../wire/schedule.js';
+import { checkRevision, ownerAfter, revisionOf, type Writer } from '../../common/revisions.js';
 import type { Rows, ScheduleTransaction } from '../due-queue.js';
 import { groupByKey, keyOf, type StoredSchedule, type WorkflowSchedule } from '../model.js';
-import { type Pause, planCreate, planDelete, planPause, planReplace } from '../plan/edits.js';
+import { planCreate, planDelete, planPause, planReplace } from '../plan/edits.js';
 import type { Plan, PlanContext } from '../plan/plan.js';
+import { recordScheduleChanges, type ScheduleChange } from '../schedule-changes.js';
 import { entryIn, listed } from './context.js';
+import {
+  keepPause,
+  type PauseRequest,
+  pauseOfSave,
+  type ResumeRequest,
+  refuseIfPaused,
+  type Save,
+} from './edit-requests.js';
 import { refuseBadReferences } from './references.js';
 import { timingOf } from './timing.js';
 
 /** The schedules that were refused, by name. */
 export type Refusals = Map<string, Refusal>;
 
+export function throwFirst(refusals: Refusals): void {
+  for (const refusal of refusals.values()) throw refusal;
+}
+
+type Details = Pick<ScheduleChange, 'retag' | 'action'>;
+
+function withPausedByOwner(plan: Plan, pausedByOwner: boolean | undefined): Plan {
+  return { ...plan, after: { ...plan.after, schedule: { ...plan.after.schedule, pausedByOwner } } };
+}
+
 export class EditBatch {
   readonly refusals: Refusals = new Map();
-  /** With their cursors as `nextRunTime`. */
-  readonly saved: WorkflowSchedule[] = [];
+  private readonly changes: ScheduleChange[] = [];
   private readonly entries: Map<string, StoredSchedule>;
   readonly plans: Plan[] = [];
 
@@ -26,23 +44,34 @@ export class EditBatch {
     private readonly context: PlanContext,
     private readonly rows: Rows,
     private readonly orgId: string,
+    private readonly defaultZone: string,
   ) {
     this.entries = new Map(rows.entries.map((entry) => [entry.scheduleName, entry]));
   }
 
-  async save(inputs: readonly ScheduleInput[], actor: string, defaultZone: string): Promise<void> {
-    const drafts = new Map<ScheduleInput, WorkflowSchedule>();
-    for (const input of inputs)
-      this.attempt(input.name, () => drafts.set(input, this.draft(input, actor, defaultZone)));
+  /** Call it last. */
+  recordChanges(): Promise<void> {
+    return recordScheduleChanges(this.tx.changes, this.context.now, this.changes);
+  }
+
+  /** With their cursors as `nextRunTime`. */
+  saved(): WorkflowSchedule[] {
+    return this.plans.map(({ after }) => ({ ...after.schedule, nextRunTime: after.cursor }));
+  }
+
+  async save(saves: readonly Save[]): Promise<void> {
+    const drafts = new Map<Save, WorkflowSchedule>();
+    for (const save of saves) this.attempt(save.input.name, save.writer, () => drafts.set(save, this.draft(save)));
     for (const [name, refusal] of await refuseBadReferences(this.tx, this.orgId, [...drafts.values()])) {
       this.refusals.set(name, refusal);
     }
-    for (const [input, draft] of drafts) if (!this.refusals.has(input.name)) await this.saveOne(input, draft);
+    for (const [save, draft] of drafts) if (!this.refusals.has(draft.name)) await this.saveOne(save, draft);
   }
 
   /** A schedule may go together with all that depend on it. */
-  async delete(names: readonly string[]): Promise<void> {
-    const going = new Set(names);
+  async delete(names: readonly string[], writer: Writer): Promise<void> {
+    const going = new Set<string>();
+    for (const name of names) this.attempt(name, writer, () => going.add(name));
     const dependents = new Map<string, string[]>();
     for (const name of going) dependents.set(name, await this.tx.referrers(this.orgId, 'schedule', name));
     for (let before = 0; before !== going.size; ) {
@@ -60,23 +89,73 @@ export class EditBatch {
 
     const entries = this.rows.entries.filter(({ scheduleName }) => going.has(scheduleName));
     const open = groupByKey(await this.tx.openRows(entries.filter(({ counters }) => counters.waiting)));
-    for (const entry of entries) this.plans.push(planDelete(entry, this.context, open.get(keyOf(entry)) ?? []));
+    for (const entry of entries) this.add(planDelete(entry, this.context, open.get(keyOf(entry)) ?? []), writer);
     for (const row of this.rows.unreadable) {
-      if (going.has(row.scheduleName)) await this.tx.deleteUnreadable(row, this.context.now);
+      if (!going.has(row.scheduleName)) continue;
+      await this.tx.deleteUnreadable(row, this.context.now);
+      this.changes.push({
+        orgId: this.orgId,
+        name: row.scheduleName,
+        caller: writer,
+        before: this.before(row.scheduleName),
+        after: undefined,
+      });
     }
   }
 
-  /** No `pause` resumes. */
-  setPause(names: readonly string[], pause: Pause | undefined, actor: string): void {
-    for (const name of new Set(names)) {
-      this.attempt(name, () =>
-        this.plans.push(planPause(this.entries.get(name) ?? entryIn(this.rows, name), this.context, pause, actor)),
-      );
-    }
+  pause(name: string, { keepOthers, ...pause }: PauseRequest, writer: Writer): void {
+    this.change(name, writer, (entry) => {
+      if (keepOthers) refuseIfPaused(entry.schedule, this.context.now);
+      // From now on the pause is the operator's, and outlasts the files.
+      return withPausedByOwner(planPause(entry, this.context, pause, writer.actor), undefined);
+    });
   }
 
-  private attempt(name: string, work: () => unknown): void {
+  resume(name: string, { keepOthers, reason }: ResumeRequest, writer: Writer): void {
+    this.change(name, writer, (entry) => {
+      const { pausedReason, pausedByOwner } = entry.schedule;
+      if (keepOthers && (pausedByOwner || pausedReason !== reason)) refuseIfPaused(entry.schedule, this.context.now);
+      return planPause(entry, this.context, undefined, writer.actor);
+    });
+  }
+
+  setJitter(name: string, jitterMaxMs: number, writer: Writer): void {
+    this.change(name, writer, (entry) =>
+      this.amend(entry, writer, { policy: { ...entry.schedule.policy, jitterMaxMs } }),
+    );
+  }
+
+  retag(name: string, writer: Writer, retag: ScheduleChange['retag']): void {
+    this.change(name, writer, (entry) => this.amend(entry, writer, {}), { retag });
+  }
+
+  private amend(entry: StoredSchedule, { actor }: Writer, fields: Partial<WorkflowSchedule>): Plan {
+    const updatedBy = actor || entry.schedule.updatedBy;
+    return planReplace(entry, this.context, { ...entry.schedule, ...fields, updatedBy }, keepPause);
+  }
+
+  private change(name: string, writer: Writer, plan: (entry: StoredSchedule) => Plan, details?: Details): void {
+    this.attempt(name, writer, () =>
+      this.add(plan(this.entries.get(name) ?? entryIn(this.rows, name)), writer, details),
+    );
+  }
+
+  private add(plan: Plan, caller: Writer, details?: Details): void {
+    const name = plan.after.scheduleName;
+    const after = plan.deleted ? undefined : plan.after;
+    this.plans.push(plan);
+    this.changes.push({ orgId: this.orgId, name, caller, before: this.before(name), after, ...details });
+  }
+
+  private before(name: string): ScheduleChange['before'] {
+    const damaged = this.rows.unreadable.find(({ scheduleName }) => scheduleName === name);
+    return damaged ? { unreadable: damaged.problem } : this.entries.get(name)?.schedule;
+  }
+
+  /** Checks the writer's conditions first. A refusal affects this schedule alone. */
+  private attempt(name: string, writer: Writer, work: () => unknown): void {
     try {
+      checkRevision(`Schedule '${name}'`, revisionOf(this.before(name)), writer);
       work();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -84,18 +163,23 @@ export class EditBatch {
     }
   }
 
-  private draft(input: ScheduleInput, actor: string, defaultZone: string): WorkflowSchedule {
+  private draft({ input, writer, restores }: Save): WorkflowSchedule {
     const { now } = this.context;
+    const { actor } = writer;
+    const old = this.entries.get(input.name)?.schedule;
+    const { managedBy } = old ?? restores ?? {};
     // Typed clients drop the policy, so only an explicit one replaces what is stored.
-    const policy = input.policy ?? this.entries.get(input.name)?.schedule.policy;
+    const policy = input.policy ?? old?.policy;
     return {
       orgId: this.orgId,
       name: input.name,
-      ...timingOf({ ...input, policy }, defaultZone, now),
+      ...timingOf({ ...input, policy }, this.defaultZone, now),
       startWorkflowRequest: input.startWorkflowRequest,
       description: input.description,
       runCatchupScheduleInstances: input.runCatchupScheduleInstances,
       paused: false,
+      managedBy: ownerAfter(`Schedule '${input.name}'`, managedBy, writer),
+      revision: old?.revision,
       createTime: now,
       updatedTime: now,
       createdBy: actor || (input.createdBy ?? ''),
@@ -103,15 +187,17 @@ export class EditBatch {
     };
   }
 
-  private async saveOne(input: ScheduleInput, draft: WorkflowSchedule): Promise<void> {
+  private async saveOne(save: Save, draft: WorkflowSchedule): Promise<void> {
+    const { writer, tags, restores } = save;
     const old = this.entries.get(draft.name);
-    const given = { reason: input.pausedReason || undefined, until: input.pausedUntil || undefined };
-    const pause = (isPaused: boolean): Pause | undefined => ((input.paused ?? isPaused) ? given : undefined);
+    const { pause, pausedByOwner } = pauseOfSave(save, old?.schedule, this.context.now);
     const plan = old
       ? planReplace(old, this.context, draft, pause)
       : planCreate(draft, this.context, { ...(await this.inheritance(draft.name)), pause: pause(false) });
-    this.plans.push(plan);
-    this.saved.push({ ...plan.after.schedule, nextRunTime: plan.after.cursor });
+    this.add(withPausedByOwner(plan, pausedByOwner), writer, {
+      retag: tags && (() => tags),
+      action: restores && 'rollback',
+    });
   }
 
   /** A schedule that replaces an unreadable row takes over its history, waiting slots and backfills. */

@@ -26,7 +26,7 @@ export async function overviewOf(
   const orgId = context.org.getOrgId();
   const { totalHits, results: names } = await context.catalog.search(orgId, search, signal);
   const [tags, outcomes] = await Promise.all([context.catalog.tagsOf(orgId, names), latest(names, OUTCOMES_SHOWN)]);
-  const results = mapBatches(new ScheduleLists(context).read(orgId, names, detail), (schedules) =>
+  const results = mapBatches(new ScheduleLists(context).read(orgId, names, { detail }), (schedules) =>
     schedules.map((schedule) => ({
       schedule,
       cronInWords: schedule.unreadable === undefined ? describeTiming(schedule) : '',

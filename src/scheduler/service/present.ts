@@ -1,4 +1,4 @@
-/** Schedules as users see them: no org, and a `nextRunTime` at which something will really start. */
+/** Schedules as users see them: no org or revision, and a `nextRunTime` at which something will really start. */
 
 import type { Schedule } from '../../wire/schedule.js';
 import type { WorkflowSchedule } from '../model.js';
@@ -10,7 +10,7 @@ import type { Context } from './context.js';
 export async function present({ catalog }: Context, schedules: readonly WorkflowSchedule[]): Promise<Schedule[]> {
   const calendars = await calendarsFor(catalog, schedules);
   return schedules.map((stored) => {
-    const { orgId, ...schedule } = stored;
+    const { orgId, revision: _, ...schedule } = stored;
     if (!schedule.paused && !schedule.policy?.excludeCalendars?.length) return schedule;
     const [nextRunTime] = upcomingSlots(
       { orgId, schedule: stored, cursor: stored.nextRunTime, counters: {} },

@@ -1,6 +1,7 @@
 /** Lists of schedules, read in small batches however many there are and however large their inputs. */
 
 import { type Batches, batchesToRead, mapBatches, type StreamedPage } from '../../common/lists.js';
+import { revisionOf } from '../../common/revisions.js';
 import type { Schedule, Tag } from '../../wire/schedule.js';
 import type { Detail, ScheduleFilter, ScheduleSearch } from '../catalog.js';
 import type { Context } from './context.js';
@@ -8,39 +9,57 @@ import { present } from './present.js';
 
 const NAMES_AT_ONCE = 5000;
 
+export interface ListOptions {
+  detail?: Detail;
+  withTags?: boolean;
+  withRevision?: boolean;
+}
+
+export type ListedSchedule = Schedule & { tags?: Tag[] };
+
 export class ScheduleLists {
   constructor(private readonly context: Context) {}
 
   /** In order of name. A schedule that exists throughout is listed exactly once, whatever happens to the others. */
-  all(filter: ScheduleFilter, detail: Detail = 'whole'): Batches<Schedule> {
-    return this.walk(this.context.org.getOrgId(), filter, detail);
+  all(filter: ScheduleFilter, options: ListOptions = {}): Batches<ListedSchedule> {
+    return this.walk(this.context.org.getOrgId(), filter, options);
   }
 
-  async page(search: ScheduleSearch, detail: Detail = 'whole', signal?: AbortSignal): Promise<StreamedPage<Schedule>> {
+  async page(
+    search: ScheduleSearch,
+    options: ListOptions = {},
+    signal?: AbortSignal,
+  ): Promise<StreamedPage<ListedSchedule>> {
     const orgId = this.context.org.getOrgId();
     const { totalHits, results: names } = await this.context.catalog.search(orgId, search, signal);
-    return { totalHits, results: this.read(orgId, names, detail) };
+    return { totalHits, results: this.read(orgId, names, options) };
   }
 
-  withTags(schedules: Batches<Schedule>): Batches<Schedule & { tags: Tag[] }> {
-    const orgId = this.context.org.getOrgId();
-    return mapBatches(schedules, async (batch) => {
-      const names = batch.map(({ name }) => name);
-      const tags = await this.context.catalog.tagsOf(orgId, names);
-      return batch.map((schedule) => ({ ...schedule, tags: tags.get(schedule.name) ?? [] }));
+  read(
+    orgId: string,
+    names: readonly string[],
+    { detail = 'whole', withTags, withRevision }: ListOptions,
+  ): Batches<ListedSchedule> {
+    const { catalog } = this.context;
+    const batches = batchesToRead(names, String, (some) => catalog.sizes(orgId, some, detail));
+    return mapBatches(batches, async (batch) => {
+      const stored = await catalog.schedules(orgId, batch, detail);
+      // Read second, so that they are at least as new as the revision.
+      const tags = withTags ? await catalog.tagsOf(orgId, batch) : undefined;
+      const shown = await present(this.context, stored);
+      if (!tags && !withRevision) return shown;
+      return shown.map((schedule, index) => ({
+        ...schedule,
+        revision: withRevision ? revisionOf(stored[index]) : undefined,
+        tags: tags?.get(schedule.name),
+      }));
     });
   }
 
-  read(orgId: string, names: readonly string[], detail: Detail): Batches<Schedule> {
-    const { catalog } = this.context;
-    const batches = batchesToRead(names, String, (some) => catalog.sizes(orgId, some, detail));
-    return mapBatches(batches, async (batch) => present(this.context, await catalog.schedules(orgId, batch, detail)));
-  }
-
-  private async *walk(orgId: string, filter: ScheduleFilter, detail: Detail): Batches<Schedule> {
+  private async *walk(orgId: string, filter: ScheduleFilter, options: ListOptions): Batches<ListedSchedule> {
     for (let after: string | undefined = ''; after !== undefined; ) {
       const names: string[] = await this.context.catalog.namesAfter(orgId, filter, after, NAMES_AT_ONCE);
-      yield* this.read(orgId, names, detail);
+      yield* this.read(orgId, names, options);
       after = names[NAMES_AT_ONCE - 1];
     }
   }

@@ -1,14 +1,21 @@
-/** Tags of schedules. They are no part of the schedule, so a save leaves them alone. */
+/** Tags of schedules. A plain save leaves them alone. A change of tags makes a new revision of the schedule. */
 
+import { NOBODY } from '../../common/caller.js';
+import type { Writer } from '../../common/revisions.js';
 import type { Tag } from '../../wire/schedule.js';
-import { type Context, keyFor, noSuchSchedule } from './context.js';
+import { type Context, noSuchSchedule } from './context.js';
+import { throwFirst } from './edit-batch.js';
+import type { Editing } from './editing.js';
 
 const MOST_LISTED = 1000;
 
 const isSame = (a: Tag, b: Tag): boolean => a.key === b.key && a.value === b.value;
 
 export class TagService {
-  constructor(private readonly context: Context) {}
+  constructor(
+    private readonly context: Context,
+    private readonly editing: Editing,
+  ) {}
 
   async of(name: string): Promise<Tag[]> {
     const { catalog, org } = this.context;
@@ -20,17 +27,21 @@ export class TagService {
     return this.context.catalog.distinctTags(this.context.org.getOrgId(), MOST_LISTED);
   }
 
-  replace(name: string, tags: readonly Tag[]): Promise<void> {
-    return this.change(name, () =>
-      tags.filter((tag, index) => tags.findIndex((other) => isSame(tag, other)) === index),
-    );
+  replace(name: string, tags: readonly Tag[], writer: Writer = NOBODY): Promise<void> {
+    return this.change(name, writer, () => [...tags]);
   }
 
-  remove(name: string, tags: readonly Tag[]): Promise<void> {
-    return this.change(name, (present) => present.filter((tag) => !tags.some((other) => isSame(tag, other))));
+  remove(name: string, tags: readonly Tag[], writer: Writer = NOBODY): Promise<void> {
+    return this.change(name, writer, (present) => present.filter((tag) => !tags.some((other) => isSame(tag, other))));
   }
 
-  private async change(name: string, change: (tags: Tag[]) => Tag[]): Promise<void> {
-    if (!(await this.context.catalog.changeTags(keyFor(this.context, name), change))) throw noSuchSchedule(name);
+  private async change(name: string, writer: Writer, retag: (tags: Tag[]) => Tag[]): Promise<void> {
+    const { refusals } = await this.editing.edit({
+      orgId: this.context.org.getOrgId(),
+      names: [name],
+      changesReferences: false,
+      change: (batch) => batch.retag(name, writer, retag),
+    });
+    throwFirst(refusals);
   }
 }

@@ -8,6 +8,7 @@ import type { Page } from '../../wire/replies.js';
 import type { Tag } from '../../wire/schedule.js';
 import type { ScheduleState } from '../../wire/schedule-history.js';
 import type { Calendar } from '../../wire/schedule-policy.js';
+import { stateAtRevision } from '../change-log.js';
 import type { Database, Sql } from '../database.js';
 import type { Tables } from '../tables/index.js';
 import { readTags } from './change-records.js';
@@ -102,31 +103,8 @@ export class SqlCatalog implements Catalog {
     return readTags(this.reader, orgId, names);
   }
 
-  changeTags(key: ScheduleKey, change: (tags: Tag[]) => Tag[]): Promise<boolean> {
-    const { orgId, scheduleName } = key;
-    return this.database.transaction(async (tx) => {
-      const schedule = tx.query
-        .selectFrom('workflow_schedule')
-        .select('schedule_name')
-        .where(ofSchedules(tx, [key]));
-      if (!(await tx.locking(schedule, 'wait').executeTakeFirst())) return false;
-      const tags = change((await readTags(tx, orgId, [scheduleName])).get(scheduleName) ?? []);
-      await tx.query
-        .deleteFrom('schedule_tag')
-        .where(ofSchedules(tx, [key]))
-        .execute();
-      const rows = tags.map((tag, position) => ({
-        position,
-        tag_key: tag.key,
-        tag_value: tag.value,
-        tag_type: tag.type,
-      }));
-      await tx.insertMany(
-        'schedule_tag',
-        rows.map((row) => ({ org_id: orgId, schedule_name: scheduleName, ...row })),
-      );
-      return true;
-    });
+  scheduleAtRevision(orgId: string, name: string, revision: number): Promise<unknown> {
+    return stateAtRevision(this.reader, { orgId, kind: 'schedule', name }, revision);
   }
 
   distinctTags(orgId: string, limit: number): Promise<Tag[]> {

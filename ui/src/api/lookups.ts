@@ -22,7 +22,10 @@ export function fetchPreview(
 }
 
 export function useCalendars(): UseQueryResult<Calendar[]> {
-  return useQuery({ queryKey: ['calendars'], queryFn: () => answer(api.GET('/api/scheduler/calendars')) });
+  return useQuery({
+    queryKey: ['calendars'],
+    queryFn: () => answer(api.GET('/api/scheduler/calendars', { params: { query: { withRevision: true } } })),
+  });
 }
 
 export function useKnownTags(): Tag[] {

@@ -11,7 +11,7 @@ import { collect, withExamples } from '../../action.js';
 import { pathTo, understand } from '../../client/api.js';
 import { actOnServer, type Context } from '../../client/connect.js';
 import { SCHEDULES, schedulePath, WORKFLOW_DEFINITIONS } from '../../client/routes.js';
-import { isDownbeat, NOT_ON_CONDUCTOR } from '../../client/server-kind.js';
+import { NOT_ON_CONDUCTOR, serverInfo } from '../../client/server-kind.js';
 import { EXIT, Failure, unlessNotFound } from '../../failure.js';
 import { decodeText } from '../../resources/text.js';
 import type { Host } from '../../terminal/host.js';
@@ -67,12 +67,20 @@ async function create(context: Context, name: string, options: CreateOptions): P
   const { api } = context;
   const body = await scheduleFrom(name, options);
   const tagged = parseInput(tags, (options.tag ?? []).map(tagFrom), '--tag');
-  if ((body.policy || tagged.length > 0) && !(await isDownbeat(api))) throw new Failure(EXIT.invalid, NOT_ON_CONDUCTOR);
-  if (!options.replace && (await api.get(schedulePath(name)).catch(unlessNotFound))) {
-    throw new Failure(EXIT.conflict, `the schedule '${name}' exists already; --replace saves over it`);
-  }
-  const reply = await api.call('POST', SCHEDULES, { body });
-  if (tagged.length > 0) await api.call('PUT', `${schedulePath(name)}/tags`, { body: tagged });
+  const info = await serverInfo(api);
+  if ((body.policy || tagged.length > 0) && !info) throw new Failure(EXIT.invalid, NOT_ON_CONDUCTOR);
+  const exists = new Failure(EXIT.conflict, `the schedule '${name}' exists already; --replace saves over it`);
+  // Conductor and Downbeat 0.1 ignore If-None-Match and withTags.
+  const isConditional = info?.defaultZone !== undefined;
+  if (!options.replace && !isConditional && (await api.get(schedulePath(name)).catch(unlessNotFound))) throw exists;
+  const withTags =
+    isConditional && tagged.length > 0 ? { query: { withTags: true }, body: { ...body, tags: tagged } } : undefined;
+  const reply = await api
+    .call('POST', SCHEDULES, { body, ...withTags, createOnly: !options.replace })
+    .catch((error: unknown) => {
+      throw !options.replace && error instanceof Failure && error.exitCode === EXIT.conflict ? exists : error;
+    });
+  if (tagged.length > 0 && !withTags) await api.call('PUT', `${schedulePath(name)}/tags`, { body: tagged });
   await showSchedule(context, reply);
   for (const warning of await warningsAbout(context, body)) context.terminal.warn(warning);
 }

@@ -103,6 +103,7 @@ export async function showSchedule({ api, terminal }: Context, reply: unknown): 
       Tags: understand(tags, tagged ?? [])
         .map(({ key, value }) => `${key}:${value}`)
         .join(', '),
+      'Managed by': shown.managedBy,
       Updated: [time(shown.updatedTime), shown.updatedBy].filter(Boolean).join(' by '),
     }),
   );

@@ -2,7 +2,9 @@
 
 import { z } from 'zod';
 import type { Detail } from '../../../scheduler/catalog.js';
+import type { ListOptions } from '../../../scheduler/service/schedule-lists.js';
 import { flag, integer, plainText } from '../../../wire/fields.js';
+import { withRevision } from '../../../wire/ownership.js';
 import { MAX_TIMES } from '../../../wire/schedule.js';
 
 export const BASE = '/api/scheduler';
@@ -20,5 +22,13 @@ export const paging = { start: integer(0, 2 ** 31 - 1).default(0), size: integer
 export const summary = flag
   .default(false)
   .describe("Leaves each start request's `input`, `taskToDomain` and `workflowDef` empty, which keeps the reply small");
+
+export const withTags = flag.default(false).describe('Adds `tags` to each schedule');
+
+export const listParameters = { summary, withTags, withRevision };
+
+export function listOptionsOf(query: z.output<z.ZodObject<typeof listParameters>>): ListOptions {
+  return { ...query, detail: detailOf(query) };
+}
 
 export const detailOf = (query: { summary: boolean }): Detail => (query.summary ? 'summary' : 'whole');

@@ -3,13 +3,16 @@
 import { z } from 'zod';
 import { isJsonObject } from '../../../common/json.js';
 import type { Scheduler } from '../../../scheduler/scheduler.js';
-import { instant, plainText } from '../../../wire/fields.js';
+import { flag, instant, integer, plainText } from '../../../wire/fields.js';
+import { ownerQuery } from '../../../wire/ownership.js';
 import { bulkOf, bulkReply } from '../../../wire/replies.js';
-import { MAX_NOTE_LENGTH, savedSchedule, schedule, scheduleInput } from '../../../wire/schedule.js';
+import { MAX_NOTE_LENGTH, savedSchedule, schedule, scheduleInput, scheduleWithTags } from '../../../wire/schedule.js';
+import { MAX_JITTER } from '../../../wire/schedule-policy.js';
 import { asWarningFields, type Warning } from '../../../wire/warnings.js';
 import { type Api, emptyReply } from '../../api.js';
+import { conditionalHeaders, withETag, writerOf } from '../../revisions.js';
 import { streamList } from '../../streamed-json.js';
-import { BASE, detailOf, named, SCHEDULE, soughtName, summary } from './parameters.js';
+import { BASE, listOptionsOf, listParameters, named, SCHEDULE, soughtName, withTags } from './parameters.js';
 
 /** The warnings for each schedule, given as it was sent. */
 export type ScheduleWarnings = (schedules: readonly unknown[]) => Promise<Warning[][]>;
@@ -18,9 +21,21 @@ export type ScheduleWarnings = (schedules: readonly unknown[]) => Promise<Warnin
 const sentBodies = new WeakMap<object, unknown>();
 
 const tags = ['Schedules'];
-const pauseQuery = z.object({ reason: plainText(MAX_NOTE_LENGTH).optional(), until: instant.optional() });
+const reason = plainText(MAX_NOTE_LENGTH).optional();
+const pauseQuery = z.object({
+  reason,
+  until: instant.optional().transform((until) => until || undefined),
+  replace: flag.default(false).describe('Clears a `reason` or `until` that is not given, instead of keeping it'),
+});
+const saveQuery = ownerQuery.extend({
+  withTags: flag.default(false).describe("Also saves the body's `tags`, in the same transaction"),
+});
 
-export function scheduleRoutes(api: Api, { schedules, lists }: Scheduler, warningsOf: ScheduleWarnings): void {
+export function scheduleRoutes(
+  api: Api,
+  { schedules, lists, tags: tagService }: Scheduler,
+  warningsOf: ScheduleWarnings,
+): void {
   api.post(
     `${BASE}/schedules`,
     {
@@ -28,13 +43,18 @@ export function scheduleRoutes(api: Api, { schedules, lists }: Scheduler, warnin
         operationId: 'saveSchedule',
         summary: 'Create or replace a schedule',
         tags,
+        description:
+          'With `owner`, the body is the whole truth: an omitted policy, tags or pause by that owner is removed.',
+        querystring: saveQuery,
+        headers: conditionalHeaders,
         body: scheduleInput,
         response: { 200: savedSchedule },
       },
       preValidation: async (request) => void sentBodies.set(request, request.body),
     },
-    async (request) => {
-      const saved = await schedules.saveSchedule(request.body, request.actor);
+    async (request, reply) => {
+      const { body, query } = request;
+      const saved = withETag(reply, await schedules.saveSchedule(body, writerOf(request, query), query));
       const [warnings = []] = await warningsOf([sentBodies.get(request)]);
       return warnings.length > 0 ? { ...saved, ...asWarningFields(warnings) } : saved;
     },
@@ -46,18 +66,44 @@ export function scheduleRoutes(api: Api, { schedules, lists }: Scheduler, warnin
         operationId: 'getAllSchedules',
         summary: 'All schedules, or those of one workflow',
         tags,
-        querystring: z.object({ workflowName: soughtName.optional(), summary }),
-        response: { 200: z.array(schedule) },
+        querystring: z.object({ workflowName: soughtName.optional(), ...listParameters }),
+        response: { 200: z.array(scheduleWithTags) },
       },
     },
-    ({ query }, reply) => streamList(reply, lists.all({ ...query, nameParts: [] }, detailOf(query))),
+    ({ query }, reply) => streamList(reply, lists.all({ ...query, nameParts: [] }, listOptionsOf(query))),
   );
   api.get(
     SCHEDULE,
     {
-      schema: { operationId: 'getSchedule', summary: 'One schedule', tags, params: named, response: { 200: schedule } },
+      schema: {
+        operationId: 'getSchedule',
+        summary: 'One schedule',
+        tags,
+        params: named,
+        querystring: z.object({ withTags }),
+        response: { 200: scheduleWithTags },
+      },
     },
-    ({ params }) => schedules.getSchedule(params.name),
+    async ({ params: { name }, query }, reply) => ({
+      ...withETag(reply, await schedules.getSchedule(name)),
+      tags: query.withTags ? await tagService.of(name) : undefined,
+    }),
+  );
+  api.post(
+    `${SCHEDULE}/rollback`,
+    {
+      schema: {
+        operationId: 'rollBackSchedule',
+        summary: 'Restore the settings and tags of an earlier revision, also of a deleted schedule',
+        tags,
+        params: named,
+        querystring: z.object({ to: integer(1, 2 ** 31 - 1).describe('A revision from the change log') }),
+        headers: conditionalHeaders,
+        response: { 200: schedule },
+      },
+    },
+    async (request, reply) =>
+      withETag(reply, await schedules.rollBack(request.params.name, request.query.to, writerOf(request))),
   );
   api.delete(
     SCHEDULE,
@@ -67,10 +113,11 @@ export function scheduleRoutes(api: Api, { schedules, lists }: Scheduler, warnin
         summary: 'Delete a schedule; its history stays',
         tags,
         params: named,
+        headers: conditionalHeaders,
         response: { 200: emptyReply },
       },
     },
-    ({ params }) => schedules.deleteSchedule(params.name),
+    (request) => schedules.deleteSchedule(request.params.name, writerOf(request)),
   );
 
   // Older clients know these only as GET.
@@ -78,7 +125,13 @@ export function scheduleRoutes(api: Api, { schedules, lists }: Scheduler, warnin
     ['PUT', ''],
     ['GET', 'WithGet'],
   ] as const) {
-    const common = { tags, params: named, deprecated: method === 'GET', response: { 200: emptyReply } };
+    const common = {
+      tags,
+      params: named,
+      headers: conditionalHeaders,
+      deprecated: method === 'GET',
+      response: { 200: emptyReply },
+    };
     api.route({
       method,
       url: `${SCHEDULE}/pause`,
@@ -89,15 +142,14 @@ export function scheduleRoutes(api: Api, { schedules, lists }: Scheduler, warnin
         querystring: pauseQuery,
         ...common,
       },
-      handler: ({ params, query: { reason, until }, actor }) =>
-        schedules.pauseSchedule(params.name, { reason, until: until || undefined }, actor),
+      handler: (request) => schedules.pauseSchedule(request.params.name, request.query, writerOf(request)),
     });
     api.route({
       method,
       url: `${SCHEDULE}/resume`,
       exposeHeadRoute: false,
       schema: { operationId: `resumeSchedule${alias}`, summary: 'Go on with the next future slot', ...common },
-      handler: ({ params, actor }) => schedules.resumeSchedule(params.name, actor),
+      handler: (request) => schedules.resumeSchedule(request.params.name, writerOf(request)),
     });
   }
 }
@@ -125,29 +177,62 @@ export function bulkRoutes(api: Api, { schedules }: Scheduler, warningsOf: Sched
         operationId: 'saveSchedules',
         summary: 'Save many schedules; each is accepted or refused by itself',
         tags,
+        querystring: saveQuery,
         body: bulkOf(z.unknown().describe('A SaveScheduleRequest')),
         response: { 200: bulkReply.extend({ warnings: z.record(z.string(), z.array(z.string())).optional() }) },
       },
     },
-    async ({ body, actor }) => {
-      const reply = await schedules.saveAll(body, actor);
+    async ({ body, query, caller }) => {
+      const reply = await schedules.saveAll(body, { ...caller, owner: query.owner, force: query.force }, query);
       return { ...reply, warnings: await warningsByName(body, reply.bulkSuccessfulResults, warningsOf) };
     },
   );
   api.post(
     `${BASE}/bulk/delete`,
     { schema: { operationId: 'deleteSchedules', summary: 'Delete many schedules', ...ofNames } },
-    ({ body }) => schedules.deleteAll(body),
+    ({ body, caller }) => schedules.deleteAll(body, caller),
   );
   api.put(
     `${BASE}/bulk/pause`,
-    { schema: { operationId: 'pauseSchedules', summary: 'Pause many schedules', querystring: pauseQuery, ...ofNames } },
-    ({ body, query: { reason, until }, actor }) =>
-      schedules.pauseAll(body, { reason, until: until || undefined }, actor),
+    {
+      schema: {
+        operationId: 'pauseSchedules',
+        summary: 'Pause many schedules',
+        querystring: pauseQuery.extend({
+          keepOthers: flag.default(false).describe('Refuses those that are already paused'),
+        }),
+        ...ofNames,
+      },
+    },
+    ({ body, query, caller }) => schedules.pauseAll(body, query, caller),
   );
   api.put(
     `${BASE}/bulk/resume`,
-    { schema: { operationId: 'resumeSchedules', summary: 'Resume many schedules', ...ofNames } },
-    ({ body, actor }) => schedules.resumeAll(body, actor),
+    {
+      schema: {
+        operationId: 'resumeSchedules',
+        summary: 'Resume many schedules',
+        querystring: z.object({
+          keepOthers: flag
+            .default(false)
+            .describe("Refuses those whose pause has another reason than `reason`, or comes from their owner's files"),
+          reason,
+        }),
+        ...ofNames,
+      },
+    },
+    ({ body, query, caller }) => schedules.resumeAll(body, caller, query),
+  );
+  api.put(
+    `${BASE}/bulk/jitter`,
+    {
+      schema: {
+        operationId: 'setJitter',
+        summary: 'Set `policy.jitterMaxMs` on many schedules, to spread their starts',
+        querystring: z.object({ jitterMaxMs: integer(0, MAX_JITTER) }),
+        ...ofNames,
+      },
+    },
+    ({ body, query, caller }) => schedules.setJitter(body, query.jitterMaxMs, caller),
   );
 }

@@ -6,13 +6,24 @@ import type { ScheduleSearch } from '../../../scheduler/catalog.js';
 import type { Scheduler } from '../../../scheduler/scheduler.js';
 import { flag, integer } from '../../../wire/fields.js';
 import { pageOf } from '../../../wire/replies.js';
-import { schedule, tag, tags as tagList } from '../../../wire/schedule.js';
+import { scheduleWithTags, tag, tags as tagList } from '../../../wire/schedule.js';
 import { SCHEDULE_STATES, scheduleOverview } from '../../../wire/schedule-history.js';
 import { parseSort } from '../../../wire/search-query.js';
 import { type Api, emptyReply } from '../../api.js';
 import { callerGone } from '../../caller-gone.js';
+import { conditionalHeaders, writerOf } from '../../revisions.js';
 import { streamList, streamPage } from '../../streamed-json.js';
-import { BASE, detailOf, named, paging, SCHEDULE, soughtName, summary } from './parameters.js';
+import {
+  BASE,
+  detailOf,
+  listOptionsOf,
+  listParameters,
+  named,
+  paging,
+  SCHEDULE,
+  soughtName,
+  summary,
+} from './parameters.js';
 
 const tags = ['Schedules'];
 const SORT_FIELDS = ['name', 'workflowName', 'nextRunTime'] as const;
@@ -56,15 +67,16 @@ export function searchRoutes(api: Api, { lists, timeline }: Scheduler): void {
           freeText: soughtName.optional(),
           paused: flag.optional(),
           ...filters,
+          ...listParameters,
           ...paging,
         }),
-        response: { 200: pageOf(schedule) },
+        response: { 200: pageOf(scheduleWithTags) },
       },
     },
     async ({ query }, reply) => {
       const nameParts = partsOf(query.scheduleName, query.freeText);
       const search = { ...query, nameParts, tag: tagOf(query.tag), order: orderOf(query.sort) };
-      return streamPage(reply, await lists.page(search, detailOf(query), callerGone(reply)));
+      return streamPage(reply, await lists.page(search, listOptionsOf(query), callerGone(reply)));
     },
   );
   api.get(
@@ -96,16 +108,16 @@ export function searchRoutes(api: Api, { lists, timeline }: Scheduler): void {
         operationId: 'getSchedulesByTag',
         summary: 'The schedules that have a tag',
         tags,
-        querystring: z.object({ tag: tagFilter, summary }),
-        response: { 200: z.array(schedule) },
+        querystring: z.object({ tag: tagFilter, ...listParameters }),
+        response: { 200: z.array(scheduleWithTags) },
       },
     },
-    ({ query }, reply) => streamList(reply, lists.all({ nameParts: [], tag: tagOf(query.tag) }, detailOf(query))),
+    ({ query }, reply) => streamList(reply, lists.all({ nameParts: [], tag: tagOf(query.tag) }, listOptionsOf(query))),
   );
 }
 
 export function tagRoutes(api: Api, scheduler: Scheduler): void {
-  const changing = { tags, params: named, body: tagList, response: { 200: emptyReply } };
+  const changing = { tags, params: named, headers: conditionalHeaders, body: tagList, response: { 200: emptyReply } };
   api.get(
     `${BASE}/tags`,
     {
@@ -134,11 +146,11 @@ export function tagRoutes(api: Api, scheduler: Scheduler): void {
   api.put(
     `${SCHEDULE}/tags`,
     { schema: { operationId: 'setScheduleTags', summary: "Replace a schedule's tags", ...changing } },
-    ({ params, body }) => scheduler.tags.replace(params.name, body),
+    (request) => scheduler.tags.replace(request.params.name, request.body, writerOf(request)),
   );
   api.delete(
     `${SCHEDULE}/tags`,
     { schema: { operationId: 'deleteScheduleTags', summary: 'Remove these tags from a schedule', ...changing } },
-    ({ params, body }) => scheduler.tags.remove(params.name, body),
+    (request) => scheduler.tags.remove(request.params.name, request.body, writerOf(request)),
   );
 }

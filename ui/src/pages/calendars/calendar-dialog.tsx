@@ -5,11 +5,15 @@ import { Calendar as Month } from '@mantine/dates';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useMemo, useState } from 'react';
 import { calendarDays, listDays } from '../../../../src/common/calendar-days.js';
-import { ApiError, problemAt } from '../../api/api-error.js';
+import { ApiError, hasStatus, problemAt } from '../../api/api-error.js';
 import { answer, api } from '../../api/client.js';
+import { basedOn, NO_REVISION, PRECONDITION_FAILED } from '../../api/revisions.js';
 import type { Calendar } from '../../api/types.js';
 import { ActionDialog } from '../../components/action-dialog.js';
 import { MONTH_LABELS } from '../../components/month-labels.js';
+import { DifferenceTable } from '../changes/difference-table.js';
+import { contentOf, differences } from '../changes/differences.js';
+import { ManagedWarning } from '../changes/managed.js';
 import { linesOf, parseLines } from './date-lines.js';
 import { ImportButton } from './import-button.js';
 
@@ -24,20 +28,32 @@ export const WEEKDAY_NAMES = {
   SUN: 'Sunday',
 };
 
-/** A save replaces the whole calendar, so it first makes sure that what it replaces is what was seen. */
-async function saveCalendar(seen: Calendar | undefined, body: Calendar): Promise<void> {
-  const stored = (await answer(api.GET('/api/scheduler/calendars'))).find(({ name }) => name === body.name);
-  if (stored && !seen) {
+/** Saves only over the revision that was seen. After a conflict, `onConflict` gets the current one, if there still is one. */
+async function saveCalendar(
+  seen: Calendar | undefined,
+  body: Calendar,
+  onConflict: (current?: Calendar) => void,
+): Promise<void> {
+  const path = { name: body.name };
+  try {
+    const header = basedOn(seen?.revision ?? NO_REVISION);
+    await answer(api.PUT('/api/scheduler/calendars/{name}', { params: { path, header }, body }));
+  } catch (error) {
+    if (!hasStatus(error, PRECONDITION_FAILED)) throw error;
     const message = 'A calendar of this name exists already';
-    throw new ApiError(409, message, [{ path: 'name', message }]);
+    if (!seen) throw new ApiError(409, message, [{ path: 'name', message }]);
+    const all = await answer(api.GET('/api/scheduler/calendars', { params: { query: { withRevision: true } } }));
+    const current = all.find(({ name }) => name === body.name);
+    onConflict(current);
+    throw new Error(
+      `This calendar has been ${current ? 'changed' : 'deleted'} elsewhere meanwhile. Saving again stores what you see here.`,
+    );
   }
-  if (JSON.stringify(stored) !== JSON.stringify(seen))
-    throw new Error('This calendar has been changed elsewhere meanwhile. Open it again.');
-  await answer(api.PUT('/api/scheduler/calendars/{name}', { params: { path: { name: body.name } }, body }));
 }
 
 export function CalendarDialog({ calendar, onClose }: { calendar?: Calendar; onClose(): void }): ReactNode {
-  const [seen] = useState(calendar);
+  const [opened] = useState(calendar);
+  const [seen, setSeen] = useState(calendar);
   const [name, setName] = useState(seen?.name ?? '');
   const [description, setDescription] = useState(seen?.description ?? '');
   const [weekdays, setWeekdays] = useState<string[]>(seen?.weekdays ?? []);
@@ -49,14 +65,18 @@ export function CalendarDialog({ calendar, onClose }: { calendar?: Calendar; onC
     mutationFn: async () => {
       if (problem) throw new ApiError(400, problem, [{ path: 'dates', message: problem }]);
       const chosen = WEEKDAYS.filter((weekday) => weekdays.includes(weekday));
-      await saveCalendar(seen, {
-        name: seen?.name ?? name.trim(),
-        description: description || undefined,
-        weekdays: chosen,
-        dates,
-        names,
-        ranges,
-      });
+      await saveCalendar(
+        seen,
+        {
+          name: seen?.name ?? name.trim(),
+          description: description || undefined,
+          weekdays: chosen,
+          dates,
+          names,
+          ranges,
+        },
+        (current) => setSeen(current ?? (seen && { ...seen, revision: NO_REVISION })),
+      );
     },
   });
   const values = JSON.stringify([name, description, weekdays, lines]);
@@ -83,6 +103,8 @@ export function CalendarDialog({ calendar, onClose }: { calendar?: Calendar; onC
       fields={['name', 'description', 'weekdays', ...(problem ? ['dates'] : [])]}
       onClose={onClose}
     >
+      <ManagedWarning owner={seen?.managedBy} />
+      {seen !== opened && <DifferenceTable differences={differences(contentOf(opened), contentOf(seen))} zone="UTC" />}
       {!seen && (
         <TextInput
           label="Name"

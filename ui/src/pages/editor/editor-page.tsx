@@ -2,22 +2,23 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { fetchSchedule, fetchTags } from '../../api/lookups.js';
-import type { Schedule, Tag } from '../../api/types.js';
+import { NO_REVISION } from '../../api/revisions.js';
 import { Loaded } from '../../components/loaded.js';
 import { useQueryString } from '../../components/use-query-string.js';
 import { NotFoundPage } from '../../shell/dead-ends.js';
 import { useNameInPath } from '../../shell/paths.js';
+import { fetchExisting } from '../changes/fetch-revised.js';
 import { BLANK_SCHEDULE } from './draft.js';
 import { Editor } from './editor.js';
+import type { Base } from './save.js';
 import { callDraftOf, startOfCall } from './url-call-draft.js';
 
 function EditorOf({ name, isNew }: { name: string; isNew: boolean }): ReactNode {
   // Read once, never from an earlier visit, and then held here: the cache forgets it during a log-in.
-  const [source, setSource] = useState<[Schedule, Tag[]]>();
+  const [source, setSource] = useState<Base>();
   const query = useQuery({
     queryKey: ['editing', name],
-    queryFn: () => Promise.all([fetchSchedule(name), fetchTags(name)]),
+    queryFn: () => fetchExisting(name),
     enabled: !source,
     gcTime: 0,
   });
@@ -29,8 +30,8 @@ function EditorOf({ name, isNew }: { name: string; isNew: boolean }): ReactNode 
       </Loaded>
     );
   }
-  const [schedule, tags] = source;
-  return <Editor isNew={isNew} schedule={isNew ? { ...schedule, name: `${name}-copy` } : schedule} tags={tags} />;
+  const copy = { value: { ...source.value, name: `${name}-copy` }, revision: NO_REVISION };
+  return <Editor isNew={isNew} opened={isNew ? copy : source} />;
 }
 
 export function NewSchedulePage(): ReactNode {
@@ -39,7 +40,7 @@ export function NewSchedulePage(): ReactNode {
   if (copied) return <EditorOf key={copied} name={copied} isNew />;
   const call = get('starts') === 'url' ? startOfCall(callDraftOf(undefined)) : undefined;
   const startWorkflowRequest = { ...BLANK_SCHEDULE.startWorkflowRequest, name: get('workflow') ?? '', ...call };
-  return <Editor isNew schedule={{ ...BLANK_SCHEDULE, startWorkflowRequest }} tags={[]} />;
+  return <Editor isNew opened={{ value: { ...BLANK_SCHEDULE, startWorkflowRequest }, revision: NO_REVISION }} />;
 }
 
 export function EditSchedulePage(): ReactNode {

@@ -2,16 +2,15 @@
 
 import { Button, Group } from '@mantine/core';
 import { useForm } from '@mantine/form';
-import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { Link, useNavigate } from 'react-router';
-import type { Schedule, Tag } from '../../api/types.js';
-import { announce, announceFailure } from '../../components/announce.js';
+import { Link } from 'react-router';
 import { Notice } from '../../components/notice.js';
 import { onSubmit } from '../../components/on-submit.js';
 import { Page } from '../../components/page.js';
 import { pauseInWords } from '../../schedule-words/state.js';
 import { paths } from '../../shell/paths.js';
+import { ManagedWarning } from '../changes/managed.js';
+import { ConflictNotice } from './conflict-notice.js';
 import { type Draft, draftOf, editedTiming, nameOf, zoneOf } from './draft.js';
 import classes from './editor.module.css';
 import { fieldErrorsOf, isAllAtFields } from './field-errors.js';
@@ -20,45 +19,24 @@ import { IdentityFields } from './identity-fields.js';
 import { LeaveGuard } from './leave-guard.js';
 import { PolicyFields } from './policy-fields.js';
 import { PreviewPanel, usePreview } from './preview-panel.js';
-import { createSchedule, saveTags, updateSchedule } from './save.js';
+import { type Base, SaveUnconfirmed } from './save.js';
 import { TimingFields } from './timing-fields.js';
 import { problemInCall } from './url-call-draft.js';
+import { useSave } from './use-save.js';
 import { problemInInput, WorkflowFields } from './workflow-fields.js';
 
-interface EditorProps {
-  schedule: Schedule;
-  tags: readonly Tag[];
-  isNew: boolean;
-}
-
-export function Editor({ schedule, tags, isNew }: EditorProps): ReactNode {
-  const navigate = useNavigate();
-  const [before] = useState(() => draftOf(schedule, tags));
+export function Editor({ opened, isNew }: { opened: Base; isNew: boolean }): ReactNode {
+  const [initialValues] = useState(() => draftOf(opened.value, opened.value.tags ?? []));
   const form = useForm<Draft>({
-    initialValues: before,
+    initialValues,
     validate: { call: problemInCall, input: problemInInput },
     validateInputOnBlur: ['call.headers', 'input'],
   });
-  const edit = { before, after: form.values, isNew };
+  const { schedule, edit, save, conflict } = useSave(form, opened, isNew);
   const name = nameOf(edit);
   const zone = zoneOf(form.values.crons);
   const isPaused = isNew ? form.values.startsPaused : schedule.paused;
   const preview = usePreview(editedTiming(schedule, edit), isNew ? undefined : schedule);
-
-  const save = useMutation({
-    mutationFn: async () => {
-      await (isNew ? createSchedule(schedule, edit) : updateSchedule(edit));
-      await saveTags(name, isNew ? [] : before.tags, edit.after.tags).catch((error: Error) =>
-        announceFailure({ message: `The schedule is saved, but its tags are not: ${error.message}` }),
-      );
-    },
-    meta: { leavesPage: true },
-    onError: (error) => form.setErrors(fieldErrorsOf(error)),
-    onSuccess: () => {
-      announce(`${isNew ? 'Created' : 'Saved'} ${name}`);
-      void navigate(paths.schedule(name), { state: { isSaved: true } });
-    },
-  });
 
   const element = useRef<HTMLFormElement>(null);
   const [attempts, setAttempts] = useState(0);
@@ -72,6 +50,7 @@ export function Editor({ schedule, tags, isNew }: EditorProps): ReactNode {
   const back = isNew ? { label: 'Schedules', to: paths.schedules } : { label: name, to: paths.schedule(name) };
   return (
     <Page title={isNew ? 'New schedule' : 'Edit schedule'} parent={back}>
+      {!isNew && <ManagedWarning owner={schedule.managedBy} />}
       <WarningsProvider form={form} stored={schedule} edit={edit}>
         <form ref={element} className={classes.editor} onSubmit={onSubmit(submit)}>
           <IdentityFields form={form} isNew={isNew} />
@@ -90,13 +69,14 @@ export function Editor({ schedule, tags, isNew }: EditorProps): ReactNode {
           </div>
           <WorkflowFields
             form={form}
-            isInline={before.starts !== 'url' && schedule.startWorkflowRequest.workflowDef !== undefined}
+            isInline={edit.before.starts !== 'url' && schedule.startWorkflowRequest.workflowDef !== undefined}
           />
           <PolicyFields form={form} />
           <div className={classes.footer}>
             <FieldWarnings at="policy" />
-            {save.error && !isAllAtFields(save.error) && (
-              <Notice tone="bad" title="Not saved">
+            {conflict && <ConflictNotice conflict={conflict} zone={zone} />}
+            {save.error && !conflict && !isAllAtFields(save.error) && (
+              <Notice tone="bad" title={save.error instanceof SaveUnconfirmed ? 'No reply' : 'Not saved'}>
                 {save.error.message}
               </Notice>
             )}
@@ -111,7 +91,7 @@ export function Editor({ schedule, tags, isNew }: EditorProps): ReactNode {
           </div>
         </form>
       </WarningsProvider>
-      <LeaveGuard isDirty={JSON.stringify(before) !== JSON.stringify(form.values)} />
+      <LeaveGuard isDirty={JSON.stringify(edit.before) !== JSON.stringify(form.values)} />
     </Page>
   );
 }

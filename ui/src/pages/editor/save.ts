@@ -1,41 +1,69 @@
-/** Saves an edit on top of the schedule as it is now, which may not be as it was when the editor opened. */
+/** Saves a schedule and its tags in one request, unless someone else has changed it since the editor read it. */
 
 import { ApiError, hasStatus } from '../../api/api-error.js';
 import { answer, api } from '../../api/client.js';
-import { fetchSchedule, fetchTags } from '../../api/lookups.js';
-import type { Schedule } from '../../api/types.js';
+import { basedOn, NO_REVISION, PRECONDITION_FAILED, type Revised } from '../../api/revisions.js';
+import type { ScheduleRequest, ScheduleWithTags, Tag } from '../../api/types.js';
 import { tagOf, tagText } from '../../components/tag-links.js';
-import { type Edit, editedSchedule } from './draft.js';
+import { differences } from '../changes/differences.js';
+import { fetchRevised } from '../changes/fetch-revised.js';
+import { draftOf, type Edit, editedSchedule } from './draft.js';
 
-function findSchedule(name: string): Promise<Schedule | undefined> {
-  return fetchSchedule(name).catch((error: unknown) => {
-    if (hasStatus(error, 404) || hasStatus(error, 400)) return undefined;
-    throw error;
-  });
+/** What the editor's fields were filled from. */
+export type Base = Revised<ScheduleWithTags>;
+
+export class ChangedElsewhere extends Error {
+  /** The value is undefined if it was deleted. */
+  constructor(readonly current: Revised<ScheduleWithTags | undefined>) {
+    super('The schedule was changed elsewhere.');
+  }
 }
 
-export async function createSchedule(template: Schedule, edit: Edit): Promise<void> {
-  const body = editedSchedule(template, edit);
-  // Where the name is blank or reserved, the look-up would reach another route; the save then says what is wrong.
-  if (body.name && (await findSchedule(body.name))?.name === body.name) {
+export class SaveUnconfirmed extends Error {
+  constructor() {
+    super('The server did not answer, so this may or may not have been saved. It is safe to save again.');
+  }
+}
+
+/** A tag that stays keeps its `type`, which the editor does not show. */
+function tagsOf(stored: readonly Tag[], texts: readonly string[]): Tag[] {
+  return texts.map((text) => stored.find((tag) => tagText(tag) === text) ?? tagOf(text));
+}
+
+function bodyOf({ value, revision }: Base, edit: Edit): ScheduleRequest {
+  const { paused, pausedReason, pausedUntil, tags = [] } = value;
+  const isRecreated = revision === NO_REVISION && !edit.isNew;
+  return {
+    ...editedSchedule(value, edit),
+    ...(isRecreated && { paused, pausedReason, pausedUntil }),
+    tags: tagsOf(tags, edit.after.tags),
+  };
+}
+
+function matches(stored: ScheduleWithTags, body: ScheduleRequest, isNew: boolean): boolean {
+  const draft = draftOf(stored, stored.tags ?? []);
+  const unedited = bodyOf({ value: stored, revision: 1 }, { before: draft, after: draft, isNew });
+  // The server fills in what the request leaves empty.
+  return differences(unedited, body).every(({ path, after }) => path.endsWith('zoneId') && !after);
+}
+
+/** `wasUnconfirmed` says that an earlier attempt may have been saved. */
+export async function saveSchedule(base: Base, edit: Edit, wasUnconfirmed: boolean): Promise<void> {
+  const body = bodyOf(base, edit);
+  try {
+    const params = { query: { withTags: true }, header: basedOn(base.revision) };
+    await answer(api.POST('/api/scheduler/schedules', { body, params }));
+  } catch (error) {
+    const isUnanswered = hasStatus(error, 0);
+    if (!isUnanswered && !hasStatus(error, PRECONDITION_FAILED)) throw error;
+    const current = await fetchRevised(body.name).catch(() => {
+      throw isUnanswered || wasUnconfirmed ? new SaveUnconfirmed() : error;
+    });
+    if ((isUnanswered || wasUnconfirmed) && current.value && matches(current.value, body, edit.isNew)) return;
+    // The request may still be on its way.
+    if (current.revision === base.revision) throw new SaveUnconfirmed();
+    if (!edit.isNew) throw new ChangedElsewhere(current);
     const message = 'A schedule of this name exists already';
     throw new ApiError(409, message, [{ path: 'name', message }]);
   }
-  await answer(api.POST('/api/scheduler/schedules', { body }));
-}
-
-export async function updateSchedule(edit: Edit): Promise<void> {
-  const stored = await findSchedule(edit.after.name);
-  if (!stored) throw new Error('This schedule has been deleted meanwhile.');
-  await answer(api.POST('/api/scheduler/schedules', { body: editedSchedule(stored, edit) }));
-}
-
-/** Tags that were added elsewhere meanwhile stay, and so does the `type` of each. */
-export async function saveTags(name: string, before: readonly string[], after: readonly string[]): Promise<void> {
-  const added = after.filter((text) => !before.includes(text));
-  const removed = before.filter((text) => !after.includes(text));
-  if (added.length === 0 && removed.length === 0) return;
-  const kept = (await fetchTags(name)).filter((tag) => ![...added, ...removed].includes(tagText(tag)));
-  const body = [...kept, ...added.map(tagOf)];
-  await answer(api.PUT('/api/scheduler/schedules/{name}/tags', { params: { path: { name } }, body }));
 }

@@ -1,6 +1,6 @@
 /** Starts per minute over the coming hours, so that a herd can be seen and spread. */
 
-import { Code, Group, SegmentedControl, Text } from '@mantine/core';
+import { Anchor, Code, Group, SegmentedControl, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { ChartColumn } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -17,9 +17,10 @@ import { Panel } from '../../components/panel.js';
 import { ScheduleLink } from '../../components/schedule-link.js';
 import { Time } from '../../components/times.js';
 import { useQueryString } from '../../components/use-query-string.js';
-import { countOf, formatNumber, HOUR, MINUTE } from '../../time/format.js';
+import { countOf, formatNumber, formatTime, HOUR, MINUTE } from '../../time/format.js';
 import { VIEWER_ZONE } from '../../time/zones.js';
 import { LoadChart } from './load-chart.js';
+import { MinuteDialog } from './minute-dialog.js';
 
 type Minute = UpcomingLoad['minutes'][number];
 
@@ -31,24 +32,42 @@ const COLUMNS: Column<Minute>[] = [
   { title: 'Starts', cell: ({ starts }) => formatNumber(starts), kind: 'number', width: 80 },
   {
     title: 'Among them',
-    cell: ({ schedules }) => (
+    cell: ({ time, starts, schedules }) => (
       <Group gap="2px 14px">
         {[...new Set(schedules)].map((name) => (
           <ScheduleLink key={name} name={name} />
         ))}
+        <ShowAll time={time} starts={starts} />
       </Group>
     ),
   },
 ];
 
-function fetchLoad(hours: number): Promise<UpcomingLoad> {
+function ShowAll({ time, starts }: Pick<Minute, 'time' | 'starts'>): ReactNode {
+  const { set } = useQueryString();
+  return (
+    <Anchor
+      component="button"
+      fw={550}
+      aria-label={`Show all ${countOf(starts, 'start')} at ${formatTime(time)}`}
+      onClick={() => set({ minute: String(time) })}
+    >
+      Show all
+    </Anchor>
+  );
+}
+
+async function fetchLoad(hours: number): Promise<UpcomingLoad> {
   const from = Math.ceil(serverNow() / MINUTE) * MINUTE;
-  return answer(api.GET('/api/scheduler/load', { params: { query: { from, to: from + hours * HOUR - 1 } } }));
+  // The route counts the starts after `from`, and most starts are exactly on a minute.
+  const query = { from: from - 1, to: from + hours * HOUR - 1 };
+  return { ...(await answer(api.GET('/api/scheduler/load', { params: { query } }))), from };
 }
 
 export function LoadPage(): ReactNode {
   const { get, set } = useQueryString();
   const hours = RANGES.find((range) => String(range) === get('hours')) ?? 24;
+  const minute = Number(get('minute'));
   const load = useQuery({
     queryKey: ['load', hours],
     queryFn: () => fetchLoad(hours),
@@ -70,6 +89,7 @@ export function LoadPage(): ReactNode {
       actions={range}
     >
       <Loaded query={load}>{(data) => <Load load={data} />}</Loaded>
+      {minute > 0 && <MinuteDialog key={minute} minute={minute} onClose={() => set({ minute: undefined })} />}
     </Page>
   );
 }
@@ -104,7 +124,7 @@ function Load({ load }: { load: UpcomingLoad }): ReactNode {
         <DataTable label="Busiest minutes" columns={COLUMNS} rows={busiest} keyOf={({ time }) => time} wide />
       </Panel>
       <Text c="dimmed">
-        To spread a peak, give its schedules jitter in their policy, or set{' '}
+        To spread a peak, choose Show all and give its schedules jitter, or set{' '}
         <Code>conductor.scheduler.jitter-max-ms</Code> for all of them.
       </Text>
     </>

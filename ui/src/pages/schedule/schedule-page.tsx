@@ -18,6 +18,8 @@ import { Countdown } from '../../components/times.js';
 import { cronsOf, pauseInWords, STATES, stateOf } from '../../schedule-words/state.js';
 import { paths, useNameInPath } from '../../shell/paths.js';
 import { shownZone } from '../../time/zones.js';
+import { ManagedMark } from '../changes/managed.js';
+import { ScheduleTabs } from '../changes/schedule-tabs.js';
 import { Backfills } from './backfills.js';
 import { DeletedSchedule } from './deleted-schedule.js';
 import { History } from './history.js';
@@ -47,6 +49,7 @@ function OneSchedule({ schedule }: { schedule: Schedule }): ReactNode {
   const about = (
     <Stack gap={6}>
       <span style={{ whiteSpace: 'pre-line' }}>{description || preview?.description}</span>
+      <ManagedMark owner={schedule.managedBy} />
       {tags.length > 0 && (
         <Group gap={6}>
           <TagLinks tags={tags} />
@@ -65,10 +68,10 @@ function OneSchedule({ schedule }: { schedule: Schedule }): ReactNode {
       <WhyIdle schedule={schedule} />
       <Columns
         main={
-          <>
+          <ScheduleTabs name={name} zone={zone}>
             <Backfills name={name} zone={zone} />
             <History name={name} zone={zone} hasJitter={Boolean(schedule.policy?.jitterMaxMs)} />
-          </>
+          </ScheduleTabs>
         }
         side={
           <>

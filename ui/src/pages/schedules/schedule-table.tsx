@@ -9,6 +9,7 @@ import { Status } from '../../components/status.js';
 import { TagLinks } from '../../components/tag-links.js';
 import { Countdown, Time } from '../../components/times.js';
 import { cronsOf, pauseInWords, STATES } from '../../schedule-words/state.js';
+import { ManagedMark } from '../changes/managed.js';
 import { OutcomeStrip } from './outcome-strip.js';
 import classes from './schedules.module.css';
 import type { Selection } from './selection.js';
@@ -87,6 +88,7 @@ function Row({ row, selection, isOutdated }: Omit<ScheduleTableProps, 'rows'> & 
         <ScheduleLink name={name} fw={550} c="var(--mantine-color-text)" />
         <Group gap="2px 6px" mt={1}>
           <Note>{schedule.startWorkflowRequest.name}</Note>
+          <ManagedMark owner={schedule.managedBy} />
           <TagLinks tags={tags.slice(0, SHOWN_TAGS)} />
           {tags.length > SHOWN_TAGS && <Note>{`+${tags.length - SHOWN_TAGS}`}</Note>}
         </Group>

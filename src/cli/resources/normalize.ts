@@ -1,0 +1,51 @@
+/** Normalizes a resource by dropping defaults and timestamps. The result is what `export` writes and `apply` compares. */
+
+import { isDeepStrictEqual } from 'node:util';
+import type { JsonObject } from '../../common/json.js';
+import type { Kind } from './kinds.js';
+import { CONDUCTORS_KEYS, mapObjects, type ObjectLayout, SERVER_FIELDS } from './layout.js';
+
+/** Written even at their defaults: they identify the kind, or a reader looks for them. */
+const ALWAYS_WRITTEN = ['retryCount', 'dates', 'rules', 'version', 'type'];
+
+/** Values that mean "unset" in a schedule or a calendar. */
+const UNSET = new Map<string, unknown>([
+  ['cronExpression', ''],
+  ['description', ''],
+  ['scheduleStartTime', 0],
+  ['scheduleEndTime', 0],
+  ['paused', false],
+  ['pausedReason', ''],
+  ['pausedUntil', 0],
+  ['policy', {}],
+]);
+
+/** The keys are in the schema's order. */
+export function normalize(kind: Kind, value: JsonObject): JsonObject {
+  return mapObjects(kind, value, (object, fields, path) => {
+    const kept: JsonObject = {};
+    const keys = object.keepsUnknownKeys ? [...object.fields.keys(), ...Object.keys(fields)] : object.fields.keys();
+    for (const key of keys) {
+      const isOmitted = isDefault(object, key, fields[key]) || (path.length === 0 && SERVER_FIELDS.includes(key));
+      if (!isOmitted) kept[key] = fields[key];
+    }
+    return kept;
+  });
+}
+
+function isDefault(object: ObjectLayout, key: string, value: unknown): boolean {
+  if (value === undefined || value === null) return true;
+  if (ALWAYS_WRITTEN.includes(key)) return false;
+  if (object.defaults.has(key)) return isDeepStrictEqual(value, object.defaults.get(key));
+  if (object.keepsUnknownKeys) return isConductorsDefault(object, key, value);
+  return UNSET.has(key) && isDeepStrictEqual(value, UNSET.get(key));
+}
+
+/** What Conductor fills into a definition, and would otherwise show as a change on every apply. */
+function isConductorsDefault(object: ObjectLayout, key: string, value: unknown): boolean {
+  const isWorkflow = object.fields.has('tasks');
+  if (key === 'enforceSchema') return value === isWorkflow;
+  if (key === 'taskStatusListenerEnabled') return value === true;
+  if (key === 'maxRetryDelaySeconds' || key === 'backoffJitterMs') return value === 0;
+  return CONDUCTORS_KEYS.includes(key) && (isDeepStrictEqual(value, []) || isDeepStrictEqual(value, {}));
+}

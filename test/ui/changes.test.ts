@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { testApp } from '../support/app.js';
+import { button, confirm, describeInBrowser, expectAccessible, field, openPage, region, sees } from './browser.js';
+import { apiPathOf, defineWorkflows, SCHEDULES, saveSchedule, scheduleOf } from './fixtures.js';
+
+describeInBrowser('revisions', () => {
+  test("a conflict shows the other person's change and keeps both edits, and Restore undoes them", async () => {
+    const app = await testApp();
+    await defineWorkflows(app);
+    await app.post(`${SCHEDULES}?owner=payments`, scheduleOf('a'));
+    const page = await openPage(app, '/schedules/a/edit', { refusals: ['412'] });
+    await sees(page, 'Managed by payments');
+    await field(page, 'Cron').fill('0 0 5 29 2 *');
+    await app.post(`${SCHEDULES}?withTags=true`, scheduleOf('a', { zoneId: 'Asia/Tokyo', tags: [{ key: 'theirs' }] }));
+    await button(page, 'Save changes').click();
+    await sees(page.getByRole('alert'), 'changed from 127.0.0.1');
+    await sees(page.getByRole('alert'), 'Asia/Tokyo');
+    await expectAccessible(page);
+    await button(page, 'Save changes').click();
+    await page.getByRole('tab', { name: 'Changes' }).click();
+    const stored = () => app.get(`${apiPathOf('a')}?withTags=true`);
+    expect(await stored()).toMatchObject({
+      cronExpression: '0 0 5 29 2 *',
+      zoneId: 'Asia/Tokyo',
+      tags: [{ key: 'theirs' }],
+    });
+
+    await sees(region(page, 'Changes'), '0 0 5 29 2 *');
+    await expectAccessible(page);
+    await button(page, 'Restore revision 1').click();
+    await sees(page.getByRole('dialog'), 'These settings change');
+    await confirm(page, 'Restore');
+    await sees(page, 'revision 4');
+    expect(await stored()).toMatchObject({
+      cronExpression: '0 0 2 29 2 *',
+      zoneId: 'UTC',
+      tags: [],
+      managedBy: 'payments',
+    });
+  });
+
+  test('a create whose reply is lost is reported as saved, with its tags', async () => {
+    const app = await testApp();
+    await defineWorkflows(app);
+    await app.post(`${SCHEDULES}?withTags=true`, scheduleOf('a', { tags: [{ key: 'team', value: 'data' }] }));
+    const page = await openPage(app, '/new?copy=a', { refusals: ['ERR_FAILED'] });
+    await page.route(/withTags=true$/, async (route) => {
+      if (route.request().method() !== 'POST') return route.continue();
+      await route.fetch();
+      await route.abort();
+    });
+    await button(page, 'Create schedule').click();
+    await sees(page, 'Created a-copy');
+    expect(await app.get(`${apiPathOf('a-copy')}/tags`)).toEqual([{ key: 'team', value: 'data' }]);
+  });
+
+  test('the busiest minute lists all its schedules, and spreads them with jitter', async () => {
+    const app = await testApp();
+    const cronExpression = `0 0 ${(new Date().getUTCHours() + 5) % 24} * * *`;
+    for (let index = 10; index < 27; index++) await saveSchedule(app, `job-${index}`, { cronExpression });
+    const page = await openPage(app, '/load');
+    await page.getByRole('button', { name: /^Show all 17 starts/ }).click();
+    await sees(page.getByRole('dialog'), 'job-26');
+    await expectAccessible(page);
+    await button(page, 'Spread with jitter').click();
+    await confirm(page, 'Change 17 schedules');
+    await page
+      .getByRole('button', { name: /^Show all [1-6] starts?/ })
+      .first()
+      .waitFor();
+    expect((await app.get(SCHEDULES)).map(({ policy }) => policy.jitterMaxMs)).toEqual(Array(17).fill(600_000));
+  });
+});
