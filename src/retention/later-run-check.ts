@@ -10,7 +10,9 @@ interface Check {
   uses: number;
 }
 
-/** A list of n runs is read again after n deletes, which costs at most one more request for each delete. */
+/** A list of up to this many runs is read again for each delete, and a longer one that much less often. */
+const READS_FOR_A_DELETE = 5;
+
 export class LaterRunCheck {
   private readonly checks = new Map<readonly Member[], Check>();
 
@@ -19,7 +21,7 @@ export class LaterRunCheck {
   async obstacleTo({ laterRuns = [] }: Removal): Promise<Obstacle | undefined> {
     for (const runs of laterRuns) {
       let check = this.checks.get(runs);
-      if (!check || check.uses >= runs.length) {
+      if (!check || check.uses * READS_FOR_A_DELETE >= runs.length) {
         check = { lost: this.firstLost(runs), uses: 0 };
         this.checks.set(runs, check);
       }

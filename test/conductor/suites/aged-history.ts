@@ -81,7 +81,8 @@ export function agedHistory(server) {
         method === 'DELETE' && path.includes(old.whole[1]) && { arrives: true, reset: true };
       expect((await app.post('/api/retention/runs?wait=true')).state).not.toBe('COMPLETED');
       gateway.faultFor = () => undefined;
-      expect(await app.post('/api/retention/runs?wait=true')).toMatchObject({ state: 'COMPLETED', failed: 0 });
+      const report = await app.post('/api/retention/runs?wait=true');
+      expect(report, JSON.stringify(report)).toMatchObject({ state: 'COMPLETED', failed: 0 });
 
       const listed = async () => (await search(api, 'startTime>0')).map((hit) => hit.workflowId).sort();
       await expect.poll(listed).toEqual(kept.toSorted());

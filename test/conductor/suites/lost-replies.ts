@@ -18,9 +18,10 @@ import {
 } from '../harness.js';
 
 const REPLY_LOST = { arrives: true, reset: true };
+const ownerEmail = 'owner@example.com';
 const EMOJI = {
   input: { text: '🐝' },
-  workflowDef: { name: 'x', tasks: [{ name: 'n', taskReferenceName: 'n', type: 'NOOP' }] },
+  workflowDef: { name: 'x', ownerEmail, tasks: [{ name: 'n', taskReferenceName: 'n', type: 'NOOP' }] },
 };
 const REQUEST_LOST = { reset: true };
 
@@ -129,7 +130,11 @@ export function lostReplies(server) {
 
   test('an inline definition is looked up under its own name', async () => {
     const { gateway, starter } = await setUp();
-    const workflowDef = { name: uniqueName(), tasks: [{ name: 'n', taskReferenceName: 'n', type: 'NOOP' }] };
+    const workflowDef = {
+      name: uniqueName(),
+      ownerEmail,
+      tasks: [{ name: 'n', taskReferenceName: 'n', type: 'NOOP' }],
+    };
     gateway.failNextStart(REPLY_LOST);
     const { workflowId } = await seeThrough(starter, slotOf('another_name', { workflowDef }));
     await expect.poll(() => runsOf(server.api, workflowDef.name)).toMatchObject([{ workflowId }]);
@@ -156,6 +161,7 @@ export function lostReplies(server) {
       {
         workflowDef: {
           name: 'x',
+          ownerEmail,
           tasks: calling('gone', { taskReferenceName: 'c', subWorkflowParam: { name: 'gone' } }),
         },
       },

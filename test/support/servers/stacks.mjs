@@ -60,7 +60,8 @@ const storeProperties = (redis, mysql) => ({
   'conductor.redis.hosts': `${LOOPBACK}:${redis.port}:us-east-1c`,
   'conductor.db.type': mysql ? 'mysql' : 'redis_standalone',
   ...(mysql && {
-    'spring.datasource.url': `jdbc:mysql://${LOOPBACK}:${mysql.port}/conductor?createDatabaseIfNotExist=true`,
+    // With its clock set back, Conductor would refuse MySQL's new certificate.
+    'spring.datasource.url': `jdbc:mysql://${LOOPBACK}:${mysql.port}/conductor?createDatabaseIfNotExist=true&sslMode=DISABLED`,
     'spring.datasource.username': 'root',
     'spring.datasource.password': '',
   }),
