@@ -15,6 +15,7 @@ import { cases as peers } from './peers/index.mjs';
 import { cases as requests } from './requests.mjs';
 import { cases as soak } from './soak.mjs';
 import { cases as steady } from './steady.mjs';
+import { cases as upgrade } from './upgrade.mjs';
 import { cases as workers } from './workers.mjs';
 
 /** In a process of its own, because it also times the first use of each zone. */
@@ -44,6 +45,7 @@ export const allCases = [
   attachedCleaner,
   steady,
   cron,
+  upgrade,
   soak,
   chaos,
 ].flat();

@@ -16,6 +16,7 @@ import { wireHttp } from './wiring/http.js';
 import { createLog } from './wiring/log.js';
 import type { Part, Platform } from './wiring/part.js';
 import { platformOn } from './wiring/platform.js';
+import { wireRestore } from './wiring/restore.js';
 import { wireRetention } from './wiring/retention.js';
 import { wireScheduler } from './wiring/scheduler.js';
 import { Teardown } from './wiring/teardown.js';
@@ -51,6 +52,7 @@ async function wireParts(platform: Platform, org: OrgProvider, listeningUrl: () 
     scheduling,
     wireHeartbeat(platform, scheduling.scheduler, engine),
     wireChanges(platform, org),
+    wireRestore(platform),
   ];
 }
 

@@ -23,11 +23,11 @@ async function multiply(sql, table, count, changes) {
   await sql.rows('DROP TABLE model');
 }
 
-function fixture(label, store, writeExample, multiplyExample) {
+function fixture(label, store, writeExample, multiplyExample, main) {
   const build = async () => {
     const database = await freshDatabase(store);
     const ms = await timed(async () => {
-      await withServer({ database }, writeExample);
+      await withServer({ database, main }, writeExample);
       await withSql(database.url, async (sql) => {
         // Nothing here is measured, so it need not be durable. Neither setting outlives the connection.
         await sql.rows(store === 'sqlite' ? 'PRAGMA synchronous = OFF' : 'SET synchronous_commit = off');
@@ -43,7 +43,7 @@ function fixture(label, store, writeExample, multiplyExample) {
   return built.get(key);
 }
 
-async function completeScheduledRun(server, taskCount) {
+async function completeScheduledRun(server, taskCount, deletesSchedule = true) {
   const tasks = Array.from({ length: taskCount }, (_, index) => `old_task_${index}`);
   await defineWorkflow(server, 'old', tasks);
   const schedule = { name: 'old', cronExpression: '0 0 0 1 1 *', startWorkflowRequest: { name: 'old' } };
@@ -53,37 +53,61 @@ async function completeScheduledRun(server, taskCount) {
     const { taskId, workflowInstanceId } = await until('the task', () => server.get(`/api/tasks/poll/${task}`));
     await server.post('/api/tasks', { taskId, workflowInstanceId, status: 'COMPLETED', outputData: { rows: 42 } });
   }
-  await server.delete('/api/scheduler/schedules/old');
+  if (deletesSchedule) await server.delete('/api/scheduler/schedules/old');
 }
 
-/** Completed workflows, one every two seconds until an hour ago. Their ids begin with the time, as real ones do. */
+/** One every two seconds until an hour ago. Their ids begin with the time, as real ones do. */
+async function multiplyWorkflows(sql, count) {
+  const time = `(${Date.now() - HOUR - 2000 * count} + 2000 * n)`;
+  const hex = sql.store === 'sqlite' ? `printf('%012x', ${time})` : `lpad(to_hex(${time}), 12, '0')`;
+  const id = (column) => `substr(${hex}, 1, 8) || '-' || substr(${hex}, 9) || substr(${column}, 14)`;
+  const times = { start_time: time, update_time: `${time} + 900`, end_time: `${time} + 900` };
+  await multiply(sql, 'workflow', count, { id: id('id'), ...times });
+  await multiply(sql, 'task', count, { workflow_id: id('workflow_id') });
+}
+
+/** Completed workflows. */
 export const oldWorkflows = (store, count, taskCount = 1) =>
   fixture(
     `${count} old ${taskCount}-task workflows`,
     store,
     (server) => completeScheduledRun(server, taskCount),
-    async (sql) => {
-      const time = `(${Date.now() - HOUR - 2000 * count} + 2000 * n)`;
-      const hex = store === 'sqlite' ? `printf('%012x', ${time})` : `lpad(to_hex(${time}), 12, '0')`;
-      const id = (column) => `substr(${hex}, 1, 8) || '-' || substr(${hex}, 9) || substr(${column}, 14)`;
-      const times = { start_time: time, update_time: `${time} + 900`, end_time: `${time} + 900` };
-      await multiply(sql, 'workflow', count, { id: id('id'), ...times });
-      await multiply(sql, 'task', count, { workflow_id: id('workflow_id') });
-    },
+    (sql) => multiplyWorkflows(sql, count),
   );
 
 export const idleName = (index) => `idle-${10_000_000 + index}`;
 
-/** Daily schedules that are due twelve hours from now. */
-export function idleSchedules(store, count) {
+function saveIdleSchedule(server) {
   const cronExpression = dailyAt(secondAfter(12 * HOUR));
-  const save = (server) =>
-    saveSchedules(server, 1, () => ({ name: 'model', cronExpression, startWorkflowRequest: { name: 'idle' } }));
-  return fixture(`${count} idle schedules`, store, save, (sql) => {
-    const renamed = (column) => [column, `replace(${column}, 'model', 'idle-' || (10000000 + n))`];
-    const changes = Object.fromEntries(['schedule_name', 'folded_name', 'json_data'].map(renamed));
-    return multiply(sql, 'workflow_schedule', count, changes);
-  });
+  return saveSchedules(server, 1, () => ({ name: 'model', cronExpression, startWorkflowRequest: { name: 'idle' } }));
+}
+
+function multiplySchedules(sql, count) {
+  const renamed = (column) => [column, `replace(${column}, 'model', 'idle-' || (10000000 + n))`];
+  const changes = Object.fromEntries(['schedule_name', 'folded_name', 'json_data'].map(renamed));
+  return multiply(sql, 'workflow_schedule', count, changes);
+}
+
+/** Daily schedules that are due twelve hours from now. */
+export const idleSchedules = (store, count) =>
+  fixture(`${count} idle schedules`, store, saveIdleSchedule, (sql) => multiplySchedules(sql, count));
+
+/** Idle schedules, each with the record of one run, and completed workflows, as the build at `main` writes them. */
+export function releasedInstallation(store, { schedules, workflows }, main) {
+  const write = async (server) => {
+    await completeScheduledRun(server, 1, false);
+    await saveIdleSchedule(server);
+  };
+  const enlarge = async (sql) => {
+    await sql.rows("DELETE FROM workflow_schedule WHERE schedule_name = 'old'");
+    await multiplySchedules(sql, schedules);
+    await multiply(sql, 'workflow_schedule_execution', schedules, {
+      execution_id: 'substr(execution_id, 1, 28) || (10000000 + n)',
+      schedule_name: "'idle-' || (10000000 + n)",
+    });
+    await multiplyWorkflows(sql, workflows);
+  };
+  return fixture(`${schedules} schedules and ${workflows} workflows of version 0.1`, store, write, enlarge, main);
 }
 
 /** Paused every-second schedules `busy-0` and so on, each with `each` settled records, one a second until an hour ago. */

@@ -6,6 +6,7 @@ import { Conflict, messageOf, Unavailable } from '../common/errors.js';
 import type { Events } from '../common/events.js';
 import { Loop, type Service } from '../common/lifecycle.js';
 import type { Log } from '../common/log.js';
+import { CLEANER_IS_PAUSED, type RestorePause } from '../common/restore-pause.js';
 import { nextSlot, parseExpression, parseZone, previousSlot } from '../cron/index.js';
 import type { Lease, Lock } from '../locks/lock.js';
 import type { PassReport } from '../wire/retention.js';
@@ -19,6 +20,7 @@ import { Tally } from './tally.js';
 export interface CleanerContext extends PassContext {
   lock: Lock;
   clockGuard: ClockGuard;
+  restorePause: RestorePause;
   log: Log;
   events: Events;
 }
@@ -81,6 +83,7 @@ export class WorkflowHistoryCleaner implements Service {
         'The cleaner is off, so only dry runs are allowed. Set conductor.workflow-history-cleanup.enabled=true to delete.',
       );
     }
+    if (!request.dryRun && (await this.context.restorePause.isOn())) throw new Conflict(CLEANER_IS_PAUSED);
     // Whoever has read a final report may ask again at once, while its pass is still releasing the lock.
     if (this.latest?.report.endTime !== undefined) await this.current;
     if (this.stopping.signal.aborted) throw new Unavailable('The server is stopping');

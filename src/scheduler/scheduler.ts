@@ -6,6 +6,7 @@ import type { Events } from '../common/events.js';
 import type { HealthCheck } from '../common/health.js';
 import type { Service } from '../common/lifecycle.js';
 import type { Log } from '../common/log.js';
+import type { RestorePause } from '../common/restore-pause.js';
 import type { Catalog } from './catalog.js';
 import type { DueQueue } from './due-queue.js';
 import { Firing, type FiringOptions } from './firing/firing.js';
@@ -45,6 +46,7 @@ export interface SchedulerStores {
   history: HistoryReader;
   upkeep: HistoryUpkeep;
   catalog: Catalog;
+  restorePause: RestorePause;
   /** False when no other process can be using the database. */
   isShared: boolean;
 }

@@ -11,7 +11,8 @@ const DUPLICATE_TABLE = '42P07';
 const INSUFFICIENT_PRIVILEGE = '42501';
 const NO_SCHEMA = '3F000';
 
-function explained(error: unknown): unknown {
+/** Turns a fault that an operator can put right into a `StartupError` that says how. */
+export function explained(error: unknown): unknown {
   if (error instanceof DatabaseFault) return new StartupError(error.message);
   if (!(error instanceof Error)) return error;
   if (codeOf(error) === DUPLICATE_TABLE) {

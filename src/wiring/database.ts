@@ -8,6 +8,7 @@ import type { Settings } from '../config/settings.js';
 import type { Database } from '../storage/database.js';
 import { initMetadata } from '../storage/metadata.js';
 import { openDatabase } from '../storage/open.js';
+import { refuseIfCopying } from '../storage/transfer/marks.js';
 import type { Teardown } from './teardown.js';
 
 export function engineOf(settings: Settings): 'built-in' | 'attached' {
@@ -36,6 +37,7 @@ export async function wireDatabase(settings: Settings, log: Log, teardown: Teard
   }
   const database = await openDatabase(settings.database, log, clock);
   teardown.add(() => database.close());
+  await refuseIfCopying(database);
   await refuseOtherEngine(database, settings);
   return database;
 }

@@ -33,6 +33,7 @@ import { SqlErasureStore } from '../storage/retention/erasure-store.js';
 import { SqlLeaseStore } from '../storage/retention/lease-store.js';
 import type { PassListener } from '../storage/retention/pass-store.js';
 import { retentionStores } from '../storage/retention/stores.js';
+import { restorePause } from '../storage/transfer/marks.js';
 import type { EnginePart, Part, Platform } from './part.js';
 import { archiveDiagnosis, lockDiagnosis } from './retention-diagnoses.js';
 
@@ -85,7 +86,8 @@ async function contextOf(
     events,
   );
   const lock = await chooseLock(platform);
-  return { settings, index: history.index, executions, remover, stores, lock, clock, clockGuard, log, events };
+  const guards = { lock, clockGuard, restorePause: restorePause(database, 'cleaner') };
+  return { settings, index: history.index, executions, remover, stores, ...guards, clock, log, events };
 }
 
 function gaugesOf({ settings, stores, clock }: CleanerContext, overview: Overview): Gauge[] {

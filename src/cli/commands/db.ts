@@ -1,8 +1,12 @@
-/** `downbeat db`: commands that work on the database file itself. */
+/** `downbeat db`: backs up, restores and moves the database. */
 
 import type { Command } from 'commander';
 import { isPostgresUrl } from '../../common/database-url.js';
 import { EXIT, Failure } from '../failure.js';
+import type { Host } from '../terminal/host.js';
+import { defineCopy } from './db/copy.js';
+import { defineRestore } from './db/restore.js';
+import { defineResume } from './db/resume.js';
 import { type SettingsOptions, settingsOf, withSettingsOptions } from './settings-options.js';
 
 interface BackupOptions extends SettingsOptions {
@@ -11,13 +15,13 @@ interface BackupOptions extends SettingsOptions {
 }
 
 const EXAMPLES = `
-The server may be running. To restore, stop it and start it on the copy.
+The server may be running. "downbeat db restore" puts a copy back.
 
 Examples:
   downbeat db backup nightly.db
   downbeat db backup --database /var/lib/downbeat/downbeat.db --force /backups/downbeat.db`;
 
-export function define(command: Command): void {
+export function define(command: Command, host: Host): void {
   const backup = command
     .option('--json', 'print the result as JSON')
     .configureHelp({ showGlobalOptions: true })
@@ -29,6 +33,9 @@ export function define(command: Command): void {
     .option('--force', 'replace the copy if it exists')
     .addHelpText('after', EXAMPLES)
     .action((file: string) => runBackup(file, backup.optsWithGlobals()));
+  defineRestore(command.command('restore'), host);
+  defineResume(command.command('resume'), host);
+  defineCopy(command.command('copy'), host);
 }
 
 async function runBackup(file: string, options: BackupOptions): Promise<void> {

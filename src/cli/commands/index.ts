@@ -31,5 +31,5 @@ export const commands: CommandEntry[] = [
   { name: 'schema', summary: 'Print the JSON Schema of the files that apply reads', load: () => import('./schema.js') },
   { name: 'cleanup', summary: 'Run and inspect the history cleaner', load: () => import('./cleanup.js') },
   { name: 'doctor', summary: 'Check what a running server can do', load: () => import('./doctor.js') },
-  { name: 'db', summary: 'Back up a SQLite database', load: () => import('./db.js') },
+  { name: 'db', summary: 'Back up or restore the database, or move it to PostgreSQL', load: () => import('./db.js') },
 ];

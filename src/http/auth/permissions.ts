@@ -53,7 +53,7 @@ const OPERATIONS: Record<Exclude<Access, 'open'>, string> = {
     setWorkflowDefTags addWorkflowDefTag deleteWorkflowDefTag setTaskDefTags addTaskDefTag deleteTaskDefTag
     skipTask decideWorkflow testWorkflow
 
-    startPass saveRetentionRules releaseHold releaseLegalHold eraseWorkflows
+    startPass resumeCleaner saveRetentionRules releaseHold releaseLegalHold eraseWorkflows
     removeWorkflow removeWorkflows terminateAndRemoveWorkflow terminateAndRemoveWorkflows
 
     claimResources rollBackSchedule setJitter`,

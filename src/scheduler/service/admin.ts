@@ -5,6 +5,7 @@ import { SECOND, systemClock } from '../../common/clock.js';
 import type { HealthCheck, HealthReport } from '../../common/health.js';
 import type { Leases } from '../record-store.js';
 import type { Context } from './context.js';
+import { skipSinceBackup } from './skip-since-backup.js';
 
 const LONGEST_PAUSING = 5 * SECOND;
 
@@ -29,7 +30,26 @@ export class Admin implements HealthCheck {
    * that were claimed before it have started, so that no start follows it, unless the engine takes too long.
    */
   async setFiringPaused(paused: boolean, caller: Caller = { actor: '' }): Promise<void> {
-    const { queue, clock } = this.context;
+    await (paused ? this.moveSwitch(true, caller) : this.resumeFiring(caller));
+  }
+
+  /**
+   * After a restore, the slots since the backup are first recorded as missed, unless `runMissed`. It then returns how
+   * many schedules had such slots.
+   */
+  async resumeFiring(caller: Caller, runMissed = false): Promise<number | undefined> {
+    const { queue, restorePause } = this.context;
+    const skips = !runMissed && (await restorePause.isOn()) && (await queue.isFiringPaused());
+    const affected = skips ? await skipSinceBackup(this.context) : undefined;
+    await restorePause.end();
+    await this.moveSwitch(false, caller);
+    return affected;
+  }
+
+  private async moveSwitch(paused: boolean, caller: Caller): Promise<void> {
+    const { queue, clock, restorePause } = this.context;
+    // Version 0.1 resumes a restored database without removing the mark.
+    if (paused && !(await queue.isFiringPaused())) await restorePause.end();
     const action = paused ? 'pause' : 'resume';
     await queue.setFiringPaused(paused, { time: clock.now(), caller, kind: 'scheduler', name: 'firing', action });
     await queue.announceChange();

@@ -2,6 +2,7 @@
 
 import type { Clock } from '../../common/clock.js';
 import { Conflict, NotFound } from '../../common/errors.js';
+import type { RestorePause } from '../../common/restore-pause.js';
 import type { Catalog } from '../catalog.js';
 import type { DueQueue, Rows } from '../due-queue.js';
 import type { SlotPath } from '../firing/slot-path.js';
@@ -21,6 +22,7 @@ export interface Context {
   catalog: Catalog;
   planner: Planner;
   path: SlotPath;
+  restorePause: RestorePause;
   clock: Clock;
   defaultZone: string;
   /** Whether this node fires. */

@@ -3,7 +3,7 @@
 import type { Sql } from '../database.js';
 import { readMetadata, writeMetadata } from '../metadata.js';
 
-const FIRING_PAUSED = 'firing-paused';
+export const FIRING_PAUSED = 'firing-paused';
 
 export async function isFiringPaused(database: Sql): Promise<boolean> {
   return (await readMetadata(database, FIRING_PAUSED)) === 'true';

@@ -2,6 +2,7 @@
 
 import type { SchedulerStores } from '../../scheduler/scheduler.js';
 import type { Database } from '../database.js';
+import { restorePause } from '../transfer/marks.js';
 import { SqlCatalog } from './catalog.js';
 import { SqlSchedulerDAO } from './dao.js';
 import { SqlDueQueue } from './due-queue.js';
@@ -20,6 +21,7 @@ export function schedulerStores(database: Database, writer = new HistoryWriter(d
     history: new SqlHistoryReader(database),
     upkeep: new SqlHistoryUpkeep(database, writer),
     catalog: new SqlCatalog(database),
+    restorePause: restorePause(database, 'firing'),
     isShared: database.dialect === 'postgres',
   };
 }

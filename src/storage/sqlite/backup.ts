@@ -27,6 +27,10 @@ function sync(path: string, flags: 'r' | 'r+'): void {
   }
 }
 
+export function syncFolderOf(path: string): void {
+  if (process.platform !== 'win32') sync(dirname(path), 'r');
+}
+
 function refuseTarget(source: string, target: string, overwrite: boolean): void {
   const [from, to] = [statSync(source), statSync(target, { throwIfNoEntry: false })];
   if (to?.ino === from.ino && to.dev === from.dev) throw new StartupError(`${target} is the database itself.`);
@@ -59,7 +63,7 @@ export function backUp(source: string, destination: string, overwrite: boolean):
     if (!using(partial, isSound)) throw damaged(source);
     sync(partial, 'r+');
     renameSync(partial, target);
-    if (process.platform !== 'win32') sync(dirname(target), 'r');
+    syncFolderOf(target);
     return statSync(target).size;
   } catch (error) {
     rmSync(partial, { force: true });

@@ -76,6 +76,17 @@ export class SqliteFile {
   }
 
   /**
+   * Yields the rows of a statement one by one.
+   * @param {string} text
+   * @returns {Iterable<Record<string, unknown>>}
+   */
+  *iterate(text) {
+    const statement = withCodes(() => this.#database.prepare(text));
+    const rows = statement.iterate();
+    for (let next = withCodes(() => rows.next()); !next.done; next = withCodes(() => rows.next())) yield next.value;
+  }
+
+  /**
    * The first column of the first row.
    * @param {string} text
    */

@@ -2,29 +2,47 @@
 
 import { z } from 'zod';
 import type { Scheduler } from '../../../scheduler/scheduler.js';
+import { flag } from '../../../wire/fields.js';
 import type { Api } from '../../api.js';
 import { BASE } from './parameters.js';
 
 const tags = ['Operations'];
 const SAMPLE_SIZE = 10;
+const done = z.object({ status: z.string() });
 
 export function adminRoutes(api: Api, { admin }: Scheduler): void {
-  for (const [action, summary] of [
-    ['pause', 'Stop all firing, on every node'],
-    ['resume', 'Fire again; the pause counts as an outage'],
-  ]) {
-    api.get(
-      `${BASE}/admin/${action}`,
-      {
-        exposeHeadRoute: false,
-        schema: { operationId: `${action}Firing`, summary, tags, response: { 200: z.object({ status: z.string() }) } },
+  api.get(
+    `${BASE}/admin/pause`,
+    {
+      exposeHeadRoute: false,
+      schema: { operationId: 'pauseFiring', summary: 'Stop all firing, on every node', tags, response: { 200: done } },
+    },
+    async ({ caller }) => {
+      await admin.setFiringPaused(true, caller);
+      return { status: 'done' };
+    },
+  );
+  api.get(
+    `${BASE}/admin/resume`,
+    {
+      exposeHeadRoute: false,
+      schema: {
+        operationId: 'resumeFiring',
+        summary: 'Fire again. The pause counts as an outage; after a restore, its slots are recorded as missed',
+        tags,
+        querystring: z.object({
+          runMissed: flag.optional().describe('After a restore, count the time as an outage too'),
+        }),
+        response: {
+          200: done.extend({ schedulesWithMissedSlots: z.int().optional().describe('Only after a restore') }),
+        },
       },
-      async ({ caller }) => {
-        await admin.setFiringPaused(action === 'pause', caller);
-        return { status: 'done' };
-      },
-    );
-  }
+    },
+    async ({ caller, query }) => ({
+      status: 'done',
+      schedulesWithMissedSlots: await admin.resumeFiring(caller, query.runMissed),
+    }),
+  );
   api.get(
     `${BASE}/admin/requeue`,
     {
