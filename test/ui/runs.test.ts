@@ -100,7 +100,7 @@ describeInBrowser('the run history', () => {
     };
     await expect.poll(completed).toHaveLength(72);
     // The page takes the time from the replies, which the test's clock does not set.
-    const page = await openPage(app, '/runs', { timezoneId: 'UTC' });
+    const page = await openPage(app, '/runs', { timezoneId: 'UTC', refusals: ['404'] });
     await page.route('**/api/**', async (route) => {
       const response = await route.fetch();
       await route.fulfill({ response, headers: { ...response.headers(), date: new Date(clock.now()).toUTCString() } });
@@ -118,12 +118,12 @@ describeInBrowser('the run history', () => {
     await page.unrouteAll({ behavior: 'ignoreErrors' });
 
     await app.delete(apiPathOf('hourly'));
-    const later = await openPage(app, pagePathOf('hourly'), { refusals: ['404'] });
-    await sees(later, 'This schedule was deleted');
-    await expect.poll(() => rowsOf(region(later, 'Timeline')).count()).toBe(50);
+    await page.goto(pagePathOf('hourly'));
+    await sees(page, 'This schedule was deleted');
+    await expect.poll(() => rowsOf(region(page, 'Timeline')).count()).toBe(50);
     await saveSchedule(app, 'hourly');
-    await later.reload();
-    await sees(later, 'No slot has come due yet');
+    await page.reload();
+    await sees(page, 'No slot has come due yet');
   });
 
   test('a skipped range is backfilled from its row, with queueing preselected, and a waiting slot is cancelled', async () => {

@@ -9,12 +9,12 @@ import { addSampleData } from './sample-data.mjs';
 const executablePath = findProgram('chromium');
 if (!executablePath) throw new Error('Chromium is not installed');
 
-const server = await startDownbeat({ settings: { 'conductor.scheduler.archival-max-record-threshold': 100 } });
+const server = await startDownbeat();
 try {
   await addSampleData(server);
   const browser = await chromium.launch({ executablePath });
   const page = await browser.newPage({
-    viewport: { width: 1280, height: 724 },
+    viewport: { width: 1280, height: 860 },
     deviceScaleFactor: 2,
     timezoneId: 'UTC',
   });

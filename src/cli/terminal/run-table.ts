@@ -28,11 +28,17 @@ export function reasonOf(run: ScheduledRun): string {
   return cause + rangeInWords(run) + (madeUp ? ` (${counted(madeUp, 'slot')} completed later)` : '');
 }
 
+/** A manual run's slot has milliseconds, which `schedule rerun --slot` needs. */
+function slotInWords(zoneId: string, slot: number): string {
+  const fraction = slot % SECOND === 0 ? '' : `.${String(slot % SECOND).padStart(3, '0')}`;
+  return timeIn(zoneId, slot).replace(/T\d\d:\d\d:\d\d/, (time) => time + fraction);
+}
+
 function rowOf(run: ScheduledRun): Cell[] {
   const { scheduledTime, scheduleName, outcome, origin, startTime, endTime, workflowId, zoneId = 'UTC' } = run;
   const took =
     workflowId && startTime && endTime && outcome !== 'unknown' ? durationInWords(endTime - startTime) : undefined;
-  return [timeIn(zoneId, scheduledTime), scheduleName, outcome, origin, took, workflowId, reasonOf(run)];
+  return [slotInWords(zoneId, scheduledTime), scheduleName, outcome, origin, took, workflowId, reasonOf(run)];
 }
 
 export function showRuns(terminal: Terminal, runs: readonly ScheduledRun[]): void {
