@@ -27,13 +27,15 @@ async function serve(store = 'sqlite') {
 onEachStore("the scheduler's routes", (store) => {
   test("a schedule is saved, read, listed, paused, resumed and deleted in Conductor's shapes", async () => {
     const app = await serve(store);
-    const saved = await app.post(
+    const { warnings, warningDetails, ...saved } = await app.post(
       `${API}/schedules`,
       schedule('min', { scheduleStartTime: 0, description: null, unknown: 1, orgId: 'x' }),
     );
+    expect([warnings, warningDetails]).toMatchObject([
+      [expect.stringContaining('unknown is not a field')],
+      [{ field: 'unknown' }],
+    ]);
     expect(saved).toStrictEqual({
-      warnings: [expect.stringContaining('unknown is not a field')],
-      warningDetails: [expect.objectContaining({ field: 'unknown' })],
       name: 'min',
       cronExpression: '0 0 9 * * MON-FRI',
       zoneId: 'UTC',
@@ -280,7 +282,7 @@ describe('bad input', () => {
     const saved = await app.post(`${API}/schedules`, schedule('a'));
     for (const [fields, path, cause] of [
       [{ cronExpression: '0 0 9 ? * 2-6 *' }, 'cronExpression', '0 0 9 ? * MON-FRI *'],
-      [{ cronExpression: '0 0 9 * * ? 2027' }, 'cronExpression', 'year'],
+      [{ cronExpression: '0 0 9 * * ? 20x7' }, 'cronExpression', 'year'],
       [{ cronExpression: '0 0 25 * * *' }, 'cronExpression', 'hour'],
       [{ cronExpression: '0 0 0 31 4 *' }, 'cronExpression', 'never fires'],
       [{ cronExpression: null }, 'cronExpression', 'is required'],

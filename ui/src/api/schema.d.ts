@@ -69,6 +69,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Who changed what, newest first */
+        get: operations["searchChanges"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/health": {
         parameters: {
             query?: never;
@@ -405,6 +422,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/scheduler/bulk/jitter": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Set `policy.jitterMaxMs` on many schedules, to spread their starts */
+        put: operations["setJitter"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/scheduler/bulk/pause": {
         parameters: {
             query?: never;
@@ -492,6 +526,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/scheduler/load/schedules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** All schedules that start in one minute, by name */
+        get: operations["getSchedulesOfMinute"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/scheduler/overview": {
         parameters: {
             query?: never;
@@ -553,7 +604,10 @@ export interface paths {
         /** All schedules, or those of one workflow */
         get: operations["getAllSchedules"];
         put?: never;
-        /** Create or replace a schedule */
+        /**
+         * Create or replace a schedule
+         * @description With `owner`, the body is the whole truth: an omitted policy, tags or pause by that owner is removed.
+         */
         post: operations["saveSchedule"];
         delete?: never;
         options?: never;
@@ -702,6 +756,23 @@ export interface paths {
         /** Go on with the next future slot */
         put: operations["resumeSchedule"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/scheduler/schedules/{name}/rollback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Restore the settings and tags of an earlier revision, also of a deleted schedule */
+        post: operations["rollBackSchedule"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1120,6 +1191,28 @@ export interface components {
             /** @description Why the stored row cannot be read. Save over it. */
             unreadable?: string;
         };
+        ChangeEntry: {
+            id: number;
+            time: number;
+            /** @description Who asked. Empty when credentials are off; `downbeat` for an automatic change. */
+            actor: string;
+            /** @description The client's IP address. */
+            address?: string;
+            /**
+             * @description `scheduler` is the pause of all firing; `workflow` and `task` are definitions.
+             * @enum {string}
+             */
+            kind: "schedule" | "calendar" | "scheduler" | "rules" | "hold" | "legal-hold" | "workflow" | "task";
+            name: string;
+            /** @enum {string} */
+            action: "create" | "update" | "delete" | "pause" | "resume" | "tags" | "owner" | "rollback" | "run" | "rerun" | "backfill" | "cancel-backfill" | "cancel-slot";
+            /** @description The revision that this change made, for a schedule, a calendar or the rules. */
+            revision?: number;
+            /** @description Absent when it did not exist before. */
+            before?: unknown;
+            /** @description Absent when it was deleted. For a run or a backfill, what was requested. */
+            after?: unknown;
+        };
         ErasureReport: {
             /** @description The `passId` of its audit entries */
             id: string;
@@ -1443,6 +1536,8 @@ export interface components {
             pausedUntil?: number | string;
             createdBy?: string;
             updatedBy?: string;
+            /** @description A list of tags. Ignored without `withTags=true` or `owner`. */
+            tags?: unknown;
         };
         SavedRules: {
             rules: components["schemas"]["RetentionRule"][];
@@ -1467,6 +1562,12 @@ export interface components {
             pausedUntil?: number;
             /** @description Absent when no further slot will start. */
             nextRunTime?: number;
+            /** @description Only in lists with `withRevision=true`. Elsewhere it is the `ETag` header. */
+            revision?: number;
+            /** @description The owner that manages it with `apply --owner`. */
+            managedBy?: string;
+            /** @description The pause came from its owner's files, and ends when they drop it. */
+            pausedByOwner?: boolean;
             createTime: number;
             updatedTime: number;
             createdBy: string;
@@ -1496,12 +1597,25 @@ export interface components {
             pausedUntil?: number;
             /** @description Absent when no further slot will start. */
             nextRunTime?: number;
+            /** @description Only in lists with `withRevision=true`. Elsewhere it is the `ETag` header. */
+            revision?: number;
+            /** @description The owner that manages it with `apply --owner`. */
+            managedBy?: string;
+            /** @description The pause came from its owner's files, and ends when they drop it. */
+            pausedByOwner?: boolean;
             createTime: number;
             updatedTime: number;
             createdBy: string;
             updatedBy: string;
             /** @description Why the stored row cannot be read. Save over it or delete it. */
             unreadable?: string;
+        };
+        ScheduleLoad: {
+            name: string;
+            /** @description How often it starts in that minute. */
+            starts: number;
+            /** @description Its own jitter, or else the server's. */
+            jitterMaxMs: number;
         };
         ScheduleOverview: {
             schedule: components["schemas"]["Schedule"];
@@ -1542,6 +1656,40 @@ export interface components {
                 counts: components["schemas"]["OutcomeCounts"];
                 medianDuration?: number;
             }[];
+        };
+        ScheduleWithTags: {
+            name: string;
+            cronExpression?: string;
+            zoneId: string;
+            cronSchedules: {
+                cronExpression: string;
+                zoneId: string;
+            }[];
+            startWorkflowRequest: components["schemas"]["StartWorkflowRequest"];
+            description?: string;
+            scheduleStartTime?: number;
+            scheduleEndTime?: number;
+            runCatchupScheduleInstances: boolean;
+            policy?: components["schemas"]["Policy"];
+            paused: boolean;
+            pausedReason?: string;
+            pausedUntil?: number;
+            /** @description Absent when no further slot will start. */
+            nextRunTime?: number;
+            /** @description Only in lists with `withRevision=true`. Elsewhere it is the `ETag` header. */
+            revision?: number;
+            /** @description The owner that manages it with `apply --owner`. */
+            managedBy?: string;
+            /** @description The pause came from its owner's files, and ends when they drop it. */
+            pausedByOwner?: boolean;
+            createTime: number;
+            updatedTime: number;
+            createdBy: string;
+            updatedBy: string;
+            /** @description Why the stored row cannot be read. Save over it or delete it. */
+            unreadable?: string;
+            /** @description Only with `withTags=true`. */
+            tags?: components["schemas"]["Tag"][];
         };
         ScheduledRun: {
             executionId: string;
@@ -1584,6 +1732,8 @@ export interface components {
             authentication: boolean;
             /** @description The caller, if the request has valid credentials */
             identity?: components["schemas"]["Identity"];
+            /** @description The `zoneId` of a schedule that gives none */
+            defaultZone: string;
             /** @description The version of this node's time zone data, such as 2026f */
             zoneData: string;
         };
@@ -2287,6 +2437,59 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    searchChanges: {
+        parameters: {
+            query?: {
+                kind?: "schedule" | "calendar" | "scheduler" | "rules" | "hold" | "legal-hold" | "workflow" | "task";
+                name?: string;
+                actor?: string;
+                /** @description Only changes at or after this time */
+                from?: number | string;
+                /** @description Only changes at or before this time */
+                to?: number | string;
+                size?: number;
+                /** @description The `next` of the previous page */
+                after?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        results: components["schemas"]["ChangeEntry"][];
+                        /** @description Pass it as `after` for the next page. Absent on the last page. */
+                        next?: string;
+                    };
+                };
             };
             /** @description The request was refused; the message says why */
             "4XX": {
@@ -3455,11 +3658,59 @@ export interface operations {
             };
         };
     };
+    setJitter: {
+        parameters: {
+            query: {
+                jitterMaxMs: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": string[];
+            };
+        };
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkReply"];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     pauseSchedules: {
         parameters: {
             query?: {
                 reason?: string;
                 until?: number | string;
+                /** @description Clears a `reason` or `until` that is not given, instead of keeping it */
+                replace?: boolean;
+                /** @description Refuses those that are already paused */
+                keepOthers?: boolean;
             };
             header?: never;
             path?: never;
@@ -3502,7 +3753,11 @@ export interface operations {
     };
     resumeSchedules: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Refuses those whose pause has another reason than `reason`, or comes from their owner's files */
+                keepOthers?: boolean;
+                reason?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -3785,6 +4040,52 @@ export interface operations {
             };
         };
     };
+    getSchedulesOfMinute: {
+        parameters: {
+            query: {
+                /** @description Any time within the minute */
+                minute: number | string;
+                start?: number;
+                size?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        totalHits: number;
+                        results: components["schemas"]["ScheduleLoad"][];
+                    };
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     getOverview: {
         parameters: {
             query?: {
@@ -3959,6 +4260,10 @@ export interface operations {
                 workflowName?: string;
                 /** @description Leaves each start request's `input`, `taskToDomain` and `workflowDef` empty, which keeps the reply small */
                 summary?: boolean;
+                /** @description Adds `tags` to each schedule */
+                withTags?: boolean;
+                /** @description Adds `revision` to each item */
+                withRevision?: boolean;
             };
             header?: never;
             path?: never;
@@ -3972,7 +4277,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Schedule"][];
+                    "application/json": components["schemas"]["ScheduleWithTags"][];
                 };
             };
             /** @description The request was refused; the message says why */
@@ -3997,8 +4302,20 @@ export interface operations {
     };
     saveSchedule: {
         parameters: {
-            query?: never;
-            header?: never;
+            query?: {
+                /** @description Marks it as managed by this owner. Answers 409 if another owner manages it */
+                owner?: string;
+                /** @description Takes it over from another owner */
+                force?: boolean;
+                /** @description Also saves the body's `tags`, in the same transaction */
+                withTags?: boolean;
+            };
+            header?: {
+                /** @description The `ETag` that you read. Answers 412 if it has changed since */
+                "if-match"?: string;
+                /** @description `*` creates only: answers 412 if it exists */
+                "if-none-match"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -4053,6 +4370,10 @@ export interface operations {
                 summary?: boolean;
                 /** @description name, workflowName, nextRunTime, with :ASC or :DESC */
                 sort?: string;
+                /** @description Adds `tags` to each schedule */
+                withTags?: boolean;
+                /** @description Adds `revision` to each item */
+                withRevision?: boolean;
                 start?: number;
                 size?: number;
             };
@@ -4070,7 +4391,7 @@ export interface operations {
                 content: {
                     "application/json": {
                         totalHits: number;
-                        results: components["schemas"]["Schedule"][];
+                        results: components["schemas"]["ScheduleWithTags"][];
                     };
                 };
             };
@@ -4096,7 +4417,10 @@ export interface operations {
     };
     getSchedule: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Adds `tags` to each schedule */
+                withTags?: boolean;
+            };
             header?: never;
             path: {
                 name: string;
@@ -4111,7 +4435,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Schedule"];
+                    "application/json": components["schemas"]["ScheduleWithTags"];
                 };
             };
             /** @description The request was refused; the message says why */
@@ -4137,7 +4461,12 @@ export interface operations {
     deleteSchedule: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The `ETag` that you read. Answers 412 if it has changed since */
+                "if-match"?: string;
+                /** @description `*` creates only: answers 412 if it exists */
+                "if-none-match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -4399,8 +4728,15 @@ export interface operations {
             query?: {
                 reason?: string;
                 until?: number | string;
+                /** @description Clears a `reason` or `until` that is not given, instead of keeping it */
+                replace?: boolean;
             };
-            header?: never;
+            header?: {
+                /** @description The `ETag` that you read. Answers 412 if it has changed since */
+                "if-match"?: string;
+                /** @description `*` creates only: answers 412 if it exists */
+                "if-none-match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -4440,8 +4776,15 @@ export interface operations {
             query?: {
                 reason?: string;
                 until?: number | string;
+                /** @description Clears a `reason` or `until` that is not given, instead of keeping it */
+                replace?: boolean;
             };
-            header?: never;
+            header?: {
+                /** @description The `ETag` that you read. Answers 412 if it has changed since */
+                "if-match"?: string;
+                /** @description `*` creates only: answers 412 if it exists */
+                "if-none-match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -4526,7 +4869,12 @@ export interface operations {
     resumeScheduleWithGet: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The `ETag` that you read. Answers 412 if it has changed since */
+                "if-match"?: string;
+                /** @description `*` creates only: answers 412 if it exists */
+                "if-none-match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -4564,7 +4912,12 @@ export interface operations {
     resumeSchedule: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The `ETag` that you read. Answers 412 if it has changed since */
+                "if-match"?: string;
+                /** @description `*` creates only: answers 412 if it exists */
+                "if-none-match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -4578,6 +4931,54 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    rollBackSchedule: {
+        parameters: {
+            query: {
+                /** @description A revision from the change log */
+                to: number;
+            };
+            header?: {
+                /** @description The `ETag` that you read. Answers 412 if it has changed since */
+                "if-match"?: string;
+                /** @description `*` creates only: answers 412 if it exists */
+                "if-none-match"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
             };
             /** @description The request was refused; the message says why */
             "4XX": {
@@ -4732,7 +5133,12 @@ export interface operations {
     setScheduleTags: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The `ETag` that you read. Answers 412 if it has changed since */
+                "if-match"?: string;
+                /** @description `*` creates only: answers 412 if it exists */
+                "if-none-match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -4774,7 +5180,12 @@ export interface operations {
     deleteScheduleTags: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description The `ETag` that you read. Answers 412 if it has changed since */
+                "if-match"?: string;
+                /** @description `*` creates only: answers 412 if it exists */
+                "if-none-match"?: string;
+            };
             path: {
                 name: string;
             };

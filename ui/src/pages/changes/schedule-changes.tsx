@@ -21,7 +21,7 @@ import { useQueryString } from '../../components/use-query-string.js';
 import classes from './changes.module.css';
 import { DifferenceTable } from './difference-table.js';
 import { differences, settingsOf } from './differences.js';
-import { fetchRevised } from './fetch-revised.js';
+import { fetchChanges, fetchRevised } from './lookups.js';
 import { ManagedWarning } from './managed.js';
 
 const PAGE_SIZE = 20;
@@ -58,12 +58,7 @@ export function ScheduleChanges({ name, zone }: { name: string; zone: string }):
   const [target, setTarget] = useState<Target>();
   const query = useQuery({
     queryKey: ['changes', name, after],
-    queryFn: () =>
-      answer(
-        api.GET('/api/changes', {
-          params: { query: { kind: 'schedule', name, size: PAGE_SIZE, after: after ? Number(after) : undefined } },
-        }),
-      ),
+    queryFn: () => fetchChanges(name, PAGE_SIZE, after),
     placeholderData: keepPreviousData,
     refetchInterval: SLOW,
   });

@@ -3,11 +3,11 @@
 import { Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { answer, api } from '../../api/client.js';
 import type { ScheduleWithTags } from '../../api/types.js';
 import { Notice } from '../../components/notice.js';
 import { DifferenceTable } from '../changes/difference-table.js';
 import { contentOf, differences } from '../changes/differences.js';
+import { fetchChanges } from '../changes/lookups.js';
 import { whoOf } from '../changes/schedule-changes.js';
 
 export interface Conflict {
@@ -23,8 +23,7 @@ export function ConflictNotice({ conflict, zone }: { conflict: Conflict; zone: s
   const { seen, seenRevision, current } = conflict;
   const log = useQuery({
     queryKey: ['conflict', seen.name, seenRevision],
-    queryFn: () =>
-      answer(api.GET('/api/changes', { params: { query: { kind: 'schedule', name: seen.name, size: MOST_AUTHORS } } })),
+    queryFn: () => fetchChanges(seen.name, MOST_AUTHORS),
     refetchInterval: false,
   });
   const since = log.data?.results.filter(({ revision = 0 }) => revision > seenRevision) ?? [];

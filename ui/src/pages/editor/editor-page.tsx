@@ -7,7 +7,7 @@ import { Loaded } from '../../components/loaded.js';
 import { useQueryString } from '../../components/use-query-string.js';
 import { NotFoundPage } from '../../shell/dead-ends.js';
 import { useNameInPath } from '../../shell/paths.js';
-import { fetchExisting } from '../changes/fetch-revised.js';
+import { fetchExisting } from '../changes/lookups.js';
 import { BLANK_SCHEDULE } from './draft.js';
 import { Editor } from './editor.js';
 import type { Base } from './save.js';

@@ -6,7 +6,7 @@ import { basedOn, NO_REVISION, PRECONDITION_FAILED, type Revised } from '../../a
 import type { ScheduleRequest, ScheduleWithTags, Tag } from '../../api/types.js';
 import { tagOf, tagText } from '../../components/tag-links.js';
 import { differences } from '../changes/differences.js';
-import { fetchRevised } from '../changes/fetch-revised.js';
+import { fetchRevised } from '../changes/lookups.js';
 import { draftOf, type Edit, editedSchedule } from './draft.js';
 
 /** What the editor's fields were filled from. */

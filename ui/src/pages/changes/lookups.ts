@@ -1,9 +1,9 @@
-/** A schedule with its tags and the revision on which a write can be based. */
+/** Reads a schedule with its tags and revision, and its change log. */
 
 import { hasStatus } from '../../api/api-error.js';
-import { api } from '../../api/client.js';
+import { answer, api } from '../../api/client.js';
 import { NO_REVISION, type Revised, revisedAnswer } from '../../api/revisions.js';
-import type { ScheduleWithTags } from '../../api/types.js';
+import type { ChangeEntry, ScheduleWithTags } from '../../api/types.js';
 
 export function fetchExisting(name: string): Promise<Revised<ScheduleWithTags>> {
   return revisedAnswer(
@@ -17,4 +17,13 @@ export function fetchRevised(name: string): Promise<Revised<ScheduleWithTags | u
     if (hasStatus(error, 404)) return { value: undefined, revision: NO_REVISION };
     throw error;
   });
+}
+
+export function fetchChanges(
+  name: string,
+  size: number,
+  after?: string,
+): Promise<{ results: ChangeEntry[]; next?: string }> {
+  const query = { kind: 'schedule' as const, name, size, after: after ? Number(after) : undefined };
+  return answer(api.GET('/api/changes', { params: { query } }));
 }
