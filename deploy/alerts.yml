@@ -60,6 +60,40 @@ groups:
         annotations:
           summary: A schedule paused itself after repeated failures, and stays paused until it is resumed.
 
+      - alert: DownbeatRunsFailing
+        expr: >-
+          sum by (job) (increase(downbeat_runs_total{outcome=~"failed|timed-out"}[15m]))
+          / sum by (job) (increase(downbeat_runs_total[15m])) > 0.1
+        labels: { severity: warning }
+        annotations:
+          summary: More than a tenth of the scheduled runs fail or time out. The Runs page lists them.
+
+      - alert: DownbeatDeadlineMissed
+        expr: max by (job) (downbeat_alerts_open{type="deadline-missed"}) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: A schedule has missed its deadline and has not succeeded since. The Alerts page names it.
+
+      - alert: DownbeatScheduleBlocked
+        expr: max by (job) (downbeat_alerts_open{type="schedule-blocked"}) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: A schedule keeps skipping its slots for an earlier run or a dependency. The Alerts page names it.
+
+      # Needs downbeat.metrics.per-schedule=true.
+      - alert: DownbeatLastRunFailed
+        expr: max by (job, schedule) (downbeat_schedule_last_outcome{outcome=~"failed|timed-out|not-started"}) == 1
+        labels: { severity: warning }
+        annotations:
+          summary: "The last run of {{ $labels.schedule }} failed."
+
+      - alert: DownbeatAlertChannelFailing
+        expr: max by (job, channel) (downbeat_alert_channel_failing) == 1
+        for: 10m
+        labels: { severity: critical }
+        annotations:
+          summary: "Alerts do not reach the channel {{ $labels.channel }}. `downbeat alerts channels` says why."
+
       - alert: DownbeatFiringPaused
         expr: max by (job) (downbeat_firing_paused) == 1
         for: 15m

@@ -42,14 +42,15 @@ async function wireParts(platform: Platform, org: OrgProvider, listeningUrl: () 
   const zoneData = wireZoneData(platform);
   const { url } = platform.settings.conductor;
   const engine = url ? (await import('./wiring/attached.js')).wireAttached(platform, url) : wireEngine(platform);
-  const alerts = wireAlerts(platform, { org, listeningUrl });
-  const scheduling = await wireScheduler(platform, engine, org);
+  const alerts = wireAlerts(platform, { org, listeningUrl, starter: engine.starter });
+  const scheduling = await wireScheduler(platform, engine, org, alerts.channels);
   return [
     alerts,
     zoneData,
     engine,
     await wireRetention(platform, engine, alerts.onPassEnded),
     scheduling,
+    alerts.deadlines,
     wireHeartbeat(platform, scheduling.scheduler, engine),
     wireChanges(platform, org),
     wireRestore(platform),

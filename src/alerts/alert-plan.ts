@@ -1,11 +1,11 @@
 /** Decides, without I/O, which alerts open, repeat and close, and which messages that owes to which channels. */
 
 import { randomUUID } from 'node:crypto';
+import type { ChannelRule } from '../common/alert-routing.js';
 import { HOUR, MINUTE } from '../common/clock.js';
 import type { AlertType, CloseCause } from '../wire/alerts.js';
 import { type Alert, type Message, type Problem, type Subject, type Success, subjectKey } from './model.js';
 import { recovery } from './problems.js';
-import type { ChannelRule } from './routing.js';
 
 /** A job that fails and succeeds by turns would otherwise send a message for each run. */
 export const FLAPPING = { alerts: 3, within: HOUR, closesAfter: 15 * MINUTE };
@@ -13,10 +13,15 @@ export const FLAPPING = { alerts: 3, within: HOUR, closesAfter: 15 * MINUTE };
 const CLOCK_ALERT_LASTS = HOUR;
 const ABOUT_RUNS: readonly AlertType[] = ['run-failed', 'deadline-missed', 'schedule-blocked'];
 
+export interface AlertChannel extends ChannelRule {
+  /** It keeps incidents open, so it must be told whenever an alert closes. */
+  needsResolve: boolean;
+}
+
 export interface AlertRules {
   reminderInterval: number;
   minInterval: number;
-  channels: readonly ChannelRule[];
+  channels: readonly AlertChannel[];
 }
 
 export interface Circumstances {

@@ -1,6 +1,7 @@
 /** What requests can do with alerts: list them, close one, and try a channel. */
 
 import { randomUUID } from 'node:crypto';
+import { channelNamed, unknownChannel } from '../common/alert-routing.js';
 import type { Clock } from '../common/clock.js';
 import { NotFound } from '../common/errors.js';
 import type { AlertPage, AlertsQuery, AlertView, ChannelTest, ChannelView } from '../wire/alerts.js';
@@ -8,7 +9,6 @@ import type { LinkTo } from './channels/channel.js';
 import type { Channel } from './channels/configured.js';
 import { detailsOf, type Message, messageText, pathOf, SERVER } from './model.js';
 import type { AlertRecorder } from './recorder.js';
-import { channelNamed, unknownChannel } from './routing.js';
 import type { AlertStore, ListedAlert, Outbox } from './stores.js';
 
 interface ServiceParts {

@@ -4,6 +4,7 @@
  */
 
 import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { type Clock, MINUTE, SECOND } from '../common/clock.js';
 import { backoff, Loop, type Service } from '../common/lifecycle.js';
 import type { Log } from '../common/log.js';
@@ -57,6 +58,7 @@ export class ChannelDelivery implements Service {
     private readonly channel: Channel,
     private readonly parts: { outbox: Outbox; clock: Clock; log: Log },
   ) {
+    setMaxListeners(0, this.cutOff.signal);
     this.loop = new Loop({ ...parts, name: `alerts-${channel.name}`, turn: () => this.tick() });
   }
 

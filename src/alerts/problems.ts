@@ -26,7 +26,7 @@ export interface EndedRun extends Subject {
   executionId: string;
   slot: number;
   origin: string;
-  outcome: string;
+  state: string;
   workflowId?: string;
   reason?: string;
   failedTask?: string;
@@ -34,7 +34,7 @@ export interface EndedRun extends Subject {
 
 /** A terminated run is no problem: a person or an overlap rule asked for that. */
 export function problemOfRun(run: EndedRun): Problem | undefined {
-  const { executionId, slot, origin, outcome, workflowId, reason } = run;
+  const { executionId, slot, origin, state: outcome, workflowId, reason } = run;
   if (outcome === 'not-started' || (outcome === 'unknown' && workflowId === undefined)) {
     const details = { executionId, scheduledTime: slot };
     return scheduleProblem(run, `failed to start its slot of ${iso(slot)}`, {
@@ -57,40 +57,33 @@ export function problemOfRun(run: EndedRun): Problem | undefined {
   });
 }
 
-export function successOfRun({
-  orgId,
-  scheduleName,
-  slot,
-  origin,
-  outcome,
-  workflowId,
-}: EndedRun): Success | undefined {
-  return outcome === 'completed' ? { orgId, scheduleName, slot, workflowId, isCron: origin === 'cron' } : undefined;
+export function successOfRun({ orgId, scheduleName, slot, origin, state, workflowId }: EndedRun): Success | undefined {
+  return state === 'completed' ? { orgId, scheduleName, slot, workflowId, isCron: origin === 'cron' } : undefined;
 }
 
-export interface SkippedSlots extends Subject {
+export interface SkippedSlots {
   reason: SkipReason;
   detail: string;
   firstSlot: number;
   lastSlot: number;
-  count: number | undefined;
-  /** Cron slots in a row, these included, that were skipped for overlap or a dependency. */
+  count?: number;
+  /** Cron slots in a row, these included, that were skipped for overlap, a dependency or a concurrency limit. */
   blockedInARow?: number;
   blockedBy?: { workflowId?: string; scheduleName?: string };
 }
 
-export function problemOfSkip(skip: SkippedSlots): Problem | undefined {
+export function problemOfSkip(subject: Subject, skip: SkippedSlots): Problem | undefined {
   const { reason, detail, firstSlot, lastSlot, count, blockedInARow = 0, blockedBy } = skip;
-  if (reason === 'missed') {
+  if (reason === 'missed' && count !== 0) {
     const slots =
       count === 1 ? `its slot of ${iso(firstSlot)}` : `${count ?? 'many'} slots, ${iso(firstSlot)} to ${iso(lastSlot)}`;
     const details = { firstSlot, lastSlot, count };
-    return scheduleProblem(skip, `missed ${slots}`, { type: 'slots-missed', slot: lastSlot, details });
+    return scheduleProblem(subject, `missed ${slots}`, { type: 'slots-missed', slot: lastSlot, details });
   }
   if (blockedInARow < BLOCKED_AFTER_SLOTS) return undefined;
   const { workflowId, scheduleName } = blockedBy ?? {};
   const obstacle = workflowId ? `run ${workflowId} is still running` : detail;
-  return scheduleProblem(skip, `has skipped ${blockedInARow} slots in a row, because ${obstacle}`, {
+  return scheduleProblem(subject, `has skipped ${blockedInARow} slots in a row, because ${obstacle}`, {
     type: 'schedule-blocked',
     slot: lastSlot,
     workflowId,

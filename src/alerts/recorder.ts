@@ -1,10 +1,10 @@
 /** Turns what a transaction records into alerts and queued messages, inside that same transaction. */
 
+import { channelsFor } from '../common/alert-routing.js';
 import type { Clock } from '../common/clock.js';
 import { AlertPlan, type AlertRules, FLAPPING } from './alert-plan.js';
 import { type Problem, SERVER, type Subject, type Success, subjectKey } from './model.js';
 import { problemOfPass } from './problems.js';
-import { channelsFor } from './routing.js';
 import type { AlertTransaction } from './stores.js';
 
 export interface Happenings {

@@ -1,9 +1,10 @@
 /** What alerts need of storage. */
 
+import type { Addressing } from '../common/alert-routing.js';
 import type { AlertsQuery, AlertType, DeliveryView } from '../wire/alerts.js';
 import type { AlertPlan } from './alert-plan.js';
-import type { Alert, Message, Subject } from './model.js';
-import type { Addressing } from './routing.js';
+import type { DeadlineCheck, DeadlineVerdict } from './deadlines.js';
+import type { Alert, Message, Problem, Subject, Success } from './model.js';
 
 /** The alerts' share of a transaction, which is usually the one that records their cause. */
 export interface AlertTransaction {
@@ -34,6 +35,26 @@ export interface AlertStore {
   /** Deletes one batch of closed alerts and their deliveries, and says whether more are left. */
   prune(before: number): Promise<boolean>;
   /** Called, on every node, after a commit that changed alerts. It may be missed. */
+  onChange(listener: () => void): () => void;
+}
+
+/** `version` tells whether the schedule's deadline was changed or checked since it was read. */
+export type StoredCheck = DeadlineCheck & { version: number };
+
+export interface DeadlineStore {
+  nextDueTime(): Promise<number | undefined>;
+  due(now: number, limit: number): Promise<StoredCheck[]>;
+  /**
+   * Stores the verdicts that are still current. In the same transaction it hands `record` their problems, and the runs
+   * of those slots that have completed by now.
+   */
+  settle(
+    verdicts: readonly (DeadlineVerdict & { check: StoredCheck })[],
+    record: (tx: AlertTransaction, problems: Problem[], successes: Success[]) => Promise<void>,
+  ): Promise<void>;
+  /** After the clock has gone back: slots that were checked in what is now the future will be checked again. */
+  rewind(now: number): Promise<void>;
+  /** Called, on every node, after a schedule with a deadline was saved. It may be missed. */
   onChange(listener: () => void): () => void;
 }
 

@@ -1,14 +1,16 @@
-/** Prometheus metrics, counted from the features' events. No label holds a user's text, so the series are bounded. */
+/** Prometheus metrics, counted from the features' events. The number of series is bounded. */
 
 import { Counter, Gauge as GaugeMetric, Histogram, Registry } from 'prom-client';
 import { SECOND } from '../common/clock.js';
 import type { Events } from '../common/events.js';
+import { OUTCOMES } from '../wire/runs.js';
 import { SKIP_REASONS, SLOT_ORIGINS } from '../wire/slots.js';
 import type { Gauge } from './gauge.js';
 import { shareWhilePending, within } from './probing.js';
 
 const GAUGE_TIMEOUT = 3 * SECOND;
 const SECONDS_BUCKETS = [0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 3600];
+const RUN_BUCKETS = [0.1, 1, 5, 15, 60, 300, 900, 1800, 3600, 7200, 21_600, 86_400];
 
 /** Each known series starts at 0, so that `increase()` sees its first step. */
 function counter(registry: Registry, name: string, help: string, series: Record<string, string>[]): Counter {
@@ -17,8 +19,14 @@ function counter(registry: Registry, name: string, help: string, series: Record<
   return metric;
 }
 
-function histogram(registry: Registry, name: string, help: string, label: string): Histogram {
-  return new Histogram({ name, help, labelNames: [label], buckets: SECONDS_BUCKETS, registers: [registry] });
+function histogram(
+  registry: Registry,
+  name: string,
+  help: string,
+  label: string,
+  buckets = SECONDS_BUCKETS,
+): Histogram {
+  return new Histogram({ name, help, labelNames: [label], buckets, registers: [registry] });
 }
 
 function countSlots(registry: Registry, events: Events): void {
@@ -41,6 +49,17 @@ function countSlots(registry: Registry, events: Events): void {
   events.on('slotFailed', () => slots.inc(failed));
   events.on('slotsSkipped', ({ reason, count }) => slots.inc({ outcome: 'skipped', reason }, count ?? 1));
   events.on('schedulePausedItself', () => pauses.inc());
+}
+
+function countRuns(registry: Registry, events: Events): void {
+  const outcomes = OUTCOMES.filter((outcome) => !['waiting', 'running', 'skipped'].includes(outcome));
+  const series = outcomes.map((outcome) => ({ outcome }));
+  const runs = counter(registry, 'downbeat_runs_total', 'Runs of schedules that ended, by outcome.', series);
+  const durations = histogram(registry, 'downbeat_run_duration_seconds', 'Their durations.', 'outcome', RUN_BUCKETS);
+  events.on('runEnded', ({ outcome, duration }) => {
+    runs.inc({ outcome });
+    if (duration !== undefined) durations.observe({ outcome }, Math.max(duration, 0) / SECOND);
+  });
 }
 
 function countCleaning(registry: Registry, events: Events): void {
@@ -74,18 +93,19 @@ function countConductorCalls(registry: Registry, events: Events): void {
 
 /** A gauge that fails or is slow is left out, so that the rest are still scraped during an outage. */
 function offer(registry: Registry, gauge: Gauge): void {
-  const { name, help, label } = gauge;
+  const { name, help, label, labels = [] } = gauge;
   const read = shareWhilePending(async () => gauge.read());
   new GaugeMetric({
     name,
     help,
-    labelNames: label ? [label] : [],
+    labelNames: label ? [label] : labels,
     registers: [registry],
     async collect() {
       const reading = await within(GAUGE_TIMEOUT, read()).catch(() => undefined);
       this.reset();
       this.remove({});
       if (typeof reading === 'number') this.set(reading);
+      else if (Array.isArray(reading)) for (const series of reading) this.set(series.labels, series.value);
       else if (reading && label) for (const [key, value] of Object.entries(reading)) this.set({ [label]: key }, value);
     },
   });
@@ -94,6 +114,7 @@ function offer(registry: Registry, gauge: Gauge): void {
 export function createMetrics(events: Events, gauges: readonly Gauge[]): Registry {
   const registry = new Registry();
   countSlots(registry, events);
+  countRuns(registry, events);
   countCleaning(registry, events);
   countConductorCalls(registry, events);
   for (const gauge of gauges) offer(registry, gauge);

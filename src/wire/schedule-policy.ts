@@ -45,6 +45,8 @@ export const policy = closed({
   jitterMaxMs: integer(0, MAX_JITTER).optional(),
   excludeCalendars: listOf(name).max(MAX_POLICY_REFERENCES).optional(),
   pauseAfterFailures: integer(1, 1_000_000).optional(),
+  succeedWithin: duration.optional(),
+  alertChannels: listOf(name).max(MAX_POLICY_REFERENCES).optional(),
   maxRuns: integer(1, 2 ** 31 - 1).optional(),
   timeout: duration.optional().describe('Terminates a run that lasts longer. Its outcome is timed-out.'),
   concurrency: closed({ group: name, limit: integer(1, MAX_CONCURRENCY) })

@@ -6,33 +6,32 @@ import type { LinkTo } from '../alerts/channels/channel.js';
 import { configuredChannels } from '../alerts/channels/configured.js';
 import { ChannelDelivery } from '../alerts/delivery.js';
 import { heartbeat } from '../alerts/heartbeat.js';
-import type { Problem } from '../alerts/model.js';
-import { problemOfPause, problemOfRun, problemOfSkip } from '../alerts/problems.js';
 import { AlertRecorder } from '../alerts/recorder.js';
-import { channelNamed, unknownChannel } from '../alerts/routing.js';
-import type { AlertStore, Outbox } from '../alerts/stores.js';
 import { Upkeep } from '../alerts/upkeep.js';
 import { MINUTE } from '../common/clock.js';
 import type { HealthCheck } from '../common/health.js';
 import { Loop, type Service } from '../common/lifecycle.js';
-import type { Gauge } from '../http/gauge.js';
 import { alertRoutes } from '../http/routes/alerts.js';
 import type { OrgProvider } from '../scheduler/org.js';
 import type { Scheduler } from '../scheduler/scheduler.js';
+import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
 import { SqlAlertStore } from '../storage/alerts/alert-store.js';
 import { SqlAlertTransaction } from '../storage/alerts/alert-transaction.js';
 import { SqlOutbox } from '../storage/alerts/outbox.js';
 import type { PassListener } from '../storage/retention/pass-store.js';
-import { ALERT_TYPES } from '../wire/alerts.js';
+import { listenToScheduler, watchDeadlines } from './alert-causes.js';
+import { alertGauges, scheduleGauges } from './alert-gauges.js';
 import type { Part, Platform } from './part.js';
 
 export interface AlertsPart extends Part {
+  /** It asks the engine about runs, so it starts after the engine and stops before it. */
+  deadlines: Part;
   onPassEnded: PassListener;
-  /** Why a policy cannot name this channel, or undefined when it can. */
-  checkChannel(name: string): string | undefined;
+  channels: readonly { name: string }[];
 }
 
 interface AlertsOptions {
+  starter: WorkflowStarter;
   org: OrgProvider;
   /** Where this node listens. It is asked only once the port is bound. */
   listeningUrl(): string;
@@ -41,32 +40,6 @@ interface AlertsOptions {
 function linksOf({ settings }: Platform, { listeningUrl }: AlertsOptions): LinkTo {
   const own = (): string => listeningUrl().replace(/\/\/(0\.0\.0\.0|\[::\]):/, `//${hostname()}:`);
   return (path) => new URL(settings.alerts.publicUrl ?? own()).href.replace(/\/+$/, '') + path;
-}
-
-function gaugesOf(store: AlertStore, outbox: Outbox, channels: readonly { name: string }[]): Gauge[] {
-  const types = ALERT_TYPES.filter((type) => type !== 'recovered');
-  return [
-    {
-      name: 'downbeat_alerts_open',
-      help: 'Open alerts, by type.',
-      label: 'type',
-      read: async () => ({ ...Object.fromEntries(types.map((type) => [type, 0])), ...(await store.countOpen()) }),
-    },
-    {
-      name: 'downbeat_alerts_waiting',
-      help: 'Messages that have not been delivered yet.',
-      read: async () => [...(await outbox.status()).values()].reduce((sum, { pending }) => sum + pending, 0),
-    },
-    {
-      name: 'downbeat_alert_channel_failing',
-      help: '1 for a channel whose last delivery failed, else 0.',
-      label: 'channel',
-      async read() {
-        const status = await outbox.status();
-        return Object.fromEntries(channels.map(({ name }) => [name, Number(status.get(name)?.error !== undefined)]));
-      },
-    },
-  ];
 }
 
 export function wireAlerts(platform: Platform, options: AlertsOptions): AlertsPart {
@@ -89,16 +62,7 @@ export function wireAlerts(platform: Platform, options: AlertsOptions): AlertsPa
     upkeep.noteClockStep(step);
     upkeepLoop.wake();
   });
-  const raise = (problem: Problem | undefined): void => {
-    if (!problem) return;
-    const stored = store.transaction((tx) => recorder.record(tx, { problems: [problem] }));
-    stored.catch((error: unknown) => log.error({ err: error }, 'An alert could not be stored'));
-  };
-  events.on('slotFailed', (slot) =>
-    raise(problemOfRun({ ...slot, slot: slot.scheduledTime, origin: 'cron', outcome: 'not-started' })),
-  );
-  events.on('slotsSkipped', (skip) => raise(problemOfSkip({ ...skip, count: skip.count, detail: '' })));
-  events.on('schedulePausedItself', (pause) => raise(problemOfPause(pause, pause.reason, clock.now())));
+  listenToScheduler(platform, recorder);
 
   const service = new AlertService({ ...parts, channels, linkTo, org: options.org });
   const sending: Service = {
@@ -113,9 +77,10 @@ export function wireAlerts(platform: Platform, options: AlertsOptions): AlertsPa
     services: [sending, upkeepLoop],
     checks: [],
     routes: [alertRoutes(service)],
-    gauges: gaugesOf(store, outbox, channels),
+    gauges: [...alertGauges(store, outbox, channels), ...scheduleGauges(platform)],
+    deadlines: { services: [watchDeadlines(platform, recorder, options.starter)], checks: [], routes: [] },
     onPassEnded: (tx, report) => recorder.recordPass(new SqlAlertTransaction(tx), report),
-    checkChannel: (name) => (channelNamed(channels, name) ? undefined : unknownChannel(channels, name)),
+    channels,
   };
 }
 

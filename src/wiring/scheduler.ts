@@ -8,6 +8,7 @@ import { shareWhilePending } from '../http/probing.js';
 import { schedulerRoutes } from '../http/routes/scheduler/index.js';
 import { warningRoutes } from '../http/routes/warnings.js';
 import type { OrgProvider } from '../scheduler/org.js';
+import type { Rules } from '../scheduler/plan/plan.js';
 import { Scheduler } from '../scheduler/scheduler.js';
 import type { WorkflowStarter } from '../scheduler/workflow-starter.js';
 import { initMetadata } from '../storage/metadata.js';
@@ -19,6 +20,7 @@ export async function createScheduler(
   { settings, database, clock, clockGuard, historyWriter, log, events }: Omit<Platform, 'stopping'>,
   starter: WorkflowStarter,
   org?: OrgProvider,
+  alertChannels?: Rules['alertChannels'],
 ): Promise<{ scheduler: Scheduler; services: Service[] }> {
   const stores = schedulerStores(database, historyWriter);
   const services: Service[] = [];
@@ -32,7 +34,10 @@ export async function createScheduler(
     stores.invalidate = (keys) => cache.invalidate(keys);
     services.push(cache);
   }
-  const scheduler = new Scheduler({ ...stores, starter, clock, clockGuard, log, events, org }, settings.scheduler);
+  const scheduler = new Scheduler(
+    { ...stores, starter, clock, clockGuard, log, events, org },
+    { ...settings.scheduler, alertChannels },
+  );
   return { scheduler, services: [...services, scheduler] };
 }
 
@@ -62,8 +67,9 @@ export async function wireScheduler(
   platform: Platform,
   { starter, definitionChecks }: EnginePart,
   org: OrgProvider,
+  alertChannels: Rules['alertChannels'],
 ): Promise<Part & { scheduler: Scheduler }> {
-  const { scheduler, services } = await createScheduler(platform, starter, org);
+  const { scheduler, services } = await createScheduler(platform, starter, org, alertChannels);
   const checkTiming: TimingChecks = (schedules) => scheduler.forecast.checks.ofSchedules(schedules);
   return {
     scheduler,

@@ -89,3 +89,17 @@ test('the heartbeat is sent every minute, and stops while all firing is paused',
   await app.get('/api/scheduler/admin/resume');
   await ticking(() => monitor.attempts.length).toBe(before + 1);
 });
+
+test('a clock that jumps back is reported at once, although the channel was resting', async () => {
+  const { pager, settings } = await testChannels();
+  const clock = new ManualClock();
+  const app = await testApp({ clock, settings: { ...settings, 'downbeat.alerts.channels.pager.catch-all': true } });
+  const summaries = () => pager.accepted.map((event) => event.payload?.summary ?? event.event_action);
+  clock.advance(600_000);
+  await expect.poll(summaries).toEqual([expect.stringMatching(/forward by (59\d|600) s/)]);
+  clock.advance(-600_000);
+  await expect.poll(() => summaries()[1]).toMatch(/back by 60\d s/);
+
+  const { results } = await app.get('/api/alerts');
+  expect(results).toMatchObject([{ type: 'clock-stepped', state: 'open', occurrences: 2 }]);
+});

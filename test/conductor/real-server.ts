@@ -8,6 +8,7 @@ import { stackMissing, stackNamed, startStack } from '../support/servers/stacks.
 import { emptyDatabase, postgresUrl } from '../support/stores.js';
 import { attachedEngine } from './harness.js';
 import { agedHistory, makeOldHistory } from './suites/aged-history.js';
+import { alerts } from './suites/alerts.js';
 import { anyServer } from './suites/any-server.js';
 import { cleaning } from './suites/cleaning.js';
 import { indexFaults } from './suites/index-faults.js';
@@ -51,6 +52,7 @@ export function suitesFor(server) {
   describe('any server', () => anyServer(server));
   describe("as the scheduler's engine", () => starterContract(engine, { isIndexed, text }));
   describe('one URL', () => oneUrl(server));
+  describe('alerts', () => alerts(server));
   if (!isIndexed) return void describe('indexing off', () => indexingOff(server));
   describe('cleaning', () => cleaning(server));
   describe('searching', () => searching(server));

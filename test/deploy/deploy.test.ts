@@ -8,7 +8,7 @@ import { loadSettings } from '../../src/config/load.js';
 import { checkExposure } from '../../src/wiring/access.js';
 import { testApp } from '../support/app.js';
 import { Program } from '../support/servers/program.mjs';
-import { findProgram, freePort } from '../support/servers.js';
+import { findProgram } from '../support/servers.js';
 import { scratchFolder } from '../support/stores.js';
 
 const [promtool, systemdAnalyze] = [findProgram('promtool'), findProgram('systemd-analyze')];
@@ -27,6 +27,11 @@ const scenarios = [
   [{ 'downbeat_slots_total{NODE,outcome="skipped",reason="missed"}': '3x25 4x5' }, ['DownbeatSlotsMissed']],
   [{ 'downbeat_uptime_seconds{NODE}': '_x25 5+60x5' }, ['DownbeatSlotsMissed']],
   [{ 'downbeat_automatic_pauses_total{NODE}': '0x10 1x20' }, ['DownbeatSchedulePausedItself']],
+  [{ 'downbeat_runs_total{NODE,outcome="failed"}': '0+20x30' }, ['DownbeatRunsFailing']],
+  [{ 'downbeat_alerts_open{NODE,type="deadline-missed"}': '0x25 1x5' }, ['DownbeatDeadlineMissed']],
+  [{ 'downbeat_alerts_open{NODE,type="schedule-blocked"}': '0x25 1x5' }, ['DownbeatScheduleBlocked']],
+  [{ 'downbeat_schedule_last_outcome{NODE,schedule="a",outcome="failed"}': '1x30' }, ['DownbeatLastRunFailed']],
+  [{ 'downbeat_alert_channel_failing{NODE,channel="a"}': '0x15 1x15' }, ['DownbeatAlertChannelFailing']],
   [{ 'downbeat_firing_paused{NODE}': '0x10 1x20' }, ['DownbeatFiringPaused']],
   [{ 'downbeat_unreadable_schedules{NODE}': '0x25 1x5' }, ['DownbeatScheduleUnreadable']],
   [{ 'downbeat_zone_data_warning{NODE,cause="differs"}': '1x30' }, ['DownbeatZoneData']],
@@ -47,6 +52,11 @@ const wellNode = {
   'downbeat_slots_total{NODE,outcome="failed"}': '2x30',
   'downbeat_slots_total{NODE,outcome="skipped",reason="missed"}': '3x30',
   'downbeat_slots_total{NODE,outcome="skipped",reason="paused"}': '0+60x30',
+  'downbeat_runs_total{NODE,outcome="completed"}': '0+100x30',
+  'downbeat_runs_total{NODE,outcome="failed"}': '0+1x30',
+  'downbeat_alerts_open{NODE,type="deadline-missed"}': '0x30',
+  'downbeat_schedule_last_outcome{NODE,schedule="b",outcome="completed"}': '1x30',
+  'downbeat_alert_channel_failing{NODE,channel="a"}': '0x25 1x5',
   'downbeat_cleanup_seconds_since_good_pass{NODE}': '0+60x30',
   'downbeat_conductor_calls_total{NODE,status="2xx"}': '0+100x30',
   'downbeat_conductor_calls_total{NODE,status="none"}': '0+1x30',
@@ -71,9 +81,9 @@ test.skipIf(!promtool)('each alert fires for its trouble, and none for a node th
 });
 
 test('the alerts and the manual name only metrics that the server has', async () => {
-  const app = await testApp({ settings: { 'downbeat.alerts.webhook-url': `http://127.0.0.1:${await freePort()}/` } });
+  const app = await testApp({ settings: { 'downbeat.metrics.per-schedule': true } });
   const offered = (await app.get('/metrics')).match(/(?<=^# TYPE )\w+/gm);
-  const named = [RULES, 'docs/reference/production.md'].flatMap((file) =>
+  const named = [RULES, 'docs/reference/production.md', 'docs/reference/alerts.md'].flatMap((file) =>
     readFileSync(file, 'utf8').match(/downbeat_\w+/g),
   );
   expect(new Set(named.map((name) => name.replace(/_bucket$/, '')))).toEqual(new Set(offered));

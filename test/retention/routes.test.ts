@@ -125,6 +125,8 @@ describe('the archive', () => {
     await app.seed([{ id: 'parent' }, { id: 'damaged', parent: 'parent', input: '{' }, { id: 'sound' }]);
     expect(await app.pass()).toMatchObject({ state: 'PARTIAL', deleted: 1, failed: 2 });
     expect(await app.left()).toEqual(['damaged', 'parent']);
+    const alert = { state: 'open', details: { state: 'PARTIAL' } };
+    expect((await app.get('/api/alerts?type=cleanup-failed')).results).toMatchObject([alert]);
   });
 });
 

@@ -1,9 +1,10 @@
 /** Builds the channels that the settings describe, and refuses settings that would have no effect. */
 
+import { channelNamed } from '../../common/alert-routing.js';
 import type { Clock } from '../../common/clock.js';
 import { StartupError } from '../../common/errors.js';
 import type { ChannelView } from '../../wire/alerts.js';
-import { type ChannelRule, channelNamed } from '../routing.js';
+import type { AlertChannel } from '../alert-plan.js';
 import type { LinkTo, Sender } from './channel.js';
 import { PAGERDUTY_URL, pagerDutySender } from './pagerduty.js';
 import { slackSender } from './slack.js';
@@ -21,7 +22,7 @@ export interface ChannelSettings {
   catchAll: boolean;
 }
 
-export interface Channel extends ChannelRule {
+export interface Channel extends AlertChannel {
   type: ChannelView['type'];
   sender: Sender;
 }

@@ -14,6 +14,8 @@ export interface Rules {
   outageThreshold: number;
   /** Starts a second for each schedule during catch-up and backfill. */
   catchUpRate: number;
+  /** What `policy.alertChannels` may name. Undefined where the host sends the alerts, and any name passes. */
+  alertChannels?: readonly { name: string }[];
 }
 
 export interface PlanContext {

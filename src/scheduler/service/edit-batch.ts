@@ -62,7 +62,12 @@ export class EditBatch {
   async save(saves: readonly Save[]): Promise<void> {
     const drafts = new Map<Save, WorkflowSchedule>();
     for (const save of saves) this.attempt(save.input.name, save.writer, () => drafts.set(save, this.draft(save)));
-    for (const [name, refusal] of await refuseBadReferences(this.tx, this.orgId, [...drafts.values()])) {
+    for (const [name, refusal] of await refuseBadReferences(
+      this.tx,
+      this.orgId,
+      [...drafts.values()],
+      this.context.rules,
+    )) {
       this.refusals.set(name, refusal);
     }
     for (const [save, draft] of drafts) if (!this.refusals.has(draft.name)) await this.saveOne(save, draft);

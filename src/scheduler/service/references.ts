@@ -1,9 +1,11 @@
-/** Keeps the calendars and schedules that policies name in existence, and dependencies free of cycles. */
+/** Keeps the calendars, channels and schedules that policies name in existence, and dependencies free of cycles. */
 
+import { channelNamed, unknownChannel } from '../../common/alert-routing.js';
 import { InvalidInput } from '../../common/errors.js';
 import type { Policy } from '../../wire/schedule-policy.js';
 import type { ScheduleReader } from '../due-queue.js';
 import type { WorkflowSchedule } from '../model.js';
+import type { Rules } from '../plan/plan.js';
 
 export function upstreamsOf(policy: Policy | undefined): string[] {
   return policy?.dependsOn?.map(({ schedule }) => schedule) ?? [];
@@ -23,11 +25,17 @@ export async function unknownCalendar(
     : InvalidInput.at(`policy.excludeCalendars.${index}`, `there is no calendar '${names[index]}'`);
 }
 
+function unknownAlertChannel({ alertChannels: known }: Rules, policy: Policy | undefined): InvalidInput | undefined {
+  const name = known && policy?.alertChannels?.find((named) => !channelNamed(known, named));
+  return known && name !== undefined ? InvalidInput.at('policy.alertChannels', unknownChannel(known, name)) : undefined;
+}
+
 /** The schedules of one save may name each other in any order. Answers with the refusals, by name. */
 export async function refuseBadReferences(
   reader: ScheduleReader,
   orgId: string,
   schedules: readonly WorkflowSchedule[],
+  rules: Rules,
 ): Promise<Map<string, InvalidInput>> {
   const graph = new DependencyGraph(
     reader,
@@ -40,7 +48,8 @@ export async function refuseBadReferences(
     refused.set(name, refusal);
     graph.withdraw(name);
   };
-  for (const { name, policy } of schedules) refuse(name, await unknownCalendar(reader, orgId, policy));
+  for (const { name, policy } of schedules)
+    refuse(name, unknownAlertChannel(rules, policy) ?? (await unknownCalendar(reader, orgId, policy)));
 
   // One refusal can take away what another schedule relied on.
   const dependents = schedules.filter(({ policy }) => policy?.dependsOn?.length);

@@ -3,8 +3,8 @@
 import { sql } from 'kysely';
 import type { AlertPlan } from '../../alerts/alert-plan.js';
 import { type Alert, type Subject, subjectKey } from '../../alerts/model.js';
-import type { Addressing } from '../../alerts/routing.js';
 import type { AlertTransaction } from '../../alerts/stores.js';
+import type { Addressing } from '../../common/alert-routing.js';
 import type { AlertType } from '../../wire/alerts.js';
 import type { Sql } from '../database.js';
 import { ofSchedules } from '../scheduler/conditions.js';

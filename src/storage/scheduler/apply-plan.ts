@@ -98,6 +98,7 @@ function referenceRows({ orgId, scheduleName, schedule: { policy } }: StoredSche
   return [
     ...(policy?.excludeCalendars ?? []).map((calendar) => row('calendar', calendar)),
     ...(policy?.dependsOn ?? []).map(({ schedule }) => row('schedule', schedule)),
+    ...(policy?.alertChannels ?? []).map((channel) => row('channel', channel)),
     ...(policy?.concurrency ? [row('group', policy.concurrency.group, policy.concurrency.limit)] : []),
   ];
 }

@@ -48,6 +48,7 @@ export interface AlertTables {
   alert_channel: { name: string; holder: string | null; busy_until: number; failures: number; error: string | null };
   /** One row for each schedule that has `policy.succeedWithin`. */
   alert_deadline: OfSubject & {
+    incarnation: string;
     within_ms: number;
     /** Slots up to this time have been checked, or came before the policy. */
     checked_until: number;

@@ -32,8 +32,8 @@ export const alertsMigration: Migration = ({ bytewise, clustered, serialKey }) =
         name ${key} PRIMARY KEY, holder TEXT, busy_until BIGINT NOT NULL, failures INTEGER NOT NULL, error TEXT)`,
 
       `CREATE TABLE alert_deadline (
-        ${subject}, within_ms BIGINT NOT NULL, checked_until BIGINT NOT NULL, due_time BIGINT, version INTEGER NOT NULL,
-        PRIMARY KEY (org_id, schedule_name)) ${clustered}`,
+        ${subject}, incarnation ${key}, within_ms BIGINT NOT NULL, checked_until BIGINT NOT NULL, due_time BIGINT,
+        version BIGINT NOT NULL, PRIMARY KEY (org_id, schedule_name)) ${clustered}`,
       'CREATE INDEX deadline_due_idx ON alert_deadline (due_time) WHERE due_time IS NOT NULL',
     ),
   ];

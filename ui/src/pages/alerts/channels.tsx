@@ -12,7 +12,7 @@ import { announce } from '../../components/announce.js';
 import { type Column, DataTable } from '../../components/data-table.js';
 import { Loaded } from '../../components/loaded.js';
 import { Panel } from '../../components/panel.js';
-import { Status, type Verdict } from '../../components/status.js';
+import { Status } from '../../components/status.js';
 import { countOf } from '../../time/format.js';
 
 const TYPE_WORDS = { webhook: 'Webhook', slack: 'Slack', pagerduty: 'PagerDuty' };
@@ -22,10 +22,17 @@ function receivesOf({ tags, catchAll }: AlertChannel): string {
   return `Schedules that name it${tagged}${catchAll ? ', and every alert that no channel claims' : ''}`;
 }
 
-function stateOf({ pending, error }: AlertChannel): Verdict {
-  const waiting = `${countOf(pending, 'message')} waiting`;
-  if (error) return { label: `Last attempt failed: ${error}. ${waiting}`, tone: 'bad' };
-  return pending > 0 ? { label: waiting, tone: 'busy' } : { label: 'Nothing waiting', tone: 'quiet' };
+function State({ pending, error }: AlertChannel): ReactNode {
+  const waiting = pending > 0 ? `${countOf(pending, 'message')} waiting` : 'Nothing waiting';
+  if (!error) return <Status label={waiting} tone={pending > 0 ? 'busy' : 'quiet'} />;
+  return (
+    <>
+      <Status label="Last attempt failed" tone="bad" />
+      <Text size="xs" c="dimmed">
+        {error}. {waiting}
+      </Text>
+    </>
+  );
 }
 
 function TestDialog({ channel: { name, type }, onClose }: { channel: AlertChannel; onClose(): void }): ReactNode {
@@ -56,7 +63,7 @@ export function Channels(): ReactNode {
     { title: 'Name', cell: ({ name }) => name },
     { title: 'Type', cell: ({ type }) => TYPE_WORDS[type] },
     { title: 'Receives', cell: receivesOf },
-    { title: 'State', cell: (channel) => <Status {...stateOf(channel)} /> },
+    { title: 'State', cell: (channel) => <State {...channel} /> },
     {
       title: 'Actions',
       kind: 'actions',

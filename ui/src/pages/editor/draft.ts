@@ -38,6 +38,8 @@ export interface Draft {
   excludeCalendars: string[];
   pauseAfterFailures: number | string;
   maxRuns: number | string;
+  succeedWithin: string;
+  alertChannels: string[];
   dependsOn: Row<{ schedule: string; timeout: string }>[];
 }
 
@@ -84,6 +86,8 @@ export function draftOf(schedule: Schedule, tags: readonly Tag[]): Draft {
     excludeCalendars: policy.excludeCalendars ?? [],
     pauseAfterFailures: policy.pauseAfterFailures ?? '',
     maxRuns: policy.maxRuns ?? '',
+    succeedWithin: String(policy.succeedWithin ?? ''),
+    alertChannels: policy.alertChannels ?? [],
     dependsOn: (policy.dependsOn ?? []).map(({ schedule: name, timeout = '' }, index) => ({
       schedule: name,
       timeout: String(timeout),
@@ -122,6 +126,8 @@ function editedPolicy(stored: Policy | undefined, edit: Edit): Policy | undefine
     ...ifTouched(edit, 'excludeCalendars', { excludeCalendars: unlessEmpty(after.excludeCalendars) }),
     ...ifTouched(edit, 'pauseAfterFailures', { pauseAfterFailures: numberIn(after.pauseAfterFailures) }),
     ...ifTouched(edit, 'maxRuns', { maxRuns: numberIn(after.maxRuns) }),
+    ...ifTouched(edit, 'succeedWithin', { succeedWithin: after.succeedWithin || undefined }),
+    ...ifTouched(edit, 'alertChannels', { alertChannels: unlessEmpty(after.alertChannels) }),
     ...ifTouched(edit, 'dependsOn', { dependsOn: unlessEmpty(dependsOn) }),
   };
   return Object.keys(changes).length > 0 ? { ...stored, ...changes } : stored;

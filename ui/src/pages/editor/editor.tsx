@@ -10,6 +10,7 @@ import { Page } from '../../components/page.js';
 import { pauseInWords } from '../../schedule-words/state.js';
 import { paths } from '../../shell/paths.js';
 import { ManagedWarning } from '../changes/managed.js';
+import { AlertFields } from './alert-fields.js';
 import { ConflictNotice } from './conflict-notice.js';
 import { type Draft, draftOf, editedTiming, nameOf, zoneOf } from './draft.js';
 import classes from './editor.module.css';
@@ -72,6 +73,7 @@ export function Editor({ opened, isNew }: { opened: Base; isNew: boolean }): Rea
             isInline={edit.before.starts !== 'url' && schedule.startWorkflowRequest.workflowDef !== undefined}
           />
           <PolicyFields form={form} />
+          <AlertFields form={form} />
           <div className={classes.footer}>
             <FieldWarnings at="policy" />
             {conflict && <ConflictNotice conflict={conflict} zone={zone} />}

@@ -14,6 +14,7 @@ const FIELDS: [path: RegExp, field: string][] = [
   [/^policy\.(dependsOn\.\d+)$/, '$1.schedule'],
   [/^policy\.dependsOn$/, 'dependsOn.0.schedule'],
   [/^policy\.(catchUpWindow|excludeCalendars|pauseAfterFailures|maxRuns)\b.*/, '$1'],
+  [/^policy\.(succeedWithin|alertChannels)\b.*/, '$1'],
 ];
 
 const LABELS: Record<string, string> = {

@@ -77,6 +77,10 @@ function PolicyFacts({ policy }: { policy: Policy }): ReactNode {
       </Fact>
       <Fact label="Pauses after">{pauseAfterFailures && `${countOf(pauseAfterFailures, 'failure')} in a row`}</Fact>
       <Fact label="Stops after">{maxRuns && countOf(maxRuns, 'run')}</Fact>
+      <Fact label="Deadline">
+        {policy.succeedWithin && `${storedDurationInWords(policy.succeedWithin)} after each slot`}
+      </Fact>
+      <Fact label="Alerts go to">{policy.alertChannels?.join(', ')}</Fact>
       <Fact label="Not on">
         {excludeCalendars.length > 0 && (
           <Group gap="0 12px">

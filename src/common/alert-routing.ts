@@ -1,17 +1,15 @@
-/** Which channels receive an alert. */
+/** Which channels receive an alert. The web page uses it too. */
 
 export interface ChannelRule {
   name: string;
   /** Each is `key:value`, or a key alone for any value. */
   tags: readonly string[];
   catchAll: boolean;
-  /** It keeps incidents open, so it must be told whenever an alert closes. */
-  needsResolve: boolean;
 }
 
 /** What a schedule says about where its alerts go. */
 export interface Addressing {
-  tags: { key: string; value: string }[];
+  tags: { key: string; value?: string }[];
   alertChannels: string[];
 }
 
@@ -27,7 +25,7 @@ export function channelNamed<Named extends { name: string }>(
 
 export function channelsFor(rules: readonly ChannelRule[], { tags, alertChannels }: Addressing): string[] {
   const named = new Set(alertChannels.map(normalized));
-  const held = new Set(tags.flatMap(({ key, value }) => [key, `${key}:${value}`]));
+  const held = new Set(tags.flatMap(({ key, value = '' }) => [key, `${key}:${value}`]));
   const claiming = rules.filter((rule) => named.has(normalized(rule.name)) || rule.tags.some((tag) => held.has(tag)));
   return (claiming.length > 0 ? claiming : rules.filter((rule) => rule.catchAll)).map(({ name }) => name);
 }

@@ -1,0 +1,134 @@
+/**
+ * Decides, without I/O, which cron slots have missed `policy.succeedWithin`. Each schedule has a stored time up to which
+ * its slots have been checked, so an outage of any length costs one check, and no slot is reported twice.
+ */
+
+import type { SkipReason } from '../wire/slots.js';
+import type { Problem, Subject } from './model.js';
+import { iso, scheduleProblem } from './problems.js';
+
+/** How far ahead the slots that no node has claimed yet are followed in one check. */
+const MOST_UNCLAIMED = 100;
+
+/** A row of the run history. Skipped slots in a row share one. */
+export interface SlotRow {
+  slot: number;
+  lastSlot?: number;
+  /** 0 for a row that only notes a correction of the clock. */
+  slotCount?: number;
+  origin: string;
+  state: string;
+  skipReason?: SkipReason;
+  workflowId?: string;
+  endTime?: number;
+}
+
+export interface DeadlineCheck extends Subject {
+  within: number;
+  checkedUntil: number;
+  isPaused: boolean;
+  /** The rows that hold a slot after `checkedUntil`, as far as `readUntil`. */
+  rows: readonly SlotRow[];
+  readUntil: number;
+  /** The latest slot at or before a time. */
+  slotBefore(time: number): number | undefined;
+  slotAfter(time: number): number | undefined;
+  /** When a slot is meant to start: at the slot itself, unless a calendar has moved it. */
+  startOf(slot: number): number;
+  /** The starts after a time that no node has claimed yet. A pause or a calendar leaves slots out. */
+  unclaimedAfter(time: number): Iterable<number>;
+}
+
+export interface DeadlineVerdict {
+  problems: Problem[];
+  checkedUntil: number;
+  /** Undefined when no slot is to come. */
+  dueTime: number | undefined;
+}
+
+const WHY: Record<string, string> = {
+  unclaimed: 'it has not started',
+  starting: 'it has not started',
+  waiting: 'it is still waiting to start',
+  running: 'its run is still running',
+  completed: 'its run completed too late',
+  failed: 'its run failed',
+  'timed-out': 'its run timed out',
+  terminated: 'its run was terminated',
+  'not-started': 'it failed to start',
+  unknown: 'the outcome of its run is unknown',
+};
+
+function missed(check: DeadlineCheck, { slot, state, skipReason, workflowId }: Omit<SlotRow, 'origin'>): Problem {
+  const deadline = check.startOf(slot) + check.within;
+  const why = WHY[state] ?? `it was skipped (${skipReason})`;
+  const outcome = state === 'unclaimed' || state === 'starting' ? 'waiting' : state;
+  return scheduleProblem(check, `missed the deadline of ${iso(deadline)} for its slot of ${iso(slot)}: ${why}`, {
+    type: 'deadline-missed',
+    slot,
+    workflowId,
+    details: { scheduledTime: slot, deadline, outcome, skipReason, workflowId },
+  });
+}
+
+function isExcused({ isPaused }: DeadlineCheck, { state, skipReason, slotCount }: SlotRow): boolean {
+  if (slotCount === 0) return true;
+  return state === 'skipped' ? skipReason === 'paused' || skipReason === 'calendar' : state === 'waiting' && isPaused;
+}
+
+/** The runs whose deadline has passed and that the history shows as running. Their end may only not be known yet. */
+export function runsToConfirm(check: DeadlineCheck, now: number): string[] {
+  const late = check.rows.filter(({ state, slot }) => state === 'running' && check.startOf(slot) + check.within <= now);
+  return late.flatMap(({ workflowId }) => workflowId ?? []);
+}
+
+/** `completed` has the end time of each run that the engine knows to have completed. */
+export function judgeDeadlines(
+  check: DeadlineCheck,
+  now: number,
+  completed: ReadonlyMap<string, number>,
+): DeadlineVerdict {
+  const { within, checkedUntil, rows, startOf } = check;
+  const until = Math.max(checkedUntil, Math.min(now - within, check.readUntil));
+  const endOf = ({ state, endTime = 0, workflowId = '' }: SlotRow): number | undefined =>
+    state === 'completed' ? endTime : completed.get(workflowId);
+  // A rerun or a backfill of the slot counts too.
+  const isMet = (slot: number): boolean =>
+    rows.some((row) => row.slot === slot && (endOf(row) ?? Number.POSITIVE_INFINITY) <= startOf(slot) + within);
+
+  const problems: Problem[] = [];
+  const coming: number[] = [];
+  for (const row of rows) {
+    if (row.origin !== 'cron' || isExcused(check, row)) {
+      // A slot that a pause holds may still run, and then has its deadline.
+      if (row.state === 'waiting' && row.slot > until) coming.push(row.slot);
+      continue;
+    }
+    const { lastSlot = row.slot } = row;
+    if (startOf(lastSlot) > until) {
+      coming.push(
+        startOf(row.slot) > until ? startOf(row.slot) : Math.min(lastSlot, check.slotAfter(until) ?? lastSlot),
+      );
+    }
+    const slot = startOf(lastSlot) <= until ? lastSlot : Math.max(row.slot, check.slotBefore(until) ?? 0);
+    const isInRange = startOf(slot) > checkedUntil && startOf(slot) <= until;
+    if (isInRange && !isMet(slot)) problems.push(missed(check, { ...row, slot }));
+  }
+
+  const unclaimed: number[] = [];
+  for (const start of check.unclaimedAfter(checkedUntil)) {
+    if (start > until || unclaimed.push(start) === MOST_UNCLAIMED) break;
+  }
+  const latest = unclaimed.findLast(
+    (slot) => !isMet(slot) && !rows.some((row) => row.origin === 'cron' && row.slot === slot),
+  );
+  if (latest !== undefined) problems.push(missed(check, { slot: latest, state: 'unclaimed' }));
+
+  const [nextStart] = check.unclaimedAfter(until);
+  const next = Math.min(...coming, nextStart ?? Number.POSITIVE_INFINITY, check.readUntil + 1);
+  return {
+    problems,
+    checkedUntil: until,
+    dueTime: Number.isFinite(next) ? Math.max(next, until + 1) + within : undefined,
+  };
+}

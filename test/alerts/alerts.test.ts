@@ -1,0 +1,205 @@
+import { expect, test } from 'vitest';
+import { commandLineOf } from '../support/command-line.js';
+import { onEachStore } from '../support/stores.js';
+import { alertWorld, MINUTE, SCHEDULES, START, scheduleOf, work } from './world.js';
+
+const typesOf = (alerts) => alerts.map(({ type }) => type);
+
+onEachStore('alerts', (store) => {
+  test('a failing job opens one alert for its team, reminds, and is resolved only by a newer success', async () => {
+    const world = await alertWorld(store, {
+      'downbeat.alerts.reminder-interval': '25m',
+      'downbeat.metrics.per-schedule': true,
+    });
+    const { app, chat, pager, soon } = world;
+    const name = '<!channel> & co';
+    const path = `${SCHEDULES}/${encodeURIComponent(name)}`;
+    await expect(world.save(name, { alertChannels: ['pagr'] })).rejects.toThrow('chat, pager, default');
+    await world.save(name, { alertChannels: ['pager'] });
+    await app.put(`${path}/tags`, [{ key: 'team', value: 'payments' }]);
+
+    await world.reach(10, name);
+    const workflowId = await work(app, 'job', 'FAILED', `card declined ${'<&>'.repeat(2000)}`);
+    await soon(() => [chat.accepted.length, pager.accepted.length]).toEqual([1, 1]);
+    const url = `https://downbeat.example.com/runs/${workflowId}`;
+    const [opened] = await world.alerts();
+    expect(opened).toMatchObject({ type: 'run-failed', state: 'open', url, details: { failedTask: 'job_task' } });
+    expect(chat.accepted[0].text).toMatch(
+      /&lt;!channel&gt; &amp; co.*job_task.*card declined.*<https:.*\|Open the run>/,
+    );
+    expect(pager.accepted[0]).toMatchObject({ dedup_key: opened.id, links: [{ href: url }] });
+
+    for (const minutes of [20, 30]) {
+      await world.reach(minutes, name);
+      await work(app, 'job', 'FAILED');
+    }
+    await app.post(`${path}/rerun`, { scheduledTime: START + 10 * MINUTE });
+    await work(app, 'job', 'COMPLETED');
+    expect(await world.alerts()).toMatchObject([{ id: opened.id, state: 'open', occurrences: 3 }]);
+    expect(chat.attempts).toHaveLength(1);
+    await world.reach(36);
+    await soon(() => chat.accepted[1]?.text).toContain('Still open (3 times)');
+
+    await world.reach(40, name);
+    await work(app, 'job', 'COMPLETED');
+    await soon(() => chat.accepted[2]?.text).toContain('succeeded again');
+    await soon(() => pager.accepted.map((one) => `${one.event_action} ${one.dedup_key}`)).toEqual(
+      ['trigger', 'trigger', 'resolve'].map((action) => `${action} ${opened.id}`),
+    );
+    expect(world.hooked()).toEqual([]);
+    const listed = await commandLineOf(app.url).ok('alerts', 'list', '--schedule', name);
+    expect(listed.stdout).toMatch(/closed +recovered.*\n.*closed +run-failed .* 3 +chat: delivered, pager: delivered/);
+
+    const metrics = await app.get('/metrics');
+    expect(metrics).toContain('downbeat_runs_total{outcome="failed"} 3');
+    expect(metrics).toContain('downbeat_run_duration_seconds_count{outcome="completed"} 2');
+    expect(metrics).toContain(`downbeat_schedule_last_outcome{schedule="${name}",outcome="completed"} 1`);
+    const lastSuccess = Number(/^downbeat_schedule_last_success_timestamp_seconds\S.*} (.*)$/m.exec(metrics)[1]);
+    expect(Math.floor((lastSuccess * 1000 - START) / MINUTE / 10)).toBe(4);
+  });
+
+  test('a run that hangs misses its deadline and blocks its schedule, and one success closes both', async () => {
+    const world = await alertWorld(store);
+    await world.save('sync', { overlap: 'skip', succeedWithin: '5m' });
+    await world.reach(10, 'sync');
+    await world.reach(15);
+    await world
+      .soon(() => world.hooked())
+      .toMatchObject([
+        { type: 'deadline-missed', details: { scheduledTime: START + 10 * MINUTE, outcome: 'running' } },
+      ]);
+    for (const minutes of [20, 30]) await world.reach(minutes, 'sync');
+    expect(typesOf(await world.alerts())).toEqual(['deadline-missed']);
+    await world.reach(40, 'sync');
+
+    const hung = await work(world.app, 'job', 'COMPLETED');
+    await world
+      .soon(() => world.hooked()[1])
+      .toMatchObject({
+        type: 'schedule-blocked',
+        details: { count: 3, blockingWorkflowId: hung },
+      });
+    await world.reach(46);
+    await world
+      .soon(() => world.alerts('state=open&type=deadline-missed'))
+      .toMatchObject([{ details: { scheduledTime: START + 40 * MINUTE, skipReason: 'overlap' } }]);
+    await world.reach(50, 'sync');
+    await work(world.app, 'job', 'COMPLETED');
+    await world
+      .soon(() => world.hooked()[2]?.details.alertTypes.sort())
+      .toEqual(['deadline-missed', 'schedule-blocked']);
+    expect(await world.alerts('state=open')).toEqual([]);
+  });
+
+  test('an outage misses deadlines, but not for paused or excluded slots, nor for slots from before the policy', async () => {
+    const world = await alertWorld(store);
+    const policy = { succeedWithin: '5m' };
+    const once = { cronExpression: '0 10 0 * * *' };
+    await world.app.put('/api/scheduler/calendars/holidays', { dates: ['2027-01-04'] });
+    await world.save('late', policy, { cronExpression: '0 20 0 * * *' });
+    await world.save('paused', policy, { paused: true });
+    await world.save('holiday', { ...policy, excludeCalendars: ['holidays'] });
+    await world.save('punctual', policy, once);
+    await world.reach(10, 'punctual');
+    await work(world.app, 'job', 'COMPLETED');
+    await world.save('newcomer', {}, { cronExpression: '0 11 0 * * *' });
+    await world.reach(11, 'newcomer');
+    await world.save('newcomer', policy, { cronExpression: '0 11 0 * * *' });
+
+    await world.restartAt(50);
+    await world.soon(() => world.hooked()).toMatchObject([{ type: 'deadline-missed', scheduleName: 'late' }]);
+    await world.app.put(`${SCHEDULES}/paused/resume`);
+    await world.app.get('/api/scheduler/admin/pause');
+    await world.reach(66);
+    await world
+      .soon(async () => (await world.alerts()).map((one) => [one.scheduleName, one.details]))
+      .toMatchObject([
+        ['paused', { scheduledTime: START + 60 * MINUTE, outcome: 'waiting' }],
+        ['late', { scheduledTime: START + 20 * MINUTE }],
+      ]);
+  });
+
+  test('a failed start, missed slots and an automatic pause keep their fields, and deleting the schedule resolves its incidents', async () => {
+    const world = await alertWorld(store, { 'downbeat.alerts.channels.pager.catch-all': true });
+    await world.save('ghost', { pauseAfterFailures: 1 }, { startWorkflowRequest: { name: 'unregistered' } });
+    await world.restartAt(31);
+    const byType = () => Object.fromEntries(world.hooked().map((alert) => [alert.type, alert]));
+    await world.soon(byType).toMatchObject({
+      'slots-missed': {
+        occurrences: 1,
+        details: { firstSlot: START + 10 * MINUTE, lastSlot: START + 20 * MINUTE, count: 2 },
+      },
+      'start-failed': {
+        details: {
+          executionId: expect.any(String),
+          scheduledTime: START + 30 * MINUTE,
+          reason: expect.stringContaining('unregistered'),
+        },
+      },
+      'schedule-paused': { text: expect.stringMatching(/^Downbeat: Schedule "ghost" paused itself: /) },
+    });
+
+    await world.app.delete(`${SCHEDULES}/ghost`);
+    const resolved = () =>
+      world.pager.accepted.filter((one) => one.event_action === 'resolve').map((one) => one.dedup_key);
+    await world
+      .soon(() => resolved().sort())
+      .toEqual(
+        world
+          .hooked()
+          .map(({ id }) => id)
+          .sort(),
+      );
+    expect(await world.alerts('state=open')).toEqual([]);
+  });
+
+  test('a channel that is down for an hour loses nothing, keeps the order, and delays no other', async () => {
+    const world = await alertWorld(store, { 'downbeat.alerts.channels.pager.catch-all': true });
+    const { hook, pager, chat } = world;
+    hook.answer = () => 503;
+    await world.save('nightly', { alertChannels: ['default', 'pager', 'chat'] }, { cronExpression: '0 10 0 * * *' });
+    chat.answer = () => [429, { 'retry-after': '1800' }];
+    await world.reach(10, 'nightly');
+    const workflowId = await work(world.app, 'job', 'FAILED');
+    await world.app.post(`/api/workflow/${workflowId}/retry`);
+    await work(world.app, 'job', 'COMPLETED');
+    await world.soon(() => pager.accepted.filter((one) => one.event_action === 'resolve')).toHaveLength(1);
+    const attempts = () => hook.attempts.filter(({ body }) => body.scheduleName).map(({ body }) => body.id);
+    await world.soon(() => attempts().length).toBeGreaterThan(2);
+    expect(chat.attempts).toHaveLength(1);
+    const [, failed] = await world.alerts();
+    expect(new Set(attempts())).toEqual(new Set([failed.id]));
+    expect(failed.deliveries).toMatchObject([
+      { channel: 'chat', state: 'pending', error: 'HTTP 429' },
+      { channel: 'default', state: 'pending', error: 'HTTP 503' },
+      { channel: 'pager', state: 'delivered' },
+    ]);
+
+    await world.restartAt(75);
+    hook.answer = chat.answer = () => undefined;
+    await world.soon(() => typesOf(world.hooked())).toEqual(['run-failed', 'recovered']);
+    await world.soon(() => chat.accepted.length).toBe(2);
+    expect(world.hooked()[0].id).toBe(failed.id);
+  });
+
+  test('when many fail together, chat gets a summary and a webhook gets each alert', async () => {
+    const world = await alertWorld(store);
+    const names = Array.from({ length: 150 }, (_, index) => `job-${index}`);
+    const fields = { startWorkflowRequest: { name: 'unregistered' } };
+    const policy = { alertChannels: ['chat', 'default'] };
+    await world.app.post(
+      '/api/scheduler/bulk/save',
+      names.map((name) => scheduleOf(name, policy, fields)),
+    );
+    await world.reach(10);
+    await expect.poll(() => new Set(world.hooked().map((one) => one.scheduleName))).toEqual(new Set(names));
+    const told = ({ text }) => Number(/^Downbeat has (\d+) new alerts: \1 start-failed/.exec(text)?.[1] ?? 1);
+    await world.soon(() => world.chat.accepted.reduce((sum, message) => sum + told(message), 0)).toBe(150);
+    expect(world.chat.attempts.length).toBeLessThan(5);
+
+    const first = await world.app.get('/api/alerts?type=start-failed&size=100');
+    const rest = await world.app.get(`/api/alerts?type=start-failed&after=${first.next}`);
+    expect(new Set([...first.results, ...rest.results].map((one) => one.scheduleName))).toEqual(new Set(names));
+    expect(rest.next).toBeUndefined();
+  });
+});
