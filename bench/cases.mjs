@@ -8,6 +8,7 @@ import { cases as chaos } from './chaos.mjs';
 import { cases as cleaner } from './cleaner.mjs';
 import { cases as engineLoad } from './engine-load.mjs';
 import { cases as herd } from './herd.mjs';
+import { cases as history } from './history.mjs';
 import { cases as idle } from './idle.mjs';
 import { cases as lateness } from './lateness.mjs';
 import { cases as overload } from './overload.mjs';
@@ -38,6 +39,7 @@ export const allCases = [
   overload,
   requests,
   engineLoad,
+  history,
   idle,
   workers,
   cleaner,

@@ -5,6 +5,7 @@ import { HOUR } from '../../src/common/clock.js';
 import { retentionStores } from '../../src/storage/retention/stores.js';
 import { testApp } from '../support/app.js';
 import { ManualClock } from '../support/manual-clock.js';
+import { withSql } from '../support/servers/sql.mjs';
 import { emptyDatabase, onEachStore, testDatabase } from '../support/stores.js';
 import { copyOfSaved, emptyTablesOf, savedFormats, schemaOf } from './saved-database.js';
 import { eventually, recordsOf, SCHEDULES, SETTINGS, statusOf, T0 } from './story.js';
@@ -31,6 +32,21 @@ for (const format of savedFormats()) {
       const { app, replies, notes } = await open(format, store, { 'conductor.scheduler.enabled': false });
       for (const [path, body] of replies) expect({ path, body: await app.get(path) }).toMatchObject({ path, body });
       expect(await retentionStores(app.platform.database).notes.notesOf('remote')).toMatchObject(notes);
+    });
+
+    test('has a run history with the outcomes of its workflows, even of those whose records were pruned', async () => {
+      const { url, now } = await copyOfSaved(format, store);
+      await withSql(url, (sql) => sql.rows("DELETE FROM workflow_schedule_execution WHERE schedule_name = 'catch-up'"));
+      const settings = { ...SETTINGS, 'conductor.scheduler.enabled': false, 'downbeat.database.url': url };
+      const app = await testApp({ clock: new ManualClock(now), settings });
+      const runsOf = async (name) =>
+        (await app.get(`/api/scheduler/runs?schedule=${name}`)).results.map((run) => `${run.origin} ${run.outcome}`);
+      expect(await runsOf('catch-up')).toEqual([...Array(4).fill('cron completed'), 'backfill completed']);
+      expect(await runsOf('terminate-previous')).toEqual(['cron running', 'cron skipped', 'cron terminated']);
+      const { results } = await app.get('/api/scheduler/attention');
+      expect(results.map((row) => `${row.scheduleName} ${row.problem}`)).toEqual(
+        expect.arrayContaining(['gives-up paused-itself', 'no-workflow failed']),
+      );
     });
 
     test('goes on with its workflows: a timer fires, and workers finish their tasks', async () => {

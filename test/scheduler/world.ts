@@ -7,6 +7,7 @@ import { Events } from '../../src/common/events.js';
 import { MOST_YIELDS } from '../../src/common/give-way.js';
 import { settingsFrom } from '../../src/config/settings.js';
 import { Scheduler } from '../../src/scheduler/scheduler.js';
+import { HistoryWriter } from '../../src/storage/scheduler/history/writer.js';
 import { schedulerStores } from '../../src/storage/scheduler/stores.js';
 import { ManualClock } from '../support/manual-clock.js';
 import { testDatabase, testLog } from '../support/stores.js';
@@ -77,6 +78,7 @@ export class World {
     readonly settings,
   ) {
     this.engine = new ScriptedEngine(clock);
+    this.historyWriter = new HistoryWriter(database, this.events);
   }
 
   /** The first node that is alive. */
@@ -88,7 +90,7 @@ export class World {
   async addNode({ settings = {}, org, starter = this.engine } = {}) {
     const fate = { isDead: false, doom: undefined };
     const mortal = (target) => new Proxy(target, { get: (_, key) => this.watched(fate, target, key) });
-    const stores = Object.entries(schedulerStores(this.database));
+    const stores = Object.entries(schedulerStores(this.database, this.historyWriter));
     const parts = Object.fromEntries(
       stores.map(([name, store]) => [name, typeof store === 'object' ? mortal(store) : store]),
     );

@@ -1,6 +1,7 @@
 /** Real Downbeat processes fire schedules at a real server. What ran is read from that server, not from our history. */
 
 import { expect, test } from 'vitest';
+import { runStory } from '../../scheduler/run-story.js';
 import { testApp } from '../../support/app.js';
 import { faultyGateway, isStart } from '../../support/faulty-gateway.js';
 import { ManualClock } from '../../support/manual-clock.js';
@@ -24,6 +25,12 @@ const recordsOf = (app, name) => app.get(`/api/scheduler/schedules/${name}/execu
 const slotIn = ({ input }) => `${/_startedByScheduler=(\w+)/.exec(input)[1]} ${/_scheduledTime=(\d+)/.exec(input)[1]}`;
 
 export function scheduling(server) {
+  test('the history follows a run through failure, retry, deletion and rerun, and runs are limited', {
+    timeout: 120_000,
+  }, async () => {
+    await runStory(await testApp({ settings: { 'downbeat.conductor.url': server.url } }));
+  });
+
   test('through a faulty gateway and kill -9, every slot has exactly one workflow', { timeout: 240_000 }, async () => {
     const [SCHEDULES, SLOTS] = [8, 5];
     const gateway = await faultyGateway(server.origin);
