@@ -65,6 +65,16 @@ describe.skipIf(!postgresUrl)('db copy', () => {
     expect((await app.post('/api/retention/runs?wait=true&dryRun=true')).state).toBe('COMPLETED');
   });
 
+  it('streams a table of many batches, with text of any kind', async () => {
+    const { url, target } = await setUp();
+    const rows = `WITH RECURSIVE series(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM series WHERE n < 12000)
+      INSERT INTO task_log (workflow_id, seq, created_time, line)
+      SELECT 'large', n, -n, '🐝 \\u0000 "' || char(10, 31) || hex(zeroblob(n % 7 * 50)) FROM series`;
+    await withSql(url, (sql) => sql.rows(rows));
+    await runDownbeat(['db', 'copy', url, target]).succeeded();
+    expect(await countRows(target, "task_log WHERE workflow_id = 'large'")).toBe(12_000);
+  });
+
   it('refuses a source that is in use, a target that is not empty, and arguments in the wrong order', async () => {
     const { url, target } = await setUp();
     const running = await testApp();

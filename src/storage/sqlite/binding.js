@@ -38,6 +38,8 @@ export class SqliteFile {
   #database;
   /** @type {LRUCache<string, {statement: import('@photostructure/sqlite').StatementSyncInstance, returnsRows: boolean}>} */
   #statements = new LRUCache({ max: 500 });
+  /** The binding's iterator does not keep its statement alive, and crashes the process once that is collected. */
+  #iterating = new Set();
 
   /**
    * @param {string} path
@@ -82,8 +84,13 @@ export class SqliteFile {
    */
   *iterate(text) {
     const statement = withCodes(() => this.#database.prepare(text));
-    const rows = statement.iterate();
-    for (let next = withCodes(() => rows.next()); !next.done; next = withCodes(() => rows.next())) yield next.value;
+    this.#iterating.add(statement);
+    try {
+      const rows = statement.iterate();
+      for (let next = withCodes(() => rows.next()); !next.done; next = withCodes(() => rows.next())) yield next.value;
+    } finally {
+      this.#iterating.delete(statement);
+    }
   }
 
   /**
