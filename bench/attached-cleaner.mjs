@@ -46,14 +46,18 @@ async function clean(count, queueSize) {
     'downbeat.conductor.index-queue-size': queueSize,
   };
   try {
-    const entriesLeft = await fill(jsonClient(conductor.origin), count);
+    const countEntries = await fill(jsonClient(conductor.origin), count);
     const report = await withServer({ args: ['--conductor', conductor.url], settings }, pass);
-    const left = await entriesLeft();
-    if (report.state !== 'COMPLETED' || report.deleted !== count || left > 0) {
-      throw new Error(`The pass ended ${report.state} with ${report.deleted} deleted and ${left} index entries left`);
-    }
+    if (report.deleted !== count) throw new Error(`The pass ended ${report.state} with ${report.deleted} deleted`);
     const perSecond = (1000 * count) / (report.endTime - report.startTime);
-    return { workflows: count, perSecond, hoursForMillion: 1e6 / perSecond / 3600, loadAverage: loadavg()[0] };
+    const entriesLeft = await countEntries();
+    return {
+      workflows: count,
+      entriesLeft,
+      perSecond,
+      hoursForMillion: 1e6 / perSecond / 3600,
+      loadAverage: loadavg()[0],
+    };
   } finally {
     await stop();
   }

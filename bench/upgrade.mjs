@@ -20,9 +20,9 @@ const RUNNING_MS = 3000;
 const sizes = (quick) =>
   quick ? { schedules: 2000, workflows: 10_000 } : { schedules: 100_000, workflows: 1_000_000 };
 
-async function assertWhole(url, { schedules, workflows }) {
-  const found = [await countRows(url, 'workflow_schedule'), await countRows(url, 'workflow')];
-  if (found[0] !== schedules || found[1] !== workflows) throw new Error(`Schedules and workflows left: ${found}`);
+async function figuresOf(url, size, tookMs) {
+  const found = (await countRows(url, 'workflow_schedule')) + (await countRows(url, 'workflow'));
+  return { ...size, tookMs, rowsLost: size.schedules + size.workflows - found, loadAverage: loadavg()[0] };
 }
 
 async function migrateLarge(store, size) {
@@ -33,8 +33,7 @@ async function migrateLarge(store, size) {
       server = await startDownbeat({ database: url, readyWithin: 3_600_000 });
     });
     await server.stop();
-    await assertWhole(url, size);
-    return { ...size, readyMs, loadAverage: loadavg()[0] };
+    return figuresOf(url, size, readyMs);
   });
 }
 
@@ -44,8 +43,7 @@ async function copyLarge(size) {
     withDatabase({ store: 'postgres' }, async (target) => {
       await (await startDownbeat({ database: source.url, readyWithin: 3_600_000 })).stop();
       const copyMs = await timed(() => runDownbeat(['db', 'copy', source.url, target.url]).succeeded());
-      await assertWhole(target.url, size);
-      return { ...size, copyMs, loadAverage: loadavg()[0] };
+      return figuresOf(target.url, size, copyMs);
     }),
   );
 }

@@ -54,6 +54,9 @@ const steadyRows = (what, name) => [
   ]),
 ];
 
+const largeDatabaseRow = (what, name) =>
+  row(what, 'No row lost', [name], ([{ tookMs, rowsLost }]) => [duration(tookMs), rowsLost === 0]);
+
 const idleRows = (what, name) => [
   row(what, 'Under 2% of a core', [name], ([{ cpuPercent }]) => [`${number(cpuPercent)}%`, cpuPercent < 2]),
   row(what, 'Under 200 MB', [name], ([{ peakMemoryMb }]) => [megabytes(peakMemoryMb), peakMemoryMb < 200]),
@@ -141,6 +144,25 @@ const TARGETS = [
     ['attached/downbeat', 'attached/conductor'],
     ([ours, theirs]) => [`${duration(ours.lastMs)} against ${duration(theirs.lastMs)}`, ours.lastMs < theirs.lastMs],
   ),
+  [100, 5000].map((queueSize) =>
+    row(
+      `Cleaning Conductor on MySQL and Elasticsearch, index queue of ${number(queueSize)}`,
+      'Nothing left in the index',
+      [`attached-cleaner/queue-${queueSize}`],
+      ([run]) => [
+        `${number(run.perSecond)} a second, so ${number(run.hoursForMillion)} hours for a million; load average ${number(run.loadAverage)}`,
+        run.entriesLeft === 0,
+      ],
+    ),
+  ),
+  onEachStore((store, title) => [
+    row(`Upgrading running nodes, ${title}`, 'No slot lost or doubled', [`upgrade/running-${store}`], ([run]) => [
+      faultsIn(run),
+      isFaultless(run),
+    ]),
+    largeDatabaseRow(`Migrating 100,000 schedules and 1,000,000 workflows, ${title}`, `upgrade/large-${store}`),
+  ]),
+  largeDatabaseRow('Copying that database from SQLite to PostgreSQL', 'upgrade/copy'),
   onEachStore((store, title) =>
     row(
       `Workers, ${title}`,

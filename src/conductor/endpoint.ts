@@ -12,7 +12,7 @@ export interface EndpointOptions {
   connectTimeout: number;
 }
 
-/** Shorter than any usual server's, because a start written to a socket that the other side is closing is in doubt. */
+/** Shorter than any usual server's, because a start written to a socket that the other side is closing is unconfirmed. */
 const KEEP_ALIVE = 4 * SECOND;
 
 function readAuthority(file: string): string {

@@ -20,11 +20,11 @@ export class ScheduleOrder {
   constructor(private readonly clock: Clock) {}
 
   /** `send` must not reject. `batch` is any object that the starts of one call share. */
-  inTurn<Result>(start: SlotStart, batch: object, send: () => Promise<Result>): Promise<Result> {
+  inOrder<Result>(start: SlotStart, batch: object, send: () => Promise<Result>): Promise<Result> {
     const queue = queueOf(start);
     const before = this.tails.get(queue);
-    const turn = before && (before.batch === batch ? before.done : waitAtMost(this.clock, LONGEST_WAIT, before.done));
-    const done = (turn ? turn.then(send) : send()).finally(() => {
+    const ready = before && (before.batch === batch ? before.done : waitAtMost(this.clock, LONGEST_WAIT, before.done));
+    const done = (ready ? ready.then(send) : send()).finally(() => {
       if (this.tails.get(queue)?.done === done) this.tails.delete(queue);
     });
     this.tails.set(queue, { batch, done });

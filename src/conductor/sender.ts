@@ -31,30 +31,30 @@ const COME_BACK_AFTER = SECOND / 2;
 
 export class Sender {
   private readonly client: ConductorClient;
-  private readonly turns: LimitFunction;
+  private readonly limit: LimitFunction;
   private readonly attempts = new LRUCache<string, Attempt>({ maxSize: MOST_ATTEMPTS, sizeCalculation: () => 1 });
   private underWay = 0;
-  /** A moving average of how long a start keeps its turn. */
-  private turnLength = 100;
+  /** A moving average of how long a start counts against the concurrency limit. */
+  private averageDuration = 100;
 
   constructor(
     private readonly server: Server,
     private readonly options: SenderOptions,
   ) {
-    // The second half is for overdue requests, which have given up their turns.
+    // The second half is for overdue requests, which no longer count against the limit.
     this.client = new ConductorClient(server, {
       connections: 2 * options.concurrency,
       timeout: options.requestTimeout,
     });
-    this.turns = pLimit(options.concurrency);
+    this.limit = pLimit(options.concurrency);
   }
 
   /** How many more it could begin within the horizon, at its recent pace. */
   room(): number {
     if (this.obstacle() !== undefined) return 0;
     const { concurrency } = this.options;
-    const soon = Math.min(Math.ceil((concurrency * HORIZON) / Math.max(this.turnLength, 1)), MOST_QUEUED);
-    return Math.max(Math.max(soon, concurrency) - this.turns.pendingCount, 0);
+    const soon = Math.min(Math.ceil((concurrency * HORIZON) / Math.max(this.averageDuration, 1)), MOST_QUEUED);
+    return Math.max(Math.max(soon, concurrency) - this.limit.pendingCount, 0);
   }
 
   /** What this node knows of the request that was sent at `sentAt`. Another node may have sent a later one. */
@@ -65,12 +65,12 @@ export class Sender {
 
   /** Never throws. */
   send(start: SlotStart, notes: SendingNotes): Promise<StartOutcome> {
-    return this.turns(async () => {
+    return this.limit(async () => {
       const began = performance.now();
       const obstacle = this.obstacle();
       if (obstacle !== undefined) return this.outcomeOf({ kind: 'turned-away', reason: obstacle, everyStart: true });
       const outcome = await this.noteAndSend(start, notes);
-      this.turnLength += (performance.now() - began - this.turnLength) / (2 * this.options.concurrency);
+      this.averageDuration += (performance.now() - began - this.averageDuration) / (2 * this.options.concurrency);
       return outcome;
     });
   }

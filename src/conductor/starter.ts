@@ -61,7 +61,7 @@ export class ConductorStarter implements WorkflowStarter {
     const notes = new SendingNotes(startLog);
     const begin = (start: SlotStart): Promise<StartOutcome> =>
       start.sentAt === undefined
-        ? this.order.inTurn(start, starts, () => this.sender.send(start, notes))
+        ? this.order.inOrder(start, starts, () => this.sender.send(start, notes))
         : this.resolve(start, start.sentAt, notes);
     return Promise.all(starts.map(begin));
   }
