@@ -14,6 +14,8 @@ const ROLES = ['viewer', 'worker', 'operator', 'admin'];
 
 /** Written from the manual's table of roles, by method and path, so that it does not repeat the server's list. */
 const EXPECTED = [
+  // This lets the cleaner delete again, like starting a pass.
+  [/^DELETE \/api\/retention\/pause$/, ['admin']],
   [/^GET \/api\/version$|^DELETE \/api\/token$/, ROLES],
   [
     /^GET \/api\/tasks\/poll\/|^POST \/api\/tasks|^POST \/api\/workflow(\/\{name\}|\/execute\/.*)?$/,
@@ -166,4 +168,23 @@ test('without a tenant, no scheduler, retention, alert or change route answers',
   const routes = (await routesOf(app)).filter(({ path }) => /^\/api\/(scheduler|retention|changes|alerts)/.test(path));
   const statuses = await Promise.all(routes.map(async ({ method, url }) => (await app.call(method, url)).status));
   expect(new Set(statuses)).toEqual(new Set([403]));
+});
+
+test('a tenant sees only its own runs, alerts and changes', async () => {
+  const app = await testApp({ orgOf: ({ headers }) => headers['x-tenant'] });
+  const [red, blue] = ['red', 'blue'].map((tenant) => clientOf(app.url, { 'x-tenant': tenant }));
+  const schedule = { name: 'red-job', cronExpression: '* * * * * *', startWorkflowRequest: { name: 'undefined' } };
+  await red.post('/api/scheduler/schedules', schedule);
+  for (const path of ['/api/scheduler/runs', '/api/scheduler/search/executions', '/api/alerts', '/api/changes']) {
+    await expect.poll(async () => JSON.stringify(await red.get(path))).toContain('red-job');
+    expect(JSON.stringify(await blue.get(path))).not.toContain('red-job');
+  }
+  const [alert] = (await red.get('/api/alerts')).results;
+  const [run] = (await red.get('/api/scheduler/runs')).results;
+  for (const [method, path] of [
+    ['POST', `/api/alerts/${alert.id}/close`],
+    ['GET', `/api/scheduler/runs/${run.executionId}`],
+  ]) {
+    expect([(await blue.call(method, path)).status, (await red.call(method, path)).status]).toEqual([404, 200]);
+  }
 });

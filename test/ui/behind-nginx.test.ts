@@ -109,6 +109,8 @@ describe.skipIf(!hasNginx)('behind nginx', () => {
       for (const [path, text] of [
         ['/', 'eu/billing'],
         ['/calendars', 'No calendars'],
+        ['/retention/rules', 'No rules'],
+        ['/retention/holds', 'Nothing is on hold'],
         ['/new', 'needs the admin role'],
       ]) {
         await page.goto(url + path);

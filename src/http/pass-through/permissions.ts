@@ -11,7 +11,7 @@ const LISTED: [Permission, method: string, paths: string[]][] = [
   ['read', 'GET', ['metadata/(workflow|taskdefs)(/_)?', 'metadata/(workflow|task)/_/(tags|versions)']],
   ['read', 'GET', ['workflow/*(/status|/tasks)?', 'workflow/running/_', 'workflow/*/correlated/_']],
   ['read', 'GET', ['tasks/*(/log)?', 'tasks/queue/(size|sizes|all|all/verbose|polldata|polldata/all)']],
-  ['read', 'POST', ['workflow/*/correlated', 'metadata/workflow/validate']],
+  ['read', 'POST', ['workflow/*/correlated', 'workflow/bulk/search', 'metadata/workflow/validate']],
   ['work', 'GET', ['tasks/poll(/batch)?/_']],
   ['work', 'POST', ['tasks(/update-v2)?', 'tasks/*/(log|ack)', `tasks/*/_/${STATUS}(/sync)?`]],
   ['work', 'POST', ['workflow(/*)?', 'workflow/execute/_(/\\d+)?']],
