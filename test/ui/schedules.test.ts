@@ -129,6 +129,21 @@ describeInBrowser('the list of schedules', () => {
     await button(page, 'Resume').click();
     await confirm(page, 'Resume 1 schedule');
     expect(await app.get(SCHEDULES)).toMatchObject([{ paused: false }, before[1], before[2]]);
+
+    await field(page, 'Select timed').check();
+    await button(page, 'Pause').click();
+    await page.getByRole('checkbox', { name: 'Resumes Mon 2 Jan 2040' }).check();
+    await confirm(page, 'Pause 1 schedule');
+    await link(page, 'broken').click();
+    await button(page, 'More actions').click();
+    await page.getByRole('menuitem', { name: 'Change the pause' }).click();
+    await field(page, 'Reason').clear();
+    await confirm(page, 'Pause');
+    const pauses = (await app.get(SCHEDULES)).map((one) => [one.paused, one.pausedReason ?? one.pausedUntil]);
+    expect(pauses.slice(1)).toEqual([
+      [true, undefined],
+      [true, undefined],
+    ]);
   });
 
   test("users' text stays text, and any name leads to its own page", async () => {

@@ -1366,6 +1366,8 @@ export interface components {
             jitterMaxMs?: number;
             excludeCalendars?: string[];
             pauseAfterFailures?: number;
+            succeedWithin?: number | string;
+            alertChannels?: string[];
             maxRuns?: number;
             /** @description Terminates a run that lasts longer. Its outcome is timed-out. */
             timeout?: number | string;
@@ -1388,6 +1390,8 @@ export interface components {
             jitterMaxMs?: number;
             excludeCalendars?: string[];
             pauseAfterFailures?: number;
+            succeedWithin?: number | string;
+            alertChannels?: string[];
             maxRuns?: number;
             /** @description Terminates a run that lasts longer. Its outcome is timed-out. */
             timeout?: number | string;

@@ -5,9 +5,8 @@ import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { announce, announceFailure } from './announce.js';
 
-/** Browsers offer `navigator.clipboard` only over HTTPS and on localhost. */
-async function copy(text: string): Promise<void> {
-  if (window.isSecureContext) return navigator.clipboard.writeText(text);
+/** Browsers offer `navigator.clipboard` only over HTTPS and on localhost, and may refuse it even there. */
+async function copyByCommand(text: string): Promise<void> {
   const fill = (event: ClipboardEvent): void => {
     event.clipboardData?.setData('text/plain', text);
     event.preventDefault();
@@ -17,6 +16,9 @@ async function copy(text: string): Promise<void> {
   document.removeEventListener('copy', fill);
   if (!isCopied) throw new Error('The browser refused');
 }
+
+const copy = (text: string): Promise<void> =>
+  window.isSecureContext ? navigator.clipboard.writeText(text).catch(() => copyByCommand(text)) : copyByCommand(text);
 
 export function CopyButton({ text, label }: { text: string; label: string }): ReactNode {
   const onClick = (): Promise<void> =>

@@ -17,21 +17,14 @@ export function PauseDialog({ schedule, zone, onClose }: ScheduleDialogProps): R
   const { name, pausedUntil, pausedReason } = schedule;
   const [reason, setReason] = useState(pausedReason ?? '');
   const [until, setUntil] = useState(pausedUntil);
-  const query = { reason: reason || undefined, until };
-  // A second pause keeps what it is not given.
-  const dropsTheEnd = pausedUntil !== undefined && until === undefined;
+  // Only a pause that the dialog showed is replaced, so that an emptied field is cleared.
+  const [replace] = useState(schedule.paused);
+  const query = { reason: reason.trim() || undefined, until, replace };
   const pause = useMutation({
     mutationFn: () => answer(api.PUT('/api/scheduler/schedules/{name}/pause', { params: { path: { name }, query } })),
   });
   return (
-    <ActionDialog
-      title={`Pause ${name}`}
-      confirm="Pause"
-      action={pause}
-      disabled={dropsTheEnd}
-      fields={['reason', 'until']}
-      onClose={onClose}
-    >
+    <ActionDialog title={`Pause ${name}`} confirm="Pause" action={pause} fields={['reason', 'until']} onClose={onClose}>
       <Text>Slots that fall in the pause are recorded, and do not run afterwards. Runs that have begun go on.</Text>
       <TextInput
         label="Reason"
@@ -47,7 +40,7 @@ export function PauseDialog({ schedule, zone, onClose }: ScheduleDialogProps): R
         description={`In ${zone}. Left empty, it stays paused until someone resumes it.`}
         zone={zone}
         value={until}
-        error={dropsTheEnd ? 'To take the end away, resume it and pause it again.' : problemAt(pause.error, 'until')}
+        error={problemAt(pause.error, 'until')}
         onChange={setUntil}
       />
       <Group gap={6}>

@@ -92,12 +92,19 @@ export function BulkPauseDialog({ selection, filters, onClose }: BulkDialogProps
   const active = pauses.data ? [...selection.names].filter((name) => !paused.has(name)) : [];
   const replaced = namesIn(pauses.data ?? [], chosen);
   const reason = typed.trim() || undefined;
-  const pause = (): Send => (body) =>
-    answer(api.PUT('/api/scheduler/bulk/pause', { body, params: { query: { reason } } }));
+  const pause =
+    (how: { keepOthers: true } | { replace: true }): Send =>
+    (body) =>
+      answer(api.PUT('/api/scheduler/bulk/pause', { body, params: { query: { reason, ...how } } }));
   const apply = useMutation({
     mutationFn: () => {
       rememberOwnPause(reason);
-      return applyInBulk('Paused', selection, [active, pause()], [replaced, pause()]);
+      return applyInBulk(
+        'Paused',
+        selection,
+        [active, pause({ keepOthers: true })],
+        [replaced, pause({ replace: true })],
+      );
     },
   });
   return (
@@ -131,8 +138,14 @@ export function BulkResumeDialog({ selection, filters, onClose }: BulkDialogProp
   const [picked, setPicked] = useState<string[]>();
   const chosen = picked ?? ownPauses(pauses.data ?? []);
   const names = namesIn(pauses.data ?? [], chosen);
-  const resume: Send = (body) => answer(api.PUT('/api/scheduler/bulk/resume', { body }));
-  const apply = useMutation({ mutationFn: () => applyInBulk('Resumed', selection, [names, resume]) });
+  // The server refuses a schedule that someone has paused for another reason since the dialog opened.
+  const resume = ({ names, reason, byOwner }: PauseGroup): [string[], Send] => [
+    names,
+    (body) =>
+      answer(api.PUT('/api/scheduler/bulk/resume', { body, params: { query: { reason, keepOthers: !byOwner } } })),
+  ];
+  const steps = (pauses.data ?? []).filter(({ key }) => chosen.includes(key)).map(resume);
+  const apply = useMutation({ mutationFn: () => applyInBulk('Resumed', selection, ...steps) });
   return (
     <ActionDialog {...wordsFor('Resume', names)} action={apply} onClose={onClose}>
       <Text>Each goes on with its next slot. The slots of the pause do not run.</Text>

@@ -12,8 +12,10 @@ const REMEMBERED = 20;
 export interface PauseGroup {
   key: string;
   words: string;
-  /** Undefined for a pause that has an end, which no bulk pause has. */
-  reason: string | undefined;
+  reason: string;
+  hasEnd: boolean;
+  /** It comes from the files of whoever manages the schedule. */
+  byOwner: boolean;
   names: string[];
 }
 
@@ -21,9 +23,10 @@ async function fetchPauses(names: ReadonlySet<string>, filters: Filters): Promis
   const groups = new Map<string, PauseGroup>();
   for (const schedule of await fetchMatching({ ...filters, state: 'paused' }, Number.POSITIVE_INFINITY)) {
     if (!names.has(schedule.name)) continue;
-    const key = JSON.stringify([schedule.pausedReason, schedule.pausedUntil]);
-    const reason = schedule.pausedUntil ? undefined : (schedule.pausedReason ?? '');
-    const group = groups.get(key) ?? { key, words: pauseInWords(schedule) || 'No reason given', reason, names: [] };
+    const { pausedReason: reason = '', pausedUntil, pausedByOwner: byOwner = false } = schedule;
+    const key = JSON.stringify([reason, pausedUntil, byOwner]);
+    const words = `${pauseInWords(schedule) || 'No reason given'}${byOwner ? " · From its owner's files" : ''}`;
+    const group = groups.get(key) ?? { key, words, reason, hasEnd: pausedUntil !== undefined, byOwner, names: [] };
     group.names.push(schedule.name);
     groups.set(key, group);
   }
@@ -49,6 +52,8 @@ export function rememberOwnPause(reason = ''): void {
 
 /** The key of the latest bulk pause made in this browser that is among them, or else of the pause without a reason. */
 export function ownPauses(groups: readonly PauseGroup[]): string[] {
-  const [own] = [...ownReasons(), ''].flatMap((reason) => groups.filter((group) => group.reason === reason));
+  const [own] = [...ownReasons(), ''].flatMap((reason) =>
+    groups.filter((group) => group.reason === reason && !group.hasEnd && !group.byOwner),
+  );
   return own ? [own.key] : [];
 }
