@@ -20,12 +20,16 @@ const LONGEST_HERD_MS = 300_000;
 const PROBE_EVERY_MS = 10;
 const PROBES = ['/api/scheduler/schedules/herd-0', '/api/metadata/workflow/herd', '/health'];
 
-async function saveHerd(server, database, count, slot) {
+/** No run ends during the herd, so nothing is sent to this address. */
+const ALERT_SETTINGS = { 'downbeat.alerts.webhook-url': 'http://127.0.0.1:9/', 'downbeat.metrics.per-schedule': true };
+
+async function saveHerd(server, database, count, slot, policy) {
   const crons = ZONES.map((zoneId) => ({ zoneId, cronExpression: dailyAt(slot, zoneId) }));
   await defineWorkflow(server, 'herd', ['herd_task']);
   await saveSchedules(server, count, (index) => ({
     name: `herd-${index}`,
     ...crons[index % crons.length],
+    policy,
     startWorkflowRequest: { name: 'herd', input: { customer: index } },
   }));
   // As autovacuum would have done by the time a real herd is due. The peers get the same.
@@ -59,9 +63,9 @@ async function probeUntil(server, slot, herd) {
   return { requests: latencies.length, p50Ms: percentile(latencies, 0.5), p99Ms: percentile(latencies, 0.99) };
 }
 
-async function herdOn(server, database, { count, probed }, leadMs) {
+async function herdOn(server, database, { count, probed, policy }, leadMs) {
   const slot = secondAfter(leadMs);
-  const createMs = await timed(() => saveHerd(server, database, count, slot));
+  const createMs = await timed(() => saveHerd(server, database, count, slot, policy));
   if (Date.now() > slot - CALM_MS) throw new LeadTooShort();
 
   await sleepUntil(slot - 200);
@@ -71,13 +75,16 @@ async function herdOn(server, database, { count, probed }, leadMs) {
   return { createMs, lastMs, peakMemoryMb: usageOf(server.pid).peakMemoryMb, ...api };
 }
 
-const herdCase = (name, store, size, { old = 0, probed = false } = {}) => ({
+const herdCase = (name, store, size, { old = 0, probed = false, alerts = false } = {}) => ({
   name,
   async measure({ quick }) {
     const count = quick ? size / 50 : size;
     const template = old > 0 ? await oldWorkflows(store, quick ? old / 100 : old) : undefined;
+    const [settings, policy] = alerts ? [ALERT_SETTINGS, { succeedWithin: '1h', alertChannels: ['default'] }] : [];
     return withLead({ key: store, count, guessMs: 0.2, marginMs: CALM_MS + 200 }, (leadMs) =>
-      withServer({ store, template }, (server, database) => herdOn(server, database, { count, probed }, leadMs)),
+      withServer({ store, template, settings }, (server, database) =>
+        herdOn(server, database, { count, probed, policy }, leadMs),
+      ),
     );
   },
 });
@@ -85,6 +92,7 @@ const herdCase = (name, store, size, { old = 0, probed = false } = {}) => ({
 export const cases = STORES.flatMap((store) => [
   herdCase(`herd/${store}/10000`, store, 10_000),
   herdCase(`herd/${store}/10000-old`, store, 10_000, { old: 1_000_000 }),
+  herdCase(`herd/${store}/10000-alerts`, store, 10_000, { alerts: true }),
   herdCase(`herd/${store}/100000`, store, 100_000),
   { ...herdCase(`herd/${store}/1000`, store, 1000), runs: 1 },
   herdCase(`api/${store}`, store, 10_000, { probed: true }),
