@@ -7,7 +7,7 @@ import type { Log } from './log.js';
 
 const SMALLEST_REPORTED_STEP = 5 * SECOND;
 
-const BACK = 'The clock stepped back. No slot starts twice, so a schedule waits until the clock reaches its next slot';
+const BACK = 'The clock stepped back. Schedules return to slots that they had missed, and no slot starts twice';
 const FORWARD = 'The clock stepped forward, or the machine slept. The slots in between count as an outage';
 
 export function watchClock({ clock, log, events }: { clock: Clock; log: Log; events: Events }): Service {

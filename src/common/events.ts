@@ -20,6 +20,8 @@ export interface EventMap {
   schedulePausedItself: [OfSchedule & { reason: string }];
   /** `step` is in milliseconds, and negative for a step back. Forward across a restart, it may be a long outage. */
   clockStepped: [{ step: number; acrossRestart: boolean }];
+  /** The last node with another version of the time zone data has gone. */
+  zoneDataAgreed: [];
   workflowsDeleted: [{ count: number; by: 'cleaner' | 'request' | 'erasure' }];
   passEnded: [{ id: string; state: string; succeeded: boolean; dryRun: boolean; error?: string }];
   /** `operation` comes from a small fixed set; `status` is absent when no reply came. */

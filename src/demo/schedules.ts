@@ -43,12 +43,42 @@ export const PRESENT_SCHEDULES: DemoSchedule[] = [
   },
   {
     name: 'weekday-report',
-    description: 'At 09:00 in New York, except on holidays.',
-    cronExpression: '0 0 9 * * MON-FRI',
+    description: 'A crontab line: at 09:00 in New York, except on holidays.',
+    cronExpression: '0 9 * * 1-5',
     zoneId: 'America/New_York',
     policy: { excludeCalendars: ['holidays'] },
     startWorkflowRequest: { name: 'send_report', input: { to: 'finance' } },
     labels: { team: 'finance' },
+  },
+  {
+    name: 'month-end-invoices',
+    description: 'On the last business day of the month, with the month to bill as an input.',
+    cronExpression: '0 0 18 L * *',
+    zoneId: 'America/New_York',
+    policy: {
+      excludeCalendars: ['holidays'],
+      onExcluded: 'previous',
+      inputs: { month: { from: 'slot', format: 'yyyy-MM' } },
+    },
+    startWorkflowRequest: { name: 'send_report', input: { to: 'accounts' } },
+    labels: { team: 'accounts' },
+  },
+  {
+    name: 'incremental-sync',
+    description: 'Every 90 seconds, and each run is told when the last good one was.',
+    cronExpression: '@every 90s',
+    policy: { inputs: { since: { from: 'last-success' }, until: { from: 'slot' } } },
+    startWorkflowRequest: { name: 'heartbeat' },
+    labels: { team: 'catalogue' },
+  },
+  {
+    name: 'payroll',
+    description: 'Every other Friday, or the business day before it.',
+    cronExpression: '@every 2w from 2026-01-09T10:00',
+    zoneId: 'America/New_York',
+    policy: { excludeCalendars: ['holidays'], onExcluded: 'previous' },
+    startWorkflowRequest: { name: 'send_report', input: { to: 'payroll' } },
+    labels: { team: 'accounts' },
   },
   {
     name: 'paused-digest',
@@ -66,8 +96,12 @@ export async function saveHolidays(api: DemoApi, now: number): Promise<void> {
   const years = [thisYear, thisYear + 1];
   await api.send('PUT', '/scheduler/calendars/holidays', {
     description: 'Days on which the office is closed.',
-    dates: years.flatMap((year) => [`${year}-01-01`, `${year}-07-04`]),
-    ranges: years.map((year) => ({ from: `${year}-12-24`, to: `${year}-12-31` })),
+    weekdays: ['SAT', 'SUN'],
+    dates: years.flatMap((year) => [
+      { date: `${year}-01-01`, name: 'New Year' },
+      { date: `${year}-07-04`, name: 'Independence Day' },
+    ]),
+    ranges: years.map((year) => ({ from: `${year}-12-24`, to: `${year}-12-31`, name: 'Winter break' })),
   });
 }
 

@@ -43,6 +43,10 @@ export interface ScheduleReader {
   /** The latest few runs of each schedule that a user may have retried or restarted. */
   revivableRuns(keys: readonly HistoryKey[]): Promise<HistoryRow[]>;
   knownSlots(key: HistoryKey, span: Span): Promise<KnownSlots>;
+  /** The slot of the latest completed run before `slot`. */
+  lastSuccessBefore(key: HistoryKey, slot: number): Promise<number | undefined>;
+  /** The rows of skipped cron slots that reach past `time`. */
+  cronSkipsAfter(key: HistoryKey, time: number): Promise<HistoryRow[]>;
   runningBackfills(keys: readonly ScheduleKey[]): Promise<BackfillJob[]>;
   /** The names of the schedules whose policy names `target`. */
   referrers(orgId: string, kind: 'calendar' | 'schedule', target: string): Promise<string[]>;
@@ -87,7 +91,18 @@ export interface Overdue {
   unreadable: number;
 }
 
+export interface KeyFilter {
+  lastSlotAfter?: number;
+  /** Only the schedules whose slots this calendar can move. */
+  movedBy?: { orgId: string; calendar: string };
+}
+
 export interface DueQueue extends ScheduleReader {
+  /** The next schedules in any org, in order of key. */
+  keysAfter(after: ScheduleKey | undefined, limit: number, filter: KeyFilter): Promise<ScheduleKey[]>;
+  /** The version of the zone data with which every cursor was last checked. */
+  zoneDataVersion(): Promise<string | undefined>;
+  setZoneDataVersion(version: string): Promise<void>;
   /** The earliest time at which there is such work. */
   nextTime(work: Work): Promise<number | undefined>;
   /** As `lockDue`, with no lock. */

@@ -66,6 +66,20 @@ export interface Past {
   lastSkips?: Partial<Record<SlotOrigin, SkippedSlots & { backfillId?: string }>>;
   /** It is listed as blocked among the schedules that need attention. */
   blocked?: boolean;
+  /** The offset of each cron's zone at this cursor, under the zone data that computed it. */
+  offsets?: { cursor: number; minutes: number[] };
+  /** Slots behind the cursor that wait for the later time to which a calendar moves them. */
+  postponed?: number[];
+  /** Slots ahead of the cursor that a calendar has moved to an earlier time, and that are accounted for. */
+  advanced?: number[];
+  /** The moved slots that start by this time are accounted for. */
+  movedUntil?: number;
+  /** The latest spans whose slots were passed over, and of which none has run since. */
+  missed?: Span[];
+  /** Spans ahead of the cursor that are accounted for, because the clock was once ahead. */
+  passedAhead?: Span[];
+  /** The future time that the history already says the schedule has reached. */
+  notedAhead?: number;
 }
 
 /** Both ends are included. */

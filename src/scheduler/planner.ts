@@ -8,6 +8,7 @@ import type { DueQueue, Rows, ScheduleReader, ScheduleTransaction } from './due-
 import { newLease } from './firing/lease.js';
 import type { Signals } from './firing/signals.js';
 import type { Claimed, ScheduleKey, Timing } from './model.js';
+import { dateInputsOf, usesLastSuccess } from './plan/date-inputs.js';
 import { Calendars } from './plan/excluded-days.js';
 import type { Plan, PlanContext, Rules } from './plan/plan.js';
 import { automaticChanges, recordScheduleChanges } from './schedule-changes.js';
@@ -73,6 +74,7 @@ export class Planner {
       const decision = await decide(rows, { now, rules, calendars, firingPaused, batchSize: schedules.length }, tx);
       // An edit records its own changes, with their author.
       if (purpose !== 'edit') await recordScheduleChanges(tx.changes, now, automaticChanges(decision.plans));
+      for (const plan of decision.plans) if (plan.after.schedule.policy?.inputs) await addDateInputs(tx, plan);
       const lease = newLease(clock);
       await tx.apply(decision.plans, now, startsHere ? lease : undefined);
       await tx.changes.record(decision.changes ?? []);
@@ -110,17 +112,31 @@ export class Planner {
   }
 }
 
-/** Loads the calendars that the schedules name. */
+/** The values are stored with the claim, so that a start that is tried again sends the same ones. */
+async function addDateInputs(reader: ScheduleReader, { after, claims }: Plan): Promise<void> {
+  for (const claim of claims) {
+    const { request, scheduledTime } = claim;
+    const lastSuccess = usesLastSuccess(after.schedule)
+      ? await reader.lastSuccessBefore(after, scheduledTime)
+      : undefined;
+    claim.request = {
+      ...request,
+      input: { ...request.input, ...dateInputsOf(after.schedule, scheduledTime, lastSuccess) },
+    };
+  }
+}
+
+/** Loads the calendars that the schedules name, into `calendars` if it is given. */
 export async function calendarsFor(
   reader: Pick<ScheduleReader, 'calendars'>,
   schedules: readonly (Pick<Timing, 'policy'> & { orgId: string })[],
+  calendars = new Calendars(),
 ): Promise<Calendars> {
   const namesByOrg = new Map<string, Set<string>>();
   for (const { orgId, policy } of schedules) {
     for (const name of policy?.excludeCalendars ?? [])
       namesByOrg.set(orgId, (namesByOrg.get(orgId) ?? new Set()).add(name));
   }
-  const calendars = new Calendars();
   for (const [orgId, names] of namesByOrg) {
     for (const calendar of await reader.calendars(orgId, [...names])) calendars.add(orgId, calendar);
   }

@@ -97,7 +97,7 @@ export class Scheduler implements Service {
     this.calendars = new CalendarService(context);
     this.tags = new TagService(context, editing);
     this.admin = new Admin(context, parts.leases);
-    this.checks = [this.admin, ...this.firing.loops];
+    this.checks = [this.admin, ...this.firing.checks, ...this.firing.loops];
   }
 
   start(): Promise<void> {

@@ -108,3 +108,13 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, value: unkn
     })),
   );
 }
+
+/** An object that refuses an unknown key. */
+export function closed<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+  return withoutNulls(
+    z.strictObject(shape, {
+      error: (issue) =>
+        issue.code === 'unrecognized_keys' ? unknownKeysMessage(issue.keys, Object.keys(shape)) : undefined,
+    }),
+  );
+}

@@ -4,23 +4,14 @@ import { z } from 'zod';
 import { DAY, SECOND } from '../common/clock.js';
 import { DURATION_EXAMPLES, parseDuration } from '../common/duration.js';
 import { dictionaryOf, listOf } from './collections.js';
-import { integer, name, plainText, unknownKeysMessage, withoutNulls } from './fields.js';
+import { dateInputs } from './date-inputs.js';
+import { closed, integer, name, plainText } from './fields.js';
 import { revisionFields } from './ownership.js';
 
 export const MAX_JITTER = DAY;
 export const MAX_CONCURRENCY = 10_000;
 export const MAX_POLICY_REFERENCES = 50;
 export const MAX_CALENDAR_ENTRIES = 10_000;
-
-/** An object that refuses an unknown key. */
-function closed<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
-  return withoutNulls(
-    z.strictObject(shape, {
-      error: (issue) =>
-        issue.code === 'unrecognized_keys' ? unknownKeysMessage(issue.keys, Object.keys(shape)) : undefined,
-    }),
-  );
-}
 
 /** Kept as it was written. A number is milliseconds. */
 const duration = z
@@ -38,12 +29,19 @@ export function millisecondsOf(given: number | string): number {
 export const OVERLAP_RULES = ['allow', 'skip', 'buffer-one', 'buffer-all', 'terminate-previous'] as const;
 export type OverlapRule = (typeof OVERLAP_RULES)[number];
 
+export const ON_EXCLUDED = ['skip', 'next', 'previous'] as const;
+
 export const policy = closed({
   overlap: z.enum(OVERLAP_RULES).optional(),
   catchUpWindow: duration.optional(),
   daylightSaving: z.enum(['wall-clock', 'once']).optional(),
   jitterMaxMs: integer(0, MAX_JITTER).optional(),
   excludeCalendars: listOf(name).max(MAX_POLICY_REFERENCES).optional(),
+  onExcluded: z
+    .enum(ON_EXCLUDED)
+    .optional()
+    .describe('Skips a slot on an excluded day, or moves it to the next or previous allowed day.'),
+  inputs: dateInputs.optional().describe('Dates to add to the input of each run, by name.'),
   pauseAfterFailures: integer(1, 1_000_000).optional(),
   succeedWithin: duration.optional(),
   alertChannels: listOf(name).max(MAX_POLICY_REFERENCES).optional(),

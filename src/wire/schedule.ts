@@ -124,8 +124,23 @@ export const tags = listOf(tag).max(MAX_TAGS);
 export const scheduleWithTags = schedule
   .extend({ tags: z.array(tag).optional().describe('Only with `withTags=true`.') })
   .meta({ id: 'ScheduleWithTags' });
+const previewedSlot = z.object({
+  scheduledTime: z.int().describe('The original slot, which differs from its time when a calendar moves it.'),
+  inputs: z
+    .record(z.string(), z.union([z.string(), z.number(), z.null()]))
+    .optional()
+    .describe('The values of `policy.inputs`, if every earlier run succeeds.'),
+});
 
 export const preview = z
-  .object({ description: z.string(), times: z.array(z.int()), ...warningFields.shape })
+  .object({
+    description: z.string(),
+    times: z.array(z.int()),
+    slots: z
+      .array(previewedSlot)
+      .optional()
+      .describe('One for each of `times`, with `policy.onExcluded` or `policy.inputs`.'),
+    ...warningFields.shape,
+  })
   .meta({ id: 'Preview' });
 export type Preview = z.output<typeof preview>;

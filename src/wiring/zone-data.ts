@@ -7,7 +7,7 @@ import { zoneRoutes } from '../http/routes/zones.js';
 import { ANNOUNCE_EVERY, announceZoneData } from '../storage/zone-data-versions.js';
 import type { Part, Platform } from './part.js';
 
-export function wireZoneData({ database, clock, log }: Platform): Part {
+export function wireZoneData({ database, clock, log, events }: Platform): Part {
   let others: string[] = [];
   let logged: string | undefined;
   const warning = (): string | undefined =>
@@ -17,7 +17,9 @@ export function wireZoneData({ database, clock, log }: Platform): Part {
   const health = (): HealthReport => ({ healthy: true, warning: warning(), details: { version } });
 
   const turn = async (): Promise<number> => {
+    const differed = others.length > 0;
     if (database.dialect === 'postgres') others = await announceZoneData(database, version, clock.now());
+    if (differed && others.length === 0) events.emit('zoneDataAgreed');
     const current = warning();
     if (current && current !== logged) log.warn({ version }, current);
     logged = current;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testApp } from '../support/app.js';
 import { downbeat } from '../support/command-line.js';
+import { ManualClock } from '../support/manual-clock.js';
 import { scratchFolder } from '../support/stores.js';
 
 const now = () => Date.parse('2027-01-04T00:00:00Z');
@@ -50,4 +51,40 @@ test('an import adds recurring, multi-day and timed events to a calendar, and --
   ]) {
     expect(await importing(app, wrong)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
   }
+});
+
+test('a schedule on business days survives export and apply', async () => {
+  const app = await testApp({ clock: new ManualClock('2027-07-05') });
+  const run = (...args) => downbeat([...args, '--url', app.url], { now });
+  const file = join(scratchFolder(), 'all.yaml');
+  writeFileSync(file, 'name: days\nweekdays: [sat, sun]\ndates: [{date: 2027-07-30, name: Closed}]\n');
+  expect((await run('apply', file)).code).toBe(0);
+  expect((await run('apply', file)).stdout).toContain('1 unchanged');
+  const flags = [
+    '--exclude-calendar',
+    'days',
+    '--on-excluded',
+    'previous',
+    '--date-input',
+    'month=slot, start-of month, format MMM d, yyyy',
+  ];
+  const { json } = await run(
+    'schedule',
+    'create',
+    'bill',
+    '--cron',
+    '0 18 L * *',
+    '--workflow',
+    'w',
+    '--json',
+    ...flags,
+  );
+  expect(json.nextRunTime).toBe(Date.parse('2027-07-29T18:00Z'));
+  expect((await app.post('/api/scheduler/preview?count=1', json)).slots).toEqual([
+    { scheduledTime: Date.parse('2027-07-31T18:00Z'), inputs: { month: 'Jul 1, 2027' } },
+  ]);
+  const load = await app.get(`/api/scheduler/load?from=${Date.parse('2027-07-29')}&to=${Date.parse('2027-07-30')}`);
+  expect(load.minutes).toMatchObject([{ time: json.nextRunTime, starts: 1 }]);
+  await run('export', '-o', file);
+  expect((await run('apply', file)).stdout).toContain('2 unchanged');
 });

@@ -15,6 +15,26 @@ import {
 import { apiPathOf, defineWorkflows, pagePathOf, saveSchedule } from './fixtures.js';
 
 describeInBrowser('the editor', () => {
+  test('previews and saves a moved slot with a computed date', async () => {
+    const app = await testApp();
+    await app.put('/api/scheduler/calendars/weekends', { weekdays: ['SAT', 'SUN'] });
+    await saveSchedule(app, 'billing', { cronExpression: '0 0 18 L * *', scheduleStartTime: '2040-03-01T00:00:00Z' });
+    const page = await openPage(app, `${pagePathOf('billing')}/edit`, { refusals: ['400'] });
+    await pick(page, 'Not on the dates of', 'weekends');
+    await field(page, 'On an excluded day').selectOption('previous');
+    await sees(region(page, 'Next runs'), /Fri 30 Mar 2040, 18:00.*Moved from 31 Mar 2040/);
+    await button(page, 'Add a date').click();
+    await field(page, 'Input name').fill('day');
+    await field(page, 'Add').fill('-1 day');
+    await expectErrorAt(page, 'Add', 'such as -1d');
+    await field(page, 'Add').fill('-2d');
+    await sees(page, 'In the next run: "2040-03-29"');
+    await expectAccessible(page);
+    await button(page, 'Save changes').click();
+    await sees(region(page, 'Settings'), 'The slot, -2d, as yyyy-MM-dd');
+    expect((await app.get(apiPathOf('billing'))).nextRunTime).toBe(Date.parse('2040-03-30T18:00Z'));
+  });
+
   test("finds zones by their present names, and shows times by the server's zone rules", async () => {
     const page = await openPage(await testApp(), '/new', { refusals: ['400'] });
     for (const [typed, zone] of [

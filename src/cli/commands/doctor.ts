@@ -14,7 +14,7 @@ const COLOURS = { ok: undefined, warning: 'yellow', problem: 'red' } as const;
 
 export function define(command: Command, host: Host): void {
   command.description(
-    'Check a running server: its Conductor and search index, database, lock and archive. ' +
+    'Check a running server: its Conductor and search index, database, time zone data, lock and archive. ' +
       'It starts and deletes nothing, and exits with 1 if it finds a problem.',
   );
   withExamples(withUrlOption(prepare(command)), 'doctor', 'doctor --url http://downbeat:8081 --json');

@@ -34,7 +34,7 @@ const KIND_KEYS: readonly (readonly [Kind, RegExp])[] = [
 ];
 
 export const HOW_TO_RECOGNIZE =
-  'a schedule has cronExpression, a calendar has dates or ranges, a workflow definition has tasks, a task definition has retryCount or another of its settings, and the retention rules are a list under "rules"';
+  'a schedule has cronExpression, a calendar has dates, ranges or weekdays, a workflow definition has tasks, a task definition has retryCount or another of its settings, and the retention rules are a list under "rules"';
 
 export function kindOf(value: JsonObject): Kind | undefined {
   const keys = Object.keys(value);

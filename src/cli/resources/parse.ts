@@ -8,7 +8,7 @@ import { taskDef, workflowDef } from '../../wire/definitions.js';
 import { name, parseInput } from '../../wire/fields.js';
 import { RULES_NAME } from '../../wire/ownership.js';
 import { scheduleInput, tags } from '../../wire/schedule.js';
-import { calendarInput } from '../../wire/schedule-policy.js';
+import { calendarInput, normalizeCalendar } from '../../wire/schedule-policy.js';
 import { taskDefProblems } from '../../wire/task-def-rules.js';
 import type { FileEntry } from './documents.js';
 import type { Findings } from './findings.js';
@@ -79,7 +79,7 @@ function parseAs(kind: Kind, value: JsonObject): Parsed {
     case 'workflow':
       return { kind, value: parseInput(workflowDef, value) };
     case 'calendar':
-      return { kind, value: { ...parseInput(calendarInput, value), ...parseInput(named, value) } };
+      return { kind, value: { ...normalizeCalendar(parseInput(calendarInput, value)), ...parseInput(named, value) } };
     case 'rules':
       return { kind, value: { name: RULES_NAME, ...parseInput(rulesFile, value) } };
     case 'schedule':

@@ -3,6 +3,7 @@
 import type { Clock } from '../../common/clock.js';
 import type { TrustedTime } from '../../common/clock-guard.js';
 import type { Events } from '../../common/events.js';
+import type { HealthCheck } from '../../common/health.js';
 import { Loop, type Service } from '../../common/lifecycle.js';
 import type { Log } from '../../common/log.js';
 import type { DueQueue } from '../due-queue.js';
@@ -17,6 +18,7 @@ import { AdmissionLoop } from './admission-loop.js';
 import { BacklogLoop } from './backlog-loop.js';
 import { Capacity } from './capacity.js';
 import { ClaimLoop } from './claim-loop.js';
+import { CursorRepair } from './cursor-repair.js';
 import { RecoveryLoop } from './recovery-loop.js';
 import type { Signals } from './signals.js';
 import { SlotPath } from './slot-path.js';
@@ -51,6 +53,7 @@ export class Firing implements Service {
   readonly admission: AdmissionLoop;
   /** Empty on a node that does not fire. */
   readonly loops: Loop[] = [];
+  readonly checks: HealthCheck[] = [];
   /** Those that a change on any node may give work. */
   private readonly claiming: Loop[] = [];
   private stopListening: (() => void) | undefined;
@@ -85,7 +88,15 @@ export class Firing implements Service {
     });
     const claims = claimLoops.map((work, index) => loop(index === 0 ? 'claim' : `claim-${index + 1}`, work));
     this.claiming = [...claims, ...Object.values(woken)];
-    const upkeep = [loop('outcomes', tracker), loop('pruning', recordPruner), loop('history-pruning', historyPruner)];
+    const repair = new CursorRepair(parts, () => repairLoop.wake());
+    const repairLoop = loop('cursor-repair', repair);
+    this.checks = [repair];
+    const upkeep = [
+      repairLoop,
+      loop('outcomes', tracker),
+      loop('pruning', recordPruner),
+      loop('history-pruning', historyPruner),
+    ];
     this.loops = [...this.claiming, ...upkeep];
   }
 

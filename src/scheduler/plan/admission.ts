@@ -7,9 +7,9 @@ import type { BackfillJob, StoredSchedule } from '../model.js';
 import { completeIfDone } from './backfill.js';
 import type { DependencyStatus } from './dependencies.js';
 import { Draft } from './draft.js';
-import { catchUpWindowOf, lookAgainAfter, paceOf, TOO_LATE } from './due-slots.js';
+import { lookAgainAfter, paceOf } from './due-slots.js';
 import type { Plan, PlanContext } from './plan.js';
-import { mostStartsAtOnce, overlapRuleOf, runsLeft } from './policy.js';
+import { catchUpWindowOf, mostStartsAtOnce, overlapRuleOf, runsLeft, TOO_LATE } from './policy.js';
 import { applyRunLimits } from './run-limits.js';
 import { BLOCKED_AFTER } from './skips.js';
 import { keepWaiting, skipWaiting, startWaiting } from './waiting.js';
@@ -88,7 +88,7 @@ class Admission {
       skipWaiting(draft, row, { reason: 'paused', detail: draft.schedule.pausedReason ?? '' });
     } else if (dependencies === undefined) {
       draft.wakeAt('admissionTime', draft.now);
-    } else if (isCron && draft.now - draft.dueTimeOf(row.slot) > catchUpWindowOf(draft)) {
+    } else if (isCron && draft.now - draft.dueTimeOfStart(row.slot) > catchUpWindowOf(draft)) {
       skipWaiting(draft, row, { reason: 'missed', detail: TOO_LATE });
     } else if (dependencies.kind === 'failed') {
       const { detail, scheduleName } = dependencies;

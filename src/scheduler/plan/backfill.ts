@@ -4,10 +4,12 @@ import type { HistoryRow } from '../history/row.js';
 import type { SlotStatus } from '../history/slot-status.js';
 import type { BackfillJob, Span, StoredSchedule } from '../model.js';
 import { Draft } from './draft.js';
-import { advanceCursor, BLOCKED_RETRY, excludedBy, lookAgainAfter, paceOf } from './due-slots.js';
+import { advanceCursor, BLOCKED_RETRY, lookAgainAfter, paceOf } from './due-slots.js';
+import { excludedBy } from './excluded-days.js';
 import type { Plan, PlanContext } from './plan.js';
 import { roomForReplay } from './policy.js';
 import { skipRange } from './skips.js';
+import { runsWhenMoved } from './start-times.js';
 import { Timetable } from './timetable.js';
 import { dropWaiting, offer } from './waiting.js';
 
@@ -79,8 +81,8 @@ function advanceBackfill(draft: Draft, job: BackfillJob, share: number, known: B
   while (job.cursor !== undefined && taken < limit && job.cursor <= (known?.window.to ?? job.to)) {
     const day = draft.excluded?.dayOf(job.cursor);
     let last = job.cursor;
-    if (day?.calendar !== undefined) {
-      last = timetable.previous(Math.min(day.end, job.to)) ?? last;
+    if (day?.calendar !== undefined && !runsWhenMoved(timetable, draft.excluded, job.cursor)) {
+      if (!draft.excluded?.direction) last = timetable.previous(Math.min(day.end, job.to)) ?? last;
       const cause = { reason: 'calendar', detail: excludedBy(day.calendar) } as const;
       skipRange(draft, timetable, draft.slotAt(job.cursor, 'backfill', job), last, cause);
       taken++;

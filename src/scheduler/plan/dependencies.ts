@@ -50,7 +50,10 @@ export function dependencyStatusOf(
 /** Whether the cursor or a backfill has yet to reach this slot, and will offer it. */
 export function isStillToCome(entry: StoredSchedule, backfills: readonly BackfillJob[], slot: number): boolean {
   const { paused, pausedUntil = Infinity } = entry.schedule;
-  const unclaimed = entry.cursor !== undefined && entry.cursor <= slot && !(paused && slot < pausedUntil);
+  const { postponed, advanced } = entry.past;
+  if (postponed?.includes(slot)) return true;
+  const isAhead = entry.cursor !== undefined && entry.cursor <= slot && !advanced?.includes(slot);
+  const unclaimed = isAhead && !(paused && slot < pausedUntil);
   return unclaimed || backfills.some(({ cursor, to }) => cursor !== undefined && cursor <= slot && slot <= to);
 }
 

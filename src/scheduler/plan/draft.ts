@@ -10,10 +10,13 @@ import type { HistoryRow } from '../history/row.js';
 import type { BackfillJob, Slot, Span, StoredSchedule, WorkflowSchedule } from '../model.js';
 import type { ExcludedDays } from './excluded-days.js';
 import { jittered, jitterOffset } from './jitter.js';
+import { forgetMissed, gapsOf } from './missed-spans.js';
 import type { Plan, PlanContext } from './plan.js';
 import { runsLeft } from './policy.js';
 import { recordId } from './record-id.js';
+import { nextMoveOf, type StartTime } from './start-times.js';
 import { Timetable } from './timetable.js';
+import { offsetsAt, realignedCursor } from './zone-change.js';
 
 /** How soon after a start `pauseAfterFailures` first looks for its outcome. */
 const FIRST_LOOK = 500;
@@ -55,14 +58,29 @@ export class Draft {
     };
     this.countingBudget = COUNTING_BUDGET / Math.max(1, context.batchSize);
     [this.timetable, this.excluded, this.offset] = this.readTiming();
+    const cursor = realignedCursor(this.timetable, this.entry, this.now);
+    if (cursor === before.cursor) return;
+    this.entry.cursor = cursor;
+    this.entry.past.offsets = offsetsAt(this.timetable, cursor);
+    if (before.phase.kind === 'on-time') this.rest();
   }
 
   get schedule(): WorkflowSchedule {
     return this.entry.schedule;
   }
 
+  /** When the cursor passes the slot. */
   dueTimeOf(slot: number): number {
     return jittered(slot, this.offset, this.timetable);
+  }
+
+  /** When the slot is to start, which differs from `dueTimeOf` if a calendar moves it. */
+  dueTimeOfStart(slot: number): number {
+    return this.dueTimeOf(slot) + (this.excluded?.movedTime(slot) ?? slot) - slot;
+  }
+
+  nextMove(): StartTime | undefined {
+    return nextMoveOf(this.entry, this.timetable, this.excluded);
   }
 
   slotAt(slot: number, origin: SlotOrigin, backfill?: BackfillJob): Slot {
@@ -83,6 +101,11 @@ export class Draft {
     [this.timetable, this.excluded, this.offset] = this.readTiming();
   }
 
+  /** After a change to the slots that `past` hides. */
+  refreshTiming(): void {
+    this.timetable = new Timetable(this.schedule, gapsOf(this.entry.past));
+  }
+
   /** Every cron slot up to `slot` is accounted for. */
   moveCursorPast(slot: number): void {
     const { entry } = this;
@@ -91,12 +114,18 @@ export class Draft {
     if (entry.past.gaps?.every(({ to }) => to < (entry.cursor ?? Infinity))) entry.past.gaps = undefined;
   }
 
-  /** Leaves the schedule to the claim loop until its cursor is due or its pause ends. */
+  /** Leaves the schedule to the claim loop until its cursor or a moved slot is due, or its pause ends. */
   rest(): void {
     const { entry, schedule } = this;
+    this.tidyPast();
+    const move = this.nextMove();
+    const dueTime = Math.min(
+      entry.cursor === undefined ? Infinity : this.dueTimeOf(entry.cursor),
+      move ? this.dueTimeOfStart(move.slot) : Infinity,
+    );
     if (schedule.paused) entry.phase = { kind: 'paused', resumeTime: schedule.pausedUntil, heldSlot: this.heldSlot };
-    else if (entry.cursor === undefined) entry.phase = { kind: 'ended' };
-    else entry.phase = { kind: 'on-time', dueTime: this.dueTimeOf(entry.cursor) };
+    else if (dueTime === Infinity) entry.phase = { kind: 'ended' };
+    else entry.phase = { kind: 'on-time', dueTime };
   }
 
   get heldSlot(): number | undefined {
@@ -126,7 +155,7 @@ export class Draft {
       origin: slot.origin,
       scheduledTime: slot.slot,
       executionTime: now,
-      dueTime: isCron ? this.dueTimeOf(slot.slot) : now,
+      dueTime: isCron ? this.dueTimeOfStart(slot.slot) : now,
       cron: cronExpression,
       zoneId,
       workflowName: request.name,
@@ -134,6 +163,7 @@ export class Draft {
       bytes: entry.bytes,
     });
     this.tally(slot, 'started', 1);
+    if (slot.origin !== 'manual') forgetMissed(entry.past, slot.slot, this.timetable);
     if (isCron && policy?.maxRuns !== undefined) entry.counters.starts = (entry.counters.starts ?? 0) + 1;
     if (isCron) this.clearBlocked();
     if (policy?.timeout !== undefined) this.wakeAt('admissionTime', now + millisecondsOf(policy.timeout));
@@ -200,10 +230,27 @@ export class Draft {
     return count;
   }
 
+  /** Notes what the next plan must know of the cursor, and forgets what lies behind both it and the clock. */
+  private tidyPast(): void {
+    const { entry, now } = this;
+    const { past, cursor = Infinity } = entry;
+    const offsets = offsetsAt(this.timetable, entry.cursor);
+    if (offsets || past.offsets) past.offsets = offsets;
+    if (this.excluded?.direction) past.movedUntil ??= now;
+    else if (past.movedUntil) past.movedUntil = undefined;
+    if (past.postponed?.length === 0) past.postponed = undefined;
+    if (past.passedAhead?.every(({ to }) => to <= (entry.lastSlot ?? 0))) past.passedAhead = undefined;
+    if (!past.advanced) return;
+    const passed = past.advanced.filter((slot) => slot <= now && slot < cursor);
+    if (passed.length > 0) entry.lastSlot = Math.max(entry.lastSlot ?? 0, ...passed);
+    past.advanced =
+      passed.length < past.advanced.length ? past.advanced.filter((slot) => !passed.includes(slot)) : undefined;
+  }
+
   private readTiming(): [Timetable, ExcludedDays | undefined, number] {
     const { orgId, scheduleName, schedule, past } = this.entry;
     const { calendars, rules } = this.context;
     const offset = jitterOffset(scheduleName, schedule.policy?.jitterMaxMs ?? rules.jitterMaxMs);
-    return [new Timetable(schedule, past.gaps), calendars.of(orgId, schedule), offset];
+    return [new Timetable(schedule, gapsOf(past)), calendars.of(orgId, schedule), offset];
   }
 }

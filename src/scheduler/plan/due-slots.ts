@@ -1,21 +1,16 @@
 /** Which cron slots run: moves a cursor over what is due, offering each slot or recording why not. */
 
 import { SECOND } from '../../common/clock.js';
-import { millisecondsOf } from '../../wire/schedule-policy.js';
 import type { StoredSchedule } from '../model.js';
 import { Draft } from './draft.js';
+import { hasLaterStart, settleMovedSlots } from './moved-slots.js';
+import { passExcludedDay, recordMissedSlots, recordPausedSlots } from './passed-slots.js';
 import type { Plan, PlanContext } from './plan.js';
-import { roomForReplay } from './policy.js';
-import { skipCronSlots } from './skips.js';
+import { catchUpWindowOf, DOWN_OR_BEHIND, roomForReplay, STILL_OWED, TOO_LATE } from './policy.js';
 import { offer } from './waiting.js';
 
 /** How often a cursor that cannot move looks again. */
 export const BLOCKED_RETRY = 250;
-/** Over a longer outage, excluded days are not told apart from missed ones. */
-const MOST_DAYS_TOLD_APART = 400;
-
-export const TOO_LATE = 'later than the catch-up window';
-const STILL_OWED = 'still owed when the schedule was changed';
 
 /** While one of its starts is being retried, a schedule claims nothing more, and waits in the backlog. */
 export function planDueSlots(entry: StoredSchedule, context: PlanContext, isRetrying: boolean): Plan {
@@ -46,6 +41,7 @@ export function advanceCursor(draft: Draft, replayLimit: number): number {
     takeSlot(draft, entry.cursor);
     taken++;
   }
+  settleMovedSlots(draft, now);
   draft.rest();
   return taken;
 }
@@ -65,10 +61,6 @@ export function lookAgainAfter(waited: number, shortest: number, longest: number
   return Math.round(Math.min(Math.max(waited / 20, shortest), longest));
 }
 
-export function catchUpWindowOf({ schedule: { policy } }: Draft): number {
-  return policy?.catchUpWindow === undefined ? Number.POSITIVE_INFINITY : millisecondsOf(policy.catchUpWindow);
-}
-
 /**
  * Accounts for every slot that is due, before an edit that stops the cursor or takes it away. A slot that has just
  * come due still runs. A backlog that catch-up would have replayed is skipped for `reason`. A slot that waits for its
@@ -83,6 +75,7 @@ export function closeBacklog(draft: Draft, reason: 'missed' | 'paused', mayStart
     else recordMissedSlots(draft, latest, STILL_OWED);
   }
   while (entry.cursor !== undefined && draft.dueTimeOf(entry.cursor) <= now) takeSlot(draft, entry.cursor);
+  if (mayStart) settleMovedSlots(draft, now);
 }
 
 /** Before a change of cron: a slot that waits for its jitter runs without it, since the new cron will not have it. */
@@ -92,31 +85,6 @@ export function closeJitteredSlot(draft: Draft, mayStart: boolean): void {
   if (draft.schedule.paused) recordPausedSlots(draft, now);
   else if (!mayStart) recordMissedSlots(draft, now, STILL_OWED);
   else if (entry.cursor !== undefined && entry.cursor <= now) takeSlot(draft, entry.cursor);
-}
-
-export function recordPausedSlots(draft: Draft, until: number): void {
-  const { cursor } = draft.entry;
-  if (cursor !== undefined && cursor === draft.heldSlot && draft.dueTimeOf(cursor) > until) return;
-  draft.heldSlot = undefined;
-  skipThrough(draft, until, 'paused', draft.schedule.pausedReason || 'the schedule was paused');
-}
-
-export function recordMissedSlots(draft: Draft, until: number, detail: string): void {
-  const { entry, excluded } = draft;
-  for (
-    let days = 0;
-    excluded && entry.cursor !== undefined && entry.cursor <= until && days < MOST_DAYS_TOLD_APART;
-    days++
-  ) {
-    const { calendar, end } = excluded.dayOf(entry.cursor);
-    if (calendar === undefined) skipThrough(draft, Math.min(end, until), 'missed', detail);
-    else skipThrough(draft, Math.min(end, until), 'calendar', excludedBy(calendar));
-  }
-  skipThrough(draft, until, 'missed', detail);
-}
-
-export function excludedBy(calendar: string): string {
-  return `excluded by the calendar '${calendar}'`;
 }
 
 /** A slot at the very end of the pause runs. */
@@ -143,11 +111,9 @@ function isOutage(draft: Draft): boolean {
 
 function dropStaleSlots(draft: Draft): void {
   if (!draft.schedule.runCatchupScheduleInstances && isOutage(draft)) {
-    recordMissedSlots(
-      draft,
-      latestDueAt(draft, draft.now) - 1,
-      'the scheduler was down or behind, and catch-up is off',
-    );
+    const latest = latestDueAt(draft, draft.now);
+    const isReplaced = draft.excluded?.direction && hasLaterStart(draft, latest) && !draft.excluded.movedTime(latest);
+    recordMissedSlots(draft, isReplaced ? latest : latest - 1, DOWN_OR_BEHIND);
   }
   const { cursor } = draft.entry;
   const window = catchUpWindowOf(draft);
@@ -163,19 +129,13 @@ function latestDueAt(draft: Draft, time: number): number {
 }
 
 function takeSlot(draft: Draft, slot: number): void {
+  settleMovedSlots(draft, Math.min(draft.now, draft.dueTimeOf(slot)));
+  if (draft.entry.cursor !== slot) return;
   const day = draft.excluded?.dayOf(slot);
   if (day?.calendar === undefined) {
     offer(draft, draft.slotAt(slot, 'cron'));
     draft.moveCursorPast(slot);
   } else {
-    skipThrough(draft, Math.min(day.end, draft.now), 'calendar', excludedBy(day.calendar));
+    passExcludedDay(draft, Math.min(day.end, draft.now), day.calendar, false);
   }
-}
-
-function skipThrough(draft: Draft, until: number, reason: 'missed' | 'paused' | 'calendar', detail: string): void {
-  const { cursor } = draft.entry;
-  if (cursor === undefined || cursor > until) return;
-  const last = Math.max(cursor, draft.timetable.previous(until) ?? cursor);
-  skipCronSlots(draft, { from: cursor, to: last }, reason, detail);
-  draft.moveCursorPast(last);
 }

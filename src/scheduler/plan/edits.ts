@@ -3,14 +3,8 @@
 import type { HistoryRow } from '../history/row.js';
 import type { StoredSchedule, Timing, WorkflowSchedule } from '../model.js';
 import { Draft } from './draft.js';
-import {
-  closeBacklog,
-  closeJitteredSlot,
-  endTimedPause,
-  liftPause,
-  recordMissedSlots,
-  recordPausedSlots,
-} from './due-slots.js';
+import { closeBacklog, closeJitteredSlot, endTimedPause, liftPause } from './due-slots.js';
+import { recordMissedSlots, recordPausedSlots } from './passed-slots.js';
 import type { Plan, PlanContext } from './plan.js';
 import { followsRuns, runsLeft } from './policy.js';
 import { skipCronSlots } from './skips.js';
@@ -68,11 +62,21 @@ export function planDelete(entry: StoredSchedule, context: PlanContext, open: re
   const draft = beginEdit(entry, context);
   closeBacklog(draft, 'missed', !context.firingPaused);
   closeJitteredSlot(draft, false);
+  for (const slot of draft.entry.past.postponed ?? []) {
+    skipCronSlots(draft, { from: slot, to: slot }, 'calendar', 'the schedule was deleted before its moved time');
+  }
   const rows = [...open, ...draft.plan.history.map(({ row }) => row)];
   for (const row of rows.filter(({ state }) => state === 'waiting').sort((a, b) => a.slot - b.slot)) {
     skipWaiting(draft, row, { detail: 'the schedule was deleted while it waited' });
   }
   return { ...draft.plan, deleted: true };
+}
+
+/** Works out again when the schedule is next due, after a change of its calendars or of the zone data. */
+export function planRest(entry: StoredSchedule, context: PlanContext): Plan {
+  const draft = new Draft(entry, context);
+  if (entry.phase.kind !== 'behind') draft.rest();
+  return draft.plan;
 }
 
 /** The skips of a pause that has not ended. They are stored when it ends, and worked out for users until then. */
@@ -107,12 +111,16 @@ function replace(draft: Draft, saved: WorkflowSchedule): void {
   if (saved.policy?.maxRuns === undefined) counters.starts = undefined;
   if (saved.policy?.pauseAfterFailures === undefined) counters.failuresInARow = undefined;
 
-  if (entry.cursor === undefined || runsLeft(entry) <= 0 || ((retimed || rebounded) && entry.cursor > now)) {
+  if (retimed || rebounded || old.policy?.onExcluded !== saved.policy?.onExcluded) entry.past.movedUntil = undefined;
+
+  // A cursor that was set while the clock was ahead is set again.
+  const isReset = retimed || rebounded || Math.max(createTime, entry.past.retimedAt ?? 0) > now;
+  if (entry.cursor === undefined || runsLeft(entry) <= 0 || (isReset && entry.cursor > now)) {
     startAfresh(draft);
   } else if (rebounded) {
     entry.cursor = draft.timetable.next(entry.cursor - 1);
   }
-  if (retimed || rebounded) entry.past.retimedAt = now;
+  if (isReset) entry.past.retimedAt = now;
   if (counters.waiting || followsRuns(old.policy) || followsRuns(saved.policy)) draft.wakeAt('admissionTime', now);
 }
 

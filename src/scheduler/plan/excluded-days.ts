@@ -1,13 +1,19 @@
 /** The days on which a schedule's calendars keep it from running, in the schedule's zone. */
 
 import { DAY } from '../../common/clock.js';
-import { localDate, parseZone, startOfNextLocalDay } from '../../cron/index.js';
+import { localDate, parseZone, startOfNextLocalDay, type Zone } from '../../cron/index.js';
+import { fromLocal, toLocal } from '../../cron/local-days.js';
 import { type Calendar, WEEKDAYS } from '../../wire/schedule-policy.js';
 import type { Timing } from '../model.js';
 import type { Timetable } from './timetable.js';
 
 /** A search for a slot that is not excluded gives up after this many excluded dates or ranges in a row. */
-const LONGEST_EXCLUSION = 5000;
+export const LONGEST_EXCLUSION = 5000;
+/** The most days by which a slot is moved. */
+const LONGEST_MOVE = 366;
+const DIRECTIONS = { skip: 0, next: 1, previous: -1 } as const;
+
+export const excludedBy = (calendar: string): string => `excluded by the calendar '${calendar}'`;
 
 /** The last date of the stretch that excludes `date`, if one does. */
 type ExcludedThrough = (date: string) => string | undefined;
@@ -53,7 +59,7 @@ export class Calendars {
   of(orgId: string, { policy, zoneId }: Timing): ExcludedDays | undefined {
     const names = policy?.excludeCalendars;
     if (!names?.length) return undefined;
-    return new ExcludedDays(zoneId, (date) => {
+    return new ExcludedDays(parseZone(zoneId), DIRECTIONS[policy?.onExcluded ?? 'skip'], (date) => {
       for (const calendar of names) {
         const through = this.lookUps.get(`${orgId}\n${calendar}`)?.(date);
         if (through) return { calendar, daysToCome: (Date.parse(through) - Date.parse(date)) / DAY };
@@ -74,19 +80,65 @@ export interface Day {
 
 export class ExcludedDays {
   private latest: (Day & { seen: number }) | undefined;
+  private readonly known = new Map<number, boolean>();
 
   constructor(
-    private readonly zoneId: string,
+    private readonly zone: Zone,
+    /** Which way a slot on an excluded day moves; 0 when it is skipped. */
+    readonly direction: -1 | 0 | 1,
     private readonly exclusionOn: (date: string) => Omit<Day, 'end'> | undefined,
   ) {}
 
   dayOf(time: number): Day {
     if (!this.latest || time < this.latest.seen || time > this.latest.end) {
-      const zone = parseZone(this.zoneId);
+      const { zone } = this;
       const { calendar, daysToCome = 0 } = this.exclusionOn(localDate(zone, time)) ?? {};
       this.latest = { calendar, daysToCome, end: startOfNextLocalDay(zone, time) - 1, seen: time };
     }
     return this.latest;
+  }
+
+  /** Undefined for a slot that is not moved: its day is allowed, or it is skipped. */
+  movedTime(slot: number): number | undefined {
+    if (this.direction === 0) return undefined;
+    const day = this.dayNumber(slot);
+    const target = this.allowedDay(day);
+    return target === undefined || target === day ? undefined : this.sameTimeOn(target, slot);
+  }
+
+  /** Local days since 1 January 1970. The methods below count days in this way. */
+  dayNumber(time: number): number {
+    return Math.floor(toLocal(this.zone, time) / DAY);
+  }
+
+  startOf(day: number): number {
+    return fromLocal(this.zone, day * DAY);
+  }
+
+  sameTimeOn(day: number, time: number): number {
+    return fromLocal(this.zone, toLocal(this.zone, time) + (day - this.dayNumber(time)) * DAY);
+  }
+
+  /** The day itself, or the nearest allowed one in the direction of the move. */
+  allowedDay(day: number): number | undefined {
+    for (let moved = 0; moved <= LONGEST_MOVE; moved++) {
+      if (!this.isExcluded(day + moved * this.direction)) return day + moved * this.direction;
+    }
+    return undefined;
+  }
+
+  /** The earliest day whose slots can start on `day` or later. */
+  firstDayMovedTo(day: number): number {
+    let first = day;
+    while (this.direction === 1 && day - first < LONGEST_MOVE && this.isExcluded(first - 1)) first--;
+    return first;
+  }
+
+  private isExcluded(day: number): boolean {
+    const excluded =
+      this.known.get(day) ?? this.exclusionOn(new Date(day * DAY).toISOString().slice(0, 10)) !== undefined;
+    this.known.set(day, excluded);
+    return excluded;
   }
 }
 

@@ -1,12 +1,21 @@
 /** What a schedule's policy asks of the scheduler. */
 
-import type { OverlapRule, Policy } from '../../wire/schedule-policy.js';
+import { millisecondsOf, type OverlapRule, type Policy } from '../../wire/schedule-policy.js';
 import type { Slot, StoredSchedule } from '../model.js';
 
 /** The most slots of one schedule that can wait for admission. */
 export const MAX_WAITING = 1000;
 /** The bytes of start requests that one schedule may claim at a time. */
 const CLAIMED_BYTES = 256 * 1024;
+
+/** Why a slot is missed. */
+export const TOO_LATE = 'later than the catch-up window';
+export const STILL_OWED = 'still owed when the schedule was changed';
+export const DOWN_OR_BEHIND = 'the scheduler was down or behind, and catch-up is off';
+
+export function catchUpWindowOf({ schedule: { policy } }: Pick<StoredSchedule, 'schedule'>): number {
+  return policy?.catchUpWindow === undefined ? Number.POSITIVE_INFINITY : millisecondsOf(policy.catchUpWindow);
+}
 
 export function overlapRuleOf(policy: Policy | undefined, slot: Pick<Slot, 'overlap'> = {}): OverlapRule {
   return slot.overlap ?? policy?.overlap ?? 'allow';

@@ -3,7 +3,7 @@
 import { type CronWarning, checkCron } from '../../cron/index.js';
 import type { Warning } from '../../wire/warnings.js';
 import type { Timing } from '../model.js';
-import { Timetable } from './timetable.js';
+import { Timetable, type ZonedCron } from './timetable.js';
 
 /** Clock changes are looked for after `after`, or after the schedule's start if that is later. */
 export function timingWarnings(timing: Timing, after: number): Warning[] {
@@ -19,7 +19,23 @@ export function timingWarnings(timing: Timing, after: number): Warning[] {
       message: 'cronExpression is not used, because cronSchedules replaces it. Add it to that list, or remove it.',
     });
   }
+  warnings.push(...calendarWarnings(timing, crons));
   return [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
+}
+
+function calendarWarnings({ policy }: Timing, crons: readonly ZonedCron[]): Warning[] {
+  const field = 'policy.onExcluded';
+  if (!policy?.excludeCalendars?.length) {
+    const message = 'policy.onExcluded has no effect, because policy.excludeCalendars names no calendar.';
+    return (policy?.onExcluded ?? 'skip') === 'skip' ? [] : [{ field, message }];
+  }
+  const endsMonth = crons.some(
+    ({ cron }) => 'days' in cron && cron.days.some(({ kind }) => kind === 'last-working-day'),
+  );
+  if (!endsMonth || policy.onExcluded) return [];
+  const message =
+    "LW knows only weekends, so a month's run is skipped when a calendar excludes that day. To run on the last allowed day instead, set policy.onExcluded to 'previous'.";
+  return [{ field, message, fix: { field, value: 'previous' } }];
 }
 
 function atField(field: string, { message, fix }: CronWarning): Warning {

@@ -8,7 +8,7 @@ import type { Backfill, BackfillRequest } from '../../wire/schedule-history.js';
 import type { OverlapRule } from '../../wire/schedule-policy.js';
 import { slotStatusesOf } from '../history/slot-status.js';
 import type { BackfillJob, StoredSchedule } from '../model.js';
-import { openSlots } from '../plan/excluded-days.js';
+import { runningSlots } from '../plan/start-times.js';
 import { Timetable } from '../plan/timetable.js';
 import { calendarsFor } from '../planner.js';
 import type { Context } from './context.js';
@@ -55,7 +55,7 @@ async function countSlots(
   const counts = { missing: 0, succeeded: 0, running: 0, waiting: 0, unknown: 0, beforeHistory: 0 };
   let [all, alreadyRan] = [0, 0];
   const excluded = (await calendarsFor(catalog, [schedule])).of(orgId, schedule);
-  for (const slot of openSlots(new Timetable(schedule), excluded, span.from - 1)) {
+  for (const slot of runningSlots(new Timetable(schedule), excluded, span.from - 1, span.to)) {
     if (slot > span.to) break;
     if (shouldGiveWay()) await giveWay();
     if (++all > MAX_BACKFILL_SLOTS) {

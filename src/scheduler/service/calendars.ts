@@ -3,6 +3,7 @@
 import { NOBODY } from '../../common/caller.js';
 import { actionBetween, isSameJson } from '../../common/changes.js';
 import { Conflict, NotFound } from '../../common/errors.js';
+import { giveWay } from '../../common/give-way.js';
 import { type Batches, batchesToRead, collect, mapBatches } from '../../common/lists.js';
 import {
   checkRevision,
@@ -15,7 +16,10 @@ import {
 } from '../../common/revisions.js';
 import { type Calendar, type CalendarInput, normalizeCalendar } from '../../wire/schedule-policy.js';
 import type { ScheduleTransaction } from '../due-queue.js';
+import { planRest } from '../plan/edits.js';
 import { type Context, listed } from './context.js';
+
+const RESCHEDULED_AT_ONCE = 100;
 
 export class CalendarService {
   constructor(private readonly context: Context) {}
@@ -37,8 +41,8 @@ export class CalendarService {
   }
 
   /** Returns it with its `revision`. */
-  save(name: string, input: CalendarInput, writer: Writer = NOBODY): Promise<Calendar> {
-    return this.edit(name, writer, async (tx, orgId, old) => {
+  async save(name: string, input: CalendarInput, writer: Writer = NOBODY): Promise<Calendar> {
+    const saved = await this.edit(name, writer, async (tx, orgId, old) => {
       const { name: _, ...content } = unrevised(normalizeCalendar(input));
       const calendar = { name, ...content, managedBy: ownerAfter(`Calendar '${name}'`, old?.managedBy, writer) };
       if (old && isSameJson(unrevised(old), calendar)) return revised(old);
@@ -46,6 +50,8 @@ export class CalendarService {
       await tx.saveCalendar(orgId, { ...calendar, revision });
       return { ...calendar, revision };
     });
+    await this.rescheduleMoves(name);
+    return saved;
   }
 
   delete(name: string, writer: Writer = NOBODY): Promise<void> {
@@ -55,6 +61,26 @@ export class CalendarService {
       if (old) await this.record(tx, orgId, name, writer, old, undefined);
       await tx.deleteCalendar(orgId, name);
     });
+  }
+
+  /** A moved slot may now be due sooner. If this is cut short, such a slot starts late, when its schedule is next due. */
+  private async rescheduleMoves(calendar: string): Promise<void> {
+    const { queue, planner, org } = this.context;
+    const filter = { movedBy: { orgId: org.getOrgId(), calendar } };
+    let keys = await queue.keysAfter(undefined, RESCHEDULED_AT_ONCE, filter);
+    if (keys.length === 0) return;
+    for (; keys.length > 0; keys = await queue.keysAfter(keys.at(-1), RESCHEDULED_AT_ONCE, filter)) {
+      await planner.commit({
+        purpose: 'edit',
+        lock: (tx) => tx.lock(keys, 'wait'),
+        decide: async ({ entries }, context) => ({
+          plans: entries.map((entry) => planRest(entry, context)),
+          result: undefined,
+        }),
+      });
+      await giveWay();
+    }
+    await queue.announceChange();
   }
 
   private edit<Result>(

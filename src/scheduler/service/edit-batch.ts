@@ -7,6 +7,7 @@ import type { Rows, ScheduleTransaction } from '../due-queue.js';
 import { groupByKey, keyOf, type StoredSchedule, type WorkflowSchedule } from '../model.js';
 import { planCreate, planDelete, planPause, planReplace } from '../plan/edits.js';
 import type { Plan, PlanContext } from '../plan/plan.js';
+import { calendarsFor } from '../planner.js';
 import { recordScheduleChanges, type ScheduleChange } from '../schedule-changes.js';
 import { entryIn, listed } from './context.js';
 import {
@@ -70,6 +71,8 @@ export class EditBatch {
     )) {
       this.refusals.set(name, refusal);
     }
+    // They may name calendars that the stored schedules do not.
+    await calendarsFor(this.tx, [...drafts.values()], this.context.calendars);
     for (const [save, draft] of drafts) if (!this.refusals.has(draft.name)) await this.saveOne(save, draft);
   }
 

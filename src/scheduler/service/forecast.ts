@@ -4,7 +4,8 @@ import { describeCron } from '../../cron/index.js';
 import type { Preview, TimingInput } from '../../wire/schedule.js';
 import { asWarningFields } from '../../wire/warnings.js';
 import type { Timing } from '../model.js';
-import { openSlots } from '../plan/excluded-days.js';
+import { dateInputsOf } from '../plan/date-inputs.js';
+import { type StartTime, startTimes } from '../plan/start-times.js';
 import { cronsOf, Timetable } from '../plan/timetable.js';
 import { take, upcomingSlots } from '../plan/upcoming.js';
 import { calendarsFor } from '../planner.js';
@@ -19,11 +20,20 @@ export function describeTiming(timing: Timing): string {
     .join('; ');
 }
 
+function slotsOf(timing: Timing, starts: readonly StartTime[]): Preview['slots'] {
+  const { inputs, onExcluded = 'skip' } = timing.policy ?? {};
+  if (!inputs && onExcluded === 'skip') return undefined;
+  return starts.map(({ slot }, index) => ({
+    scheduledTime: slot,
+    inputs: inputs && dateInputsOf(timing, slot, starts[index - 1]?.slot),
+  }));
+}
+
 export class Forecast {
   readonly checks: TimingChecks;
 
   constructor(private readonly context: Context) {
-    this.checks = new TimingChecks(context, (timing, count, after) => this.nextTimes(timing, count, after));
+    this.checks = new TimingChecks(context, (timing, count, after) => this.nextStarts(timing, count, after));
   }
 
   /** The starts that already count toward `maxRuns`. */
@@ -44,17 +54,20 @@ export class Forecast {
     const refusal = await unknownCalendar(queue, orgId, timing.policy);
     if (refusal) throw refusal;
 
-    const times = await this.nextTimes(timing, Math.min(count, timing.policy?.maxRuns ?? count), after);
+    const starts = await this.nextStarts(timing, Math.min(count, timing.policy?.maxRuns ?? count), after);
     return {
       description: describeTiming(timing),
-      times,
+      times: starts.map(({ time }) => time),
+      slots: slotsOf(timing, starts),
       ...asWarningFields(await this.checks.ofTiming(timing, after)),
     };
   }
 
-  private async nextTimes(timing: Timing, count: number, after: number): Promise<number[]> {
+  private async nextStarts(timing: Timing, count: number, after: number): Promise<StartTime[]> {
     const orgId = this.context.org.getOrgId();
     const excluded = (await calendarsFor(this.context.queue, [{ orgId, ...timing }])).of(orgId, timing);
-    return [...take(openSlots(new Timetable(timing), excluded, after), count)];
+    // A slot from before the save is not moved into the future.
+    const timetable = new Timetable(timing, [{ from: 0, to: Math.min(after, this.context.clock.now()) }]);
+    return [...take(startTimes(timetable, excluded, after), count)];
   }
 }

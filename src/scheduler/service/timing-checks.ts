@@ -7,12 +7,13 @@ import { name } from '../../wire/fields.js';
 import { type TimingInput, timingInput } from '../../wire/schedule.js';
 import type { Warning } from '../../wire/warnings.js';
 import type { Timing } from '../model.js';
+import type { StartTime } from '../plan/start-times.js';
 import { timingWarnings } from '../plan/timing-warnings.js';
 import type { Context } from './context.js';
 import { timingOf } from './timing.js';
 
 /** The first start times of a timing after an instant. */
-type NextTimes = (timing: Timing, count: number, after: number) => Promise<number[]>;
+type NextTimes = (timing: Timing, count: number, after: number) => Promise<StartTime[]>;
 
 export class TimingChecks {
   constructor(
@@ -24,7 +25,7 @@ export class TimingChecks {
     const warnings = timingWarnings(timing, after);
     if ((await this.nextTimes(timing, 1, after)).length > 0) return warnings;
     const field = (timing.scheduleEndTime ?? Number.POSITIVE_INFINITY) <= after ? 'scheduleEndTime' : 'cronExpression';
-    const message = 'It will not run: no later slot is inside its bounds and outside its calendars.';
+    const message = 'It will not run: it has no future slot that is inside its bounds and outside its calendars.';
     return [...warnings, { field, message }];
   }
 

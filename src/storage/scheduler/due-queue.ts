@@ -3,20 +3,31 @@
 import { sql } from 'kysely';
 import type { Change } from '../../common/changes.js';
 import { SECOND } from '../../common/clock.js';
-import type { DueQueue, GroupKey, Overdue, Rows, ScheduleTransaction, Work } from '../../scheduler/due-queue.js';
+import type {
+  DueQueue,
+  GroupKey,
+  KeyFilter,
+  Overdue,
+  Rows,
+  ScheduleTransaction,
+  Work,
+} from '../../scheduler/due-queue.js';
 import type { ScheduleKey } from '../../scheduler/model.js';
 import { lookAgainAfter } from '../../scheduler/plan/due-slots.js';
 import type { ClaimLimits } from '../../scheduler/record-store.js';
 import { recordChanges } from '../change-log.js';
 import type { Database } from '../database.js';
+import { readMetadata, writeMetadata } from '../metadata.js';
 import { ofSchedules } from './conditions.js';
 import { setFiringSwitch } from './firing-switch.js';
 import { readGroup } from './history/groups.js';
 import type { HistoryWriter } from './history/writer.js';
 import { SqlScheduleReader, TIME_COLUMNS } from './reader.js';
+import { keysAfter } from './schedule-keys.js';
 import { SqlScheduleTransaction } from './transaction.js';
 
 const TOPIC = 'schedules';
+const ZONE_DATA = 'zone-data';
 /** Not at once, so that a slot that cannot use its place does not keep the admission loop spinning. */
 const WHEN_GROUP_HAS_ROOM = 20;
 
@@ -32,6 +43,18 @@ export class SqlDueQueue extends SqlScheduleReader implements DueQueue {
     const column = TIME_COLUMNS[work];
     const times = this.sql.query.selectFrom('workflow_schedule').select(column).where(column, 'is not', null);
     return (await times.orderBy(column).limit(sql.lit(1)).executeTakeFirst())?.[column] ?? undefined;
+  }
+
+  keysAfter(after: ScheduleKey | undefined, limit: number, filter: KeyFilter): Promise<ScheduleKey[]> {
+    return keysAfter(this.database.reader(), after, limit, filter);
+  }
+
+  zoneDataVersion(): Promise<string | undefined> {
+    return readMetadata(this.sql, ZONE_DATA);
+  }
+
+  setZoneDataVersion(version: string): Promise<void> {
+    return writeMetadata(this.sql, ZONE_DATA, version);
   }
 
   peekDue(work: Work, now: number, limits: ClaimLimits): Promise<Rows> {

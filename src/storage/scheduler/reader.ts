@@ -14,7 +14,14 @@ import type { Tables } from '../tables/index.js';
 import { ofSchedules } from './conditions.js';
 import { SqlSchedulerDAO } from './dao.js';
 import { isFiringPaused } from './firing-switch.js';
-import { knownSlots, openRows, revivableRuns, rowsAt } from './history/decision-reads.js';
+import {
+  cronSkipsAfter,
+  knownSlots,
+  lastSuccessBefore,
+  openRows,
+  revivableRuns,
+  rowsAt,
+} from './history/decision-reads.js';
 import { readBackfill, readCalendar } from './policy-rows.js';
 import { readRows, type ScheduleRow, STATE_COLUMNS } from './schedule-rows.js';
 import { readSmallFirst } from './small-first.js';
@@ -60,6 +67,14 @@ export class SqlScheduleReader implements ScheduleReader {
 
   knownSlots(key: HistoryKey, span: Span): Promise<KnownSlots> {
     return knownSlots(this.sql, key, span);
+  }
+
+  lastSuccessBefore(key: HistoryKey, slot: number): Promise<number | undefined> {
+    return lastSuccessBefore(this.sql, key, slot);
+  }
+
+  cronSkipsAfter(key: HistoryKey, time: number): Promise<HistoryRow[]> {
+    return cronSkipsAfter(this.sql, key, time);
   }
 
   async runningBackfills(keys: readonly ScheduleKey[]): Promise<BackfillJob[]> {

@@ -5,6 +5,8 @@ import type { Counters, Past } from '../../scheduler/model.js';
 import { SKIP_REASONS, SLOT_ORIGINS } from '../../wire/slots.js';
 
 const whole = z.int().optional();
+const slots = z.array(z.int()).optional();
+const spans = z.array(z.object({ from: z.int(), to: z.int() })).optional();
 
 const counters = z.object({
   starts: whole,
@@ -24,10 +26,17 @@ const lastSkip = z.object({
 });
 
 const past = z.object({
-  gaps: z.array(z.object({ from: z.int(), to: z.int() })).optional(),
+  gaps: spans,
   retimedAt: whole,
   lastSkips: z.partialRecord(z.enum(SLOT_ORIGINS), lastSkip).optional(),
   blocked: z.boolean().optional(),
+  offsets: z.object({ cursor: z.int(), minutes: z.array(z.number()) }).optional(),
+  postponed: slots,
+  advanced: slots,
+  movedUntil: whole,
+  missed: spans,
+  passedAhead: spans,
+  notedAhead: whole,
 } satisfies Record<keyof Past, z.ZodType>);
 
 const paused = z.object({ heldSlot: whole });

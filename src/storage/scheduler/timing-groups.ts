@@ -16,15 +16,16 @@ export async function timingsAfter(reader: Sql, orgId: string, after: string, un
     .where('schedule_name', '>', after);
   const end = await rest.select('schedule_name').orderBy('schedule_name').limit(1).offset(PAGE_SIZE).executeTakeFirst();
   const cursor = sql<number>`coalesce(cursor_time, next_run_time, ${sql.lit(NO_CURSOR)})`;
+  const moves = sql`timing_json LIKE '%"onExcluded"%'`;
   const rows = await rest
     .$if(end !== undefined, (page) => page.where('schedule_name', '<=', end?.schedule_name ?? ''))
     .where('unreadable', 'is', null)
-    .where(sql<boolean>`${cursor} BETWEEN 0 AND ${until}`)
+    .where(sql<boolean>`(${cursor} BETWEEN 0 AND ${until} OR ${moves})`)
     .select([
       'timing_json',
       cursor.as('cursor_time'),
-      // The stored state affects future slots only through the count of starts, and would split every group.
-      sql<string | null>`CASE WHEN timing_json LIKE '%"maxRuns"%' THEN notes_json END`.as('notes_json'),
+      // The stored state affects future slots only through the count of starts and moved slots, and would split every group.
+      sql<string | null>`CASE WHEN timing_json LIKE '%"maxRuns"%' OR ${moves} THEN notes_json END`.as('notes_json'),
       sql<string>`string_agg(schedule_name, ${sql.lit('\n')})`.as('names'),
     ])
     .groupBy(sql`1, 2, 3`)

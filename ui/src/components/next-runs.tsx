@@ -2,12 +2,19 @@
 
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { formatTime } from '../time/format.js';
+import { formatDay, formatTime } from '../time/format.js';
 import { VIEWER_ZONE } from '../time/zones.js';
 import { type Column, DataTable } from './data-table.js';
 import { Countdown, Time } from './times.js';
 
-export function NextRuns({ times, zone }: { times: readonly number[]; zone: string }): ReactNode {
+interface NextRunsProps {
+  times: readonly number[];
+  /** The original slot of each time, where a calendar may have moved some. */
+  slots?: readonly number[];
+  zone: string;
+}
+
+export function NextRuns({ times, slots, zone }: NextRunsProps): ReactNode {
   if (times.length === 0) {
     return (
       <Text c="dimmed" px="md" py="sm">
@@ -19,6 +26,19 @@ export function NextRuns({ times, zone }: { times: readonly number[]; zone: stri
   const second: Column<number> = differs
     ? { title: `Yours (${VIEWER_ZONE})`, cell: (time) => <Time at={time} /> }
     : { title: 'From now', cell: (time) => <Countdown to={time} /> };
-  const columns = [{ title: zone, cell: (time: number) => <Time at={time} zone={zone} /> }, second];
+  const first = (time: number): ReactNode => {
+    const slot = slots?.[times.indexOf(time)] ?? time;
+    return (
+      <>
+        <Time at={time} zone={zone} />
+        {slot !== time && (
+          <Text size="xs" c="dimmed">
+            Moved from {formatDay(slot, zone)}
+          </Text>
+        )}
+      </>
+    );
+  };
+  const columns = [{ title: zone, cell: first }, second];
   return <DataTable label="Next runs" columns={columns} rows={times} keyOf={(time) => time} />;
 }

@@ -28,6 +28,20 @@ export const DAYLIGHT_SAVING_WORDS: Record<NonNullable<Policy['daylightSaving']>
   once: 'Run exactly once',
 };
 
+export const ON_EXCLUDED_WORDS: Record<NonNullable<Policy['onExcluded']>, string> = {
+  skip: 'Skip the slot',
+  next: 'Run on the next allowed day',
+  previous: 'Run on the previous allowed day',
+};
+
+export type DateInput = NonNullable<Policy['inputs']>[string];
+
+export const DATE_SOURCE_WORDS: Record<DateInput['from'], string> = {
+  slot: 'The slot',
+  'previous-slot': 'The previous slot',
+  'last-success': 'The last success',
+};
+
 export function stateOf({ unreadable, paused, nextRunTime }: Schedule): ScheduleState {
   if (unreadable) return 'unreadable';
   if (paused) return 'paused';

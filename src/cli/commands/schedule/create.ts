@@ -6,7 +6,7 @@ import { InvalidInput, messageOf } from '../../../common/errors.js';
 import { type JsonObject, parseForeignJson } from '../../../common/json.js';
 import { jsonObject, parseInput } from '../../../wire/fields.js';
 import { preview, type ScheduleInput, scheduleInput, type Tag, tags } from '../../../wire/schedule.js';
-import { OVERLAP_RULES } from '../../../wire/schedule-policy.js';
+import { ON_EXCLUDED, OVERLAP_RULES } from '../../../wire/schedule-policy.js';
 import { collect, withExamples } from '../../action.js';
 import { pathTo, understand } from '../../client/api.js';
 import { actOnServer, type Context } from '../../client/connect.js';
@@ -15,6 +15,7 @@ import { NOT_ON_CONDUCTOR, serverInfo } from '../../client/server-kind.js';
 import { EXIT, Failure, unlessNotFound } from '../../failure.js';
 import { decodeText } from '../../resources/text.js';
 import type { Host } from '../../terminal/host.js';
+import { dateInputsFrom } from './date-input-option.js';
 import { showSchedule } from './show.js';
 
 interface CreateOptions {
@@ -29,6 +30,9 @@ interface CreateOptions {
   catchUp?: boolean;
   paused?: boolean;
   overlap?: string;
+  excludeCalendar?: string[];
+  onExcluded?: string;
+  dateInput?: string[];
   policy?: string;
   tag?: string[];
   replace?: boolean;
@@ -52,6 +56,17 @@ export function defineCreate(command: Command, host: Host): void {
     .option('--catch-up', 'after an outage, run every slot that was missed')
     .option('--paused', 'create it paused')
     .addOption(new Option('--overlap <rule>', 'what to do while the last run is going').choices(OVERLAP_RULES))
+    .option('--exclude-calendar <name>', 'do not run on the days of this calendar (repeatable)', collect)
+    .addOption(
+      new Option('--on-excluded <rule>', 'skip a slot on such a day, or move it to an allowed day').choices(
+        ON_EXCLUDED,
+      ),
+    )
+    .option(
+      '--date-input <definition>',
+      'a computed input, such as "day=slot, add -1d, format yyyy-MM-dd" (repeatable)',
+      collect,
+    )
     .option('--policy <json|@file>', 'the whole policy')
     .option('--tag <key:value>', 'a tag (repeatable)', collect)
     .option('--replace', 'save over a schedule of this name');
@@ -87,6 +102,13 @@ async function create(context: Context, name: string, options: CreateOptions): P
 
 async function scheduleFrom(name: string, options: CreateOptions): Promise<ScheduleInput> {
   const policy = await objectFrom('--policy', options.policy);
+  const { overlap, excludeCalendar: excludeCalendars, onExcluded, dateInput } = options;
+  const flags = Object.entries({
+    overlap,
+    excludeCalendars,
+    onExcluded,
+    inputs: dateInput && dateInputsFrom(dateInput),
+  }).filter(([, value]) => value !== undefined);
   return parseInput(scheduleInput, {
     name,
     cronExpression: options.cron,
@@ -96,7 +118,7 @@ async function scheduleFrom(name: string, options: CreateOptions): Promise<Sched
     scheduleEndTime: options.end,
     runCatchupScheduleInstances: options.catchUp,
     paused: options.paused,
-    policy: options.overlap ? { ...policy, overlap: options.overlap } : policy,
+    policy: flags.length > 0 ? { ...policy, ...Object.fromEntries(flags) } : policy,
     startWorkflowRequest: {
       name: options.workflow,
       version: options.workflowVersion,

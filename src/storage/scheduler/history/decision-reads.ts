@@ -73,3 +73,14 @@ export async function knownSlots(database: Sql, key: HistoryKey, { from, to }: S
     .executeTakeFirst();
   return { rows: [...unsettled, ...rows], completeFrom: start?.complete_from ?? 0 };
 }
+
+export async function lastSuccessBefore(database: Sql, key: HistoryKey, slot: number): Promise<number | undefined> {
+  const { rows } = await sql<{ slot: number }>`SELECT slot FROM ${historyBy(database, 'schedule')}
+    WHERE ${ofKey(key)} AND slot < ${slot} AND state = 'completed' ORDER BY slot DESC LIMIT 1`.execute(database.query);
+  return rows[0]?.slot;
+}
+
+export function cronSkipsAfter(database: Sql, key: HistoryKey, time: number): Promise<HistoryRow[]> {
+  const skips = sql`state = 'skipped' AND origin = 'cron' AND coalesce(last_slot, slot) > ${time}`;
+  return readHistory(database, sql`SELECT * FROM ${historyBy(database, 'schedule')} WHERE ${ofKey(key)} AND ${skips}`);
+}

@@ -21,6 +21,8 @@ interface Bounds extends HistoryKey {
   oldest: number | null;
   keptFrom: number | null;
   countedFrom: number | null;
+  /** The slot of the latest completed run, where `policy.inputs` needs it. That row stays. */
+  lastSuccess: number | null;
 }
 
 export class SqlHistoryUpkeep implements HistoryUpkeep {
@@ -102,7 +104,7 @@ export class SqlHistoryUpkeep implements HistoryUpkeep {
       for (const [index, key] of candidates.entries()) {
         const { rows } = await sql<{ last: number }>`DELETE FROM schedule_history WHERE execution_id IN (
             SELECT execution_id FROM ${historyBy(tx, 'schedule')} WHERE ${ofKey(key)} AND slot < ${key.below}
-              AND NOT coalesce(${isOpen}, FALSE)
+              AND NOT coalesce(${isOpen}, FALSE) AND slot <> ${key.isLive ? (key.lastSuccess ?? -1) : -1}
               AND (slot < ${key.countedFrom ?? -1} OR coalesce(end_time, created_time) < ${rule.before})
             ORDER BY slot LIMIT ${room}
           ) AND org_id || '' = ${key.orgId} RETURNING coalesce(last_slot, slot) AS last`.execute(tx.query);
@@ -133,6 +135,8 @@ export class SqlHistoryUpkeep implements HistoryUpkeep {
         (SELECT count(*) FROM workflow_schedule WHERE org_id = wanted.org AND schedule_name = wanted.name
           AND coalesce(incarnation, wanted.inc) = wanted.inc) AS "isLive",
         (${slots} ORDER BY slot LIMIT 1) AS oldest,
+        CASE WHEN EXISTS (SELECT 1 FROM workflow_schedule WHERE org_id = wanted.org AND schedule_name = wanted.name
+          AND timing_json LIKE '%"last-success"%') THEN (${slots} AND state = 'completed' ORDER BY slot DESC LIMIT 1) END AS "lastSuccess",
         ${orMore(keepLatest)} AS "keptFrom", ${orMore(Math.max(maxRows, keepLatest))} AS "countedFrom"
       FROM ${keysTable(reader, keys)}`.execute(reader.query);
     return rows;

@@ -5,7 +5,7 @@ import { parseTypedObject, stringifyJson } from '../../api/json.js';
 import type { Policy, Schedule, ScheduleRequest, Tag, Timing } from '../../api/types.js';
 import { numberIn } from '../../components/number-in.js';
 import { tagTexts } from '../../components/tag-links.js';
-import { type Cron, cronsOf } from '../../schedule-words/state.js';
+import { type Cron, cronsOf, type DateInput } from '../../schedule-words/state.js';
 import { SECOND } from '../../time/format.js';
 import { fromWallClock, shownZone, toWallClock, VIEWER_ZONE } from '../../time/zones.js';
 import { type CallDraft, callDraftOf, startOfCall } from './url-call-draft.js';
@@ -36,6 +36,14 @@ export interface Draft {
   daylightSaving: NonNullable<Policy['daylightSaving']>;
   jitterSeconds: number | string;
   excludeCalendars: string[];
+  onExcluded: NonNullable<Policy['onExcluded']>;
+  dateInputs: Row<{
+    name: string;
+    from: DateInput['from'];
+    add: string;
+    startOf: DateInput['startOf'] | '';
+    format: string;
+  }>[];
   pauseAfterFailures: number | string;
   maxRuns: number | string;
   succeedWithin: string;
@@ -84,6 +92,15 @@ export function draftOf(schedule: Schedule, tags: readonly Tag[]): Draft {
     daylightSaving: policy.daylightSaving ?? 'wall-clock',
     jitterSeconds: policy.jitterMaxMs === undefined ? '' : policy.jitterMaxMs / SECOND,
     excludeCalendars: policy.excludeCalendars ?? [],
+    onExcluded: policy.onExcluded ?? 'skip',
+    dateInputs: Object.entries(policy.inputs ?? {}).map(([name, { from, add = '', startOf, format = '' }]) => ({
+      name,
+      from,
+      add,
+      startOf: startOf ?? '',
+      format,
+      key: name,
+    })),
     pauseAfterFailures: policy.pauseAfterFailures ?? '',
     maxRuns: policy.maxRuns ?? '',
     succeedWithin: String(policy.succeedWithin ?? ''),
@@ -116,7 +133,15 @@ function editedPolicy(stored: Policy | undefined, edit: Edit): Policy | undefine
   const { after } = edit;
   const jitter = numberIn(after.jitterSeconds);
   const dependsOn = after.dependsOn.map(({ schedule, timeout }) => ({ schedule, timeout: timeout || undefined }));
+  const inputs = after.dateInputs
+    .filter(({ name }) => name.trim() !== '')
+    .map(({ name, from, add, startOf, format }): [string, DateInput] => [
+      name.trim(),
+      { from, add: add.trim() || undefined, startOf: startOf || undefined, format: format.trim() || undefined },
+    ]);
   const changes: Policy = {
+    ...ifTouched(edit, 'onExcluded', { onExcluded: after.onExcluded === 'skip' ? undefined : after.onExcluded }),
+    ...ifTouched(edit, 'dateInputs', { inputs: inputs.length > 0 ? Object.fromEntries(inputs) : undefined }),
     ...ifTouched(edit, 'overlap', { overlap: after.overlap === 'allow' ? undefined : after.overlap }),
     ...ifTouched(edit, 'catchUpWindow', { catchUpWindow: after.catchUpWindow || undefined }),
     ...ifTouched(edit, 'daylightSaving', {

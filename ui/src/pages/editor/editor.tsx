@@ -12,6 +12,7 @@ import { paths } from '../../shell/paths.js';
 import { ManagedWarning } from '../changes/managed.js';
 import { AlertFields } from './alert-fields.js';
 import { ConflictNotice } from './conflict-notice.js';
+import { DateInputFields, problemInDateInputName } from './date-input-fields.js';
 import { type Draft, draftOf, editedTiming, nameOf, zoneOf } from './draft.js';
 import classes from './editor.module.css';
 import { fieldErrorsOf, isAllAtFields } from './field-errors.js';
@@ -30,7 +31,7 @@ export function Editor({ opened, isNew }: { opened: Base; isNew: boolean }): Rea
   const [initialValues] = useState(() => draftOf(opened.value, opened.value.tags ?? []));
   const form = useForm<Draft>({
     initialValues,
-    validate: { call: problemInCall, input: problemInInput },
+    validate: { call: problemInCall, input: problemInInput, dateInputs: { name: problemInDateInputName } },
     validateInputOnBlur: ['call.headers', 'input'],
   });
   const { schedule, edit, save, conflict } = useSave(form, opened, isNew);
@@ -72,6 +73,7 @@ export function Editor({ opened, isNew }: { opened: Base; isNew: boolean }): Rea
             form={form}
             isInline={edit.before.starts !== 'url' && schedule.startWorkflowRequest.workflowDef !== undefined}
           />
+          <DateInputFields form={form} preview={preview} />
           <PolicyFields form={form} />
           <AlertFields form={form} />
           <div className={classes.footer}>

@@ -55,6 +55,7 @@ function correctionOf({ fix }: Warning, form: Form): { label: string; apply(): v
   const index = cronIndexOf(fix.field);
   if (index !== undefined) return setting(`Use ${fix.value}`, `crons.${index}.cronExpression`, fix.value);
   if (fix.field === 'policy.daylightSaving') return setting('Run it once on those days', 'daylightSaving', fix.value);
+  if (fix.field === 'policy.onExcluded') return setting('Run on the previous allowed day', 'onExcluded', fix.value);
   return fix.field === 'startWorkflowRequest.version' ? setting('Use the latest version', 'version', '') : undefined;
 }
 

@@ -7,7 +7,7 @@ import { useCalendars } from '../../api/lookups.js';
 import { DurationField, NumberField } from '../../components/number-field.js';
 import { Panel } from '../../components/panel.js';
 import { PolicyDurationField } from '../../components/policy-duration-field.js';
-import { DAYLIGHT_SAVING_WORDS, OVERLAP_WORDS } from '../../schedule-words/state.js';
+import { DAYLIGHT_SAVING_WORDS, ON_EXCLUDED_WORDS, OVERLAP_WORDS } from '../../schedule-words/state.js';
 import { countOf } from '../../time/format.js';
 import { DependencyFields } from './dependency-fields.js';
 import type { Draft } from './draft.js';
@@ -23,7 +23,7 @@ function optionsOf(words: Record<string, string>): { value: string; label: strin
 
 export function PolicyFields({ form }: { form: UseFormReturnType<Draft> }): ReactNode {
   const calendars = useCalendars().data?.map(({ name }) => name) ?? [];
-  const { catchUp, daylightSaving, excludeCalendars } = form.values;
+  const { catchUp, daylightSaving, excludeCalendars, onExcluded } = form.values;
   return (
     <Panel title="Policy">
       <Stack gap="md">
@@ -70,6 +70,14 @@ export function PolicyFields({ form }: { form: UseFormReturnType<Draft> }): Reac
             data={[...new Set([...calendars, ...excludeCalendars])]}
             {...form.getInputProps('excludeCalendars')}
           />
+          {(excludeCalendars.length > 0 || onExcluded !== 'skip') && (
+            <NativeSelect
+              label="On an excluded day"
+              description="A moved run keeps its time of day, and its original scheduled time."
+              data={optionsOf(ON_EXCLUDED_WORDS)}
+              {...form.getInputProps('onExcluded')}
+            />
+          )}
           <NumberField
             min={1}
             max={1_000_000}

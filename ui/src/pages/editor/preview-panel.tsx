@@ -30,13 +30,14 @@ async function previewOf(
   timing: Timing & { policy: Policy },
   stored: Schedule | undefined,
 ): Promise<NonNullable<LivePreview['data']>> {
-  const { maxRuns, ...policy } = timing.policy;
+  const { maxRuns, inputs: _, ...policy } = timing.policy;
   const count = maxRuns === undefined ? SHOWN : MOST_TIMES;
   // A slot that falls in a timed pause does not run.
   const after = stored?.pausedUntil && stored.pausedUntil > serverNow() ? stored.pausedUntil - 1 : undefined;
   const { times, ...preview } = await fetchPreview(timing, { count, after, schedule: stored?.name });
-  const scheduleStartTime = after ? times[0] : timing.scheduleStartTime;
-  const scheduleEndTime = times.length < count ? times.at(-1) : timing.scheduleEndTime;
+  const slots = preview.slots?.map(({ scheduledTime }) => scheduledTime).sort((a, b) => a - b) ?? times;
+  const scheduleStartTime = after ? slots[0] : timing.scheduleStartTime;
+  const scheduleEndTime = times.length < count ? slots.at(-1) : timing.scheduleEndTime;
   return {
     ...preview,
     times: times.slice(0, SHOWN),
@@ -44,7 +45,7 @@ async function previewOf(
   };
 }
 
-/** Only the keys of the policy that move slots count, so that a half-typed dependency does not blank the preview. */
+/** Only the keys of the policy that the preview shows count, so that a half-typed dependency does not blank the preview. */
 export function usePreview(
   { policy, ...rest }: Timing & { policy?: Policy },
   stored: Schedule | undefined,
@@ -54,6 +55,8 @@ export function usePreview(
     policy: {
       daylightSaving: policy?.daylightSaving,
       excludeCalendars: policy?.excludeCalendars,
+      onExcluded: policy?.onExcluded,
+      inputs: policy?.inputs,
       maxRuns: policy?.maxRuns,
     },
   };
@@ -99,7 +102,7 @@ export function PreviewPanel({ preview: { data, error }, zone, pause }: PreviewP
         </Notice>
       )}
       <Panel title="Next runs" flush>
-        <NextRuns times={data.times} zone={zone} />
+        <NextRuns times={data.times} slots={data.slots?.map(({ scheduledTime }) => scheduledTime)} zone={zone} />
         {data.times.length > 0 && (
           <>
             <Divider color="var(--line)" />

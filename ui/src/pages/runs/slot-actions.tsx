@@ -26,7 +26,7 @@ function actionFor(run: ScheduledRun): keyof typeof DIALOGS | undefined {
   const { outcome, skipReason, firstSlot, lastSlot, count = Number.POSITIVE_INFINITY, madeUp = 0 } = run;
   if (run.scheduleDeleted || outcome === 'completed' || outcome === 'running') return undefined;
   if (outcome === 'waiting') return skipReason && 'Cancel';
-  if (skipReason === 'calendar') return undefined;
+  if (skipReason === 'calendar' || count === 0) return undefined;
   if (firstSlot !== lastSlot) return madeUp < count ? 'Backfill' : undefined;
   return madeUp > 0 ? undefined : 'Rerun';
 }

@@ -10,7 +10,13 @@ import { Panel } from '../../components/panel.js';
 import { storedDurationInWords } from '../../components/policy-duration-field.js';
 import { ScheduleLink } from '../../components/schedule-link.js';
 import { ZonedTime } from '../../components/times.js';
-import { cronsOf, DAYLIGHT_SAVING_WORDS, OVERLAP_WORDS } from '../../schedule-words/state.js';
+import {
+  cronsOf,
+  DATE_SOURCE_WORDS,
+  DAYLIGHT_SAVING_WORDS,
+  ON_EXCLUDED_WORDS,
+  OVERLAP_WORDS,
+} from '../../schedule-words/state.js';
 import { paths } from '../../shell/paths.js';
 import { countOf, formatDuration } from '../../time/format.js';
 import { DependentLinks, useDependents } from './dependents.js';
@@ -91,6 +97,18 @@ function PolicyFacts({ policy }: { policy: Policy }): ReactNode {
             ))}
           </Group>
         )}
+      </Fact>
+      <Fact label="On those days">{policy.onExcluded && ON_EXCLUDED_WORDS[policy.onExcluded]}</Fact>
+      <Fact label="Dates as inputs">
+        {policy.inputs &&
+          Object.entries(policy.inputs).map(([name, { from, add, startOf, format }]) => (
+            <div key={name}>
+              <Code>{name}</Code>{' '}
+              {[DATE_SOURCE_WORDS[from], add, startOf && `start of ${startOf}`, format && `as ${format}`]
+                .filter(Boolean)
+                .join(', ')}
+            </div>
+          ))}
       </Fact>
       <Fact label="Waits for">
         {dependsOn.length > 0 &&
