@@ -17,7 +17,7 @@ import type { Secrets } from './secrets/secrets.js';
 import type { LogLine, WorkflowReader } from './store.js';
 import { isForWorker } from './tasks/kinds.js';
 
-export const MAX_LOG_LINE_LENGTH = 100_000;
+const MAX_LOG_LINE_LENGTH = 100_000;
 
 /** The queue that update-v2 polls next. */
 export interface NextFrom {

@@ -14,10 +14,10 @@ import { noSuchWorkflow } from './running/unit-of-work.js';
 import { type SearchRequest, searchFrom } from './search-request.js';
 import { DamagedWorkflow, type Filter, type WorkflowReader } from './store.js';
 
-export const MAX_CORRELATED = 1000;
-export const MAX_CORRELATED_BYTES = 100_000_000;
-export const MAX_RUNNING_LISTED = 100_000;
-export const MAX_SUMMARY_TEXT = 10_000;
+const MAX_CORRELATED = 1000;
+const MAX_CORRELATED_BYTES = 100_000_000;
+const MAX_RUNNING_LISTED = 100_000;
+const MAX_SUMMARY_TEXT = 10_000;
 const READ_AT_ONCE = 100;
 
 const UNFINISHED: Filter = { field: 'status', operator: 'IN', values: ['RUNNING', 'PAUSED'] };

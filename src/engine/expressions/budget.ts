@@ -3,10 +3,10 @@
 import { Refusal } from '../../common/errors.js';
 import { MAX_JSON_DEPTH } from '../../common/json.js';
 
-export const MAX_STEPS = 2_000_000;
-export const MAX_RESOLVED_SIZE = 20_000_000;
+const MAX_STEPS = 2_000_000;
+const MAX_RESOLVED_SIZE = 20_000_000;
 /** Of expressions within expressions, and of filters and parentheses within a path. */
-export const MAX_NESTING = 20;
+const MAX_NESTING = 20;
 
 /** The parameters cannot be resolved, and trying again will not help. */
 export class ExpressionError extends Refusal {

@@ -9,7 +9,7 @@ import { COMPARISONS } from './comparisons.js';
 import type { Condition, Operand, Path, Step } from './path.js';
 import { PathSyntaxError, TextCursor } from './text-cursor.js';
 
-export const MAX_PATH_LENGTH = 100_000;
+const MAX_PATH_LENGTH = 100_000;
 const MAX_PATTERN_LENGTH = 1000;
 
 const NAME = /[^.[( ]+/y;

@@ -10,7 +10,7 @@ import { type ExchangeRules, exchange } from './exchange.js';
 import { type HttpRequest, readRequest, redirected } from './request.js';
 import { describeResponse, type HttpResponse, headerOf, reasonPhrase, textOf } from './response.js';
 
-export const MAX_REDIRECTS = 10;
+const MAX_REDIRECTS = 10;
 const LONGEST_LABEL = 500;
 const LONGEST_QUOTED_BODY = 2000;
 

@@ -9,7 +9,7 @@ import type { CompiledDefinition } from '../model/compiled-definition.js';
 import { Execution } from '../model/execution.js';
 import type { WorkflowState } from '../model/state.js';
 
-export const MAX_DEPTH = 50;
+const MAX_DEPTH = 50;
 
 /** What a workflow inherits from the one that started it. */
 export type Ancestry = Pick<

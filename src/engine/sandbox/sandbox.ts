@@ -9,8 +9,8 @@ import { ThreadPool } from './thread-pool.js';
 
 export { ScriptError };
 
-export const MAX_SOURCE_LENGTH = 1_000_000;
-export const MAX_RESULT_LENGTH = 10_000_000;
+const MAX_SOURCE_LENGTH = 1_000_000;
+const MAX_RESULT_LENGTH = 10_000_000;
 
 export interface SandboxOptions {
   threads: number;

@@ -9,7 +9,7 @@ import { jsonObject, parseInput, withoutNulls } from '../../wire/fields.js';
 import { isSystemType } from '../model/task-types.js';
 import { parameter } from './evaluators.js';
 
-export const MAX_FORK_WIDTH = 10_000;
+const MAX_FORK_WIDTH = 10_000;
 
 const forkList = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
   listOf(item).max(MAX_FORK_WIDTH, `must list at most ${MAX_FORK_WIDTH} tasks`);

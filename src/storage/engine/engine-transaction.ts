@@ -23,7 +23,7 @@ import type { Snapshots } from './snapshots.js';
 import { type StatusListener, statusChangesOf } from './status-changes.js';
 import { TASK_BYTES, WORKFLOW_BYTES } from './workflow-sizes.js';
 
-export const MAX_LOG_LINES = 1000;
+const MAX_LOG_LINES = 1000;
 
 /** Executions with fewer tasks are read again in full, in one query. */
 const WORTH_PATCHING = 20;
