@@ -111,7 +111,11 @@ export class DownbeatClient extends Connection {
   }
 
   /** The warnings that saving these would give. */
-  getWarnings(body: { [Kind in keyof WarningsReply]?: readonly object[] }): Promise<WarningsReply> {
+  getWarnings(
+    body: { [Kind in keyof WarningsReply]?: readonly object[] } & {
+      assumeRegistered?: readonly { name: string; version?: number }[];
+    },
+  ): Promise<WarningsReply> {
     return this.read(warningsReply, 'POST', '/scheduler/warnings', { body });
   }
 

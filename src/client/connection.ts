@@ -95,7 +95,7 @@ export class Connection {
   /** Appends a name to a path. An empty name, or one of dots, would reach another route. */
   protected pathTo(collection: string, name: string): string {
     const path = joinPath(collection, name);
-    if (path === undefined) throw this.errorFor(new ApiError(400, `'${name}' cannot be used as a name in a URL`));
+    if (path === undefined) throw this.errorFor(new ApiError(400, unusableName(name)));
     return path;
   }
 
@@ -170,6 +170,8 @@ export class Connection {
 export function unexpectedShape({ issues: [issue] }: z.ZodError): string {
   return `the server's reply has an unexpected shape (${issue?.path.join('.')}: ${issue?.message})`;
 }
+
+export const unusableName = (name: string): string => `'${name}' is not a name that a URL can carry`;
 
 /** Undefined for a name that a URL cannot carry. */
 export function joinPath(collection: string, name: string): string | undefined {

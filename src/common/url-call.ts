@@ -19,6 +19,8 @@ export const URL_CALL_LIMITS = { timeoutSeconds: 3600, retries: 10 };
 const CONNECT_SECONDS = 10;
 const FIRST_RETRY_SECONDS = 10;
 
+export const hasBody = (method: string): boolean => method !== 'GET' && method !== 'HEAD';
+
 /** Says what is wrong, if anything. An expression may stand for any part of the URL. */
 export function problemInUrl(url: string): string | undefined {
   const sample = url.replace(/^\$\{[^}]*\}/, 'http://host').replace(/\$\{[^}]*\}/g, '1');

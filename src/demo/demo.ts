@@ -1,9 +1,11 @@
 /** `serve --demo`: example schedules and months of history, in a database of their own. */
 
+import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
 import { startApp } from '../app.js';
 import { DAY, systemClock } from '../common/clock.js';
 import type { Log } from '../common/log.js';
+import { URL_CALL_DEFAULTS, URL_CALL_WORKFLOW, urlCallWorkflow } from '../common/url-call.js';
 import type { Entry } from '../config/entry.js';
 import { retentionKeys } from '../config/keys/retention.js';
 import { loadSettings } from '../config/load.js';
@@ -11,7 +13,7 @@ import { type Settings, settingsFrom } from '../config/settings.js';
 import { DemoApi } from './api.js';
 import { HISTORY_DAYS, History } from './history.js';
 import { PastClock } from './past-clock.js';
-import { PRESENT_SCHEDULES, saveHolidays, saveSchedule } from './schedules.js';
+import { type DemoSchedule, PRESENT_SCHEDULES, saveHolidays, saveSchedule } from './schedules.js';
 import { DEMO_WORKFLOWS } from './workflows.js';
 
 /** The cleaner is on, but its cron is a Monday the 29th of February, so the first pass is left to the visitor. */
@@ -36,14 +38,27 @@ function isolated(given: Settings, flags: readonly Entry[], folder: string): Set
   };
 }
 
+/** It calls the demo itself, so the port has to be known in advance. */
+function selfCheck({ host, port, basePath }: Settings['server']): DemoSchedule {
+  const address = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : isIPv6(host) ? `[${host}]` : host;
+  const call = { url: `http://${address}:${port}${basePath}/health`, method: 'GET', headers: {}, body: '' };
+  return {
+    name: 'self-check',
+    description: "Calls a URL, this server's own /health, with no registered workflow.",
+    cronExpression: '@every 45s',
+    startWorkflowRequest: { name: URL_CALL_WORKFLOW, workflowDef: urlCallWorkflow({ ...call, ...URL_CALL_DEFAULTS }) },
+    labels: { team: 'platform' },
+  };
+}
+
 /** A short-lived server of its own does the work, so the one that is shown starts with a true clock and clean metrics. */
-async function fill(databaseUrl: string, log: Log): Promise<void> {
+async function fill({ database, server }: Settings, log: Log): Promise<void> {
   const now = systemClock.now();
   const clock = new PastClock(now - (HISTORY_DAYS + 1) * DAY);
   const settings = settingsFrom({
     'downbeat.port': 0,
     'downbeat.clock-jump-delay': 0,
-    'downbeat.database.url': databaseUrl,
+    'downbeat.database.url': database.url,
   });
   const silent = (): void => {};
   const errorsOnly: Log = { debug: silent, info: silent, warn: silent, error: (...entry) => log.error(...entry) };
@@ -57,6 +72,7 @@ async function fill(databaseUrl: string, log: Log): Promise<void> {
     await app.platform.clockGuard.read();
     await saveHolidays(api, now);
     for (const schedule of PRESENT_SCHEDULES) await saveSchedule(api, schedule);
+    if (server.port !== 0) await saveSchedule(api, selfCheck(server));
   } finally {
     await app.stop();
   }
@@ -71,6 +87,6 @@ export async function prepareDemo(
 ): Promise<Settings> {
   const settings = isolated(given, flags, folder);
   log.info({}, "Making the demo's history");
-  await fill(settings.database.url, log);
+  await fill(settings, log);
   return settings;
 }

@@ -20,6 +20,8 @@ export type TimingChecks = (schedules: readonly unknown[]) => Promise<Warning[][
 /** A slow or unreachable Conductor must not hold up a save. */
 const LOOK_UP_MILLISECONDS = 3000;
 
+const keyOf = (name: string, version: number | undefined): string => `${version ?? 0} ${name}`;
+
 const labelOf = (name: string, version: number | undefined): string =>
   version ? `Version ${version} of the workflow '${name}'` : `The workflow '${name}'`;
 
@@ -41,8 +43,13 @@ export class Warnings {
 
   constructor(
     private readonly engine: EngineChecks,
-    private readonly unsaved: readonly WorkflowDef[] = [],
-  ) {}
+    unsaved: readonly Pick<WorkflowDef, 'name' | 'version' | 'tasks'>[] = [],
+  ) {
+    for (const definition of unsaved.toSorted((a, b) => a.version - b.version)) {
+      for (const version of [definition.version, undefined])
+        this.found.set(keyOf(definition.name, version), definition);
+    }
+  }
 
   ofTasks(definitions: readonly TaskDef[]): Promise<Warning[][]> {
     return forEach(definitions, (definition) => [...taskDefWarnings(definition), ...this.engine.checkTask(definition)]);
@@ -113,15 +120,10 @@ export class Warnings {
   }
 
   private async find(name: string, version: number | undefined): Promise<Found> {
-    const key = `${version ?? 0} ${name}`;
-    const found = this.found.get(key) ?? this.findUnsaved(name, version) ?? (await this.lookUp(name, version));
+    const key = keyOf(name, version);
+    const found = this.found.get(key) ?? (await this.lookUp(name, version));
     this.found.set(key, found);
     return found;
-  }
-
-  private findUnsaved(name: string, version: number | undefined): WorkflowDef | undefined {
-    const matching = this.unsaved.filter((each) => each.name === name && (!version || each.version === version));
-    return matching.sort((a, b) => b.version - a.version)[0];
   }
 
   private async lookUp(name: string, version: number | undefined): Promise<Found> {

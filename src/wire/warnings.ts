@@ -1,6 +1,7 @@
 /** A warning about input that is accepted, but probably does not do what its author meant. */
 
 import { z } from 'zod';
+import { listOf } from './collections.js';
 import { MAX_BULK_SIZE } from './replies.js';
 
 export const warning = z
@@ -45,6 +46,9 @@ export const warningsRequest = z
     schedules: itemsOf('A SaveScheduleRequest'),
     workflows: itemsOf('A WorkflowDef. The schedules are checked as if it were registered'),
     tasks: itemsOf('A TaskDef'),
+    assumeRegistered: listOf(z.object({ name: z.string(), version: z.int().default(1) }))
+      .default([])
+      .describe('Further workflows that are about to be registered'),
   })
   .meta({ id: 'WarningsRequest' });
 

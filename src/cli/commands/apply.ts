@@ -7,6 +7,7 @@ import { prepare, withExamples } from '../action.js';
 import { actOnServer, type Context, withUrlOption } from '../client/connect.js';
 import { EXIT, Failure } from '../failure.js';
 import { checkRules } from '../resources/check-rules.js';
+import { checkWarnings } from '../resources/check-warnings.js';
 import { checkWorkflows } from '../resources/check-workflows.js';
 import { readEntries } from '../resources/files.js';
 import { Findings } from '../resources/findings.js';
@@ -89,6 +90,8 @@ async function check(
   const plan = planChanges(resources, server, { now: clock.now(), owner, force }, findings);
   await checkWorkflows(api, plan.changes, findings);
   await checkRules(api, plan.changes, { force, dryRun }, findings);
+  // Conductor and Downbeat 0.1 have no such route.
+  if (server.defaultZone) await checkWarnings(api, resources, server, findings);
   findings.stopIfWrong(strict);
   for (const warning of [...findings.warnings, ...findings.notes]) terminal.warn(warning);
   return { outcome: { ...plan, deletions: pruning?.deletions }, server };

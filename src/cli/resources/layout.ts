@@ -22,13 +22,9 @@ export const FILE_SCHEMAS: Record<Kind, z.ZodType> = {
 
 /** The server sets these. A file may have them, because a reply can be saved as a file. */
 export const SERVER_FIELDS =
-  'createTime updateTime updatedTime createdBy updatedBy nextRunTime revision managedBy pausedByOwner'.split(' ');
-
-/** Fields of Conductor's definitions that Downbeat stores without reading. */
-export const CONDUCTORS_KEYS = `accessPolicy baseType cacheConfig defaultExclusiveJoinTask enforceSchema
-  executionNameSpace inputSchema isolationGroupId joinMode joinStatus maskedFields metadata onStateChange outputSchema
-  overwriteTags ownerApp rateLimitConfig rateLimited runtimeMetadata scriptExpression sink tags
-  taskStatusListenerEnabled workflowStatusListenerSink`.split(/\s+/);
+  'createTime updateTime updatedTime createdBy updatedBy nextRunTime revision managedBy pausedByOwner warnings warningDetails'.split(
+    ' ',
+  );
 
 export interface ObjectLayout {
   type: 'object';

@@ -2,8 +2,9 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import type { JsonObject } from '../../common/json.js';
+import { CONDUCTORS_KEYS } from '../../wire/definitions.js';
 import type { Kind } from './kinds.js';
-import { CONDUCTORS_KEYS, mapObjects, type ObjectLayout, SERVER_FIELDS } from './layout.js';
+import { mapObjects, type ObjectLayout, SERVER_FIELDS } from './layout.js';
 
 /** Written even at their defaults: they identify the kind, or a reader looks for them. */
 const ALWAYS_WRITTEN = ['retryCount', 'dates', 'rules', 'version', 'type'];

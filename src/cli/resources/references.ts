@@ -33,7 +33,8 @@ export function checkReferences(resources: readonly Resource[], server: ServerSt
     }
     const request = value.startWorkflowRequest;
     const wanted = request.version ? labelOf('workflow', request) : `workflow ${request.name}`;
-    if (!request.workflowDef && !workflows.has(wanted)) {
+    // A current Downbeat gives this warning itself.
+    if (!server.defaultZone && !request.workflowDef && !workflows.has(wanted)) {
       findings.warn(entry, {
         path: 'startWorkflowRequest.name',
         message: `${wanted} is not defined; each start fails until it is`,

@@ -1,5 +1,7 @@
 /** A file's bytes as text, however an editor or a shell saved them. */
 
+import { readFile } from 'node:fs/promises';
+
 /** A fault at a known line of a file. */
 export class FaultAtLine extends Error {
   constructor(
@@ -26,4 +28,9 @@ export function decodeText(bytes: Uint8Array): string {
 function encodingOf([first, second]: Uint8Array): string {
   if ((first === 0xff && second === 0xfe) || second === 0) return 'utf-16le';
   return (first === 0xfe && second === 0xff) || first === 0 ? 'utf-16be' : 'utf-8';
+}
+
+/** An option's value, or the contents of the file that `@FILE` names. */
+export async function textOrFile(given: string): Promise<string> {
+  return given.startsWith('@') ? decodeText(await readFile(given.slice(1))) : given;
 }

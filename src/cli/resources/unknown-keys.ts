@@ -3,8 +3,9 @@
 import type { FieldProblem } from '../../common/errors.js';
 import type { JsonObject } from '../../common/json.js';
 import { nearest, suggestion } from '../../common/suggest.js';
+import { CONDUCTORS_KEYS } from '../../wire/definitions.js';
 import type { Kind } from './kinds.js';
-import { CONDUCTORS_KEYS, mapObjects, SERVER_FIELDS } from './layout.js';
+import { mapObjects, SERVER_FIELDS } from './layout.js';
 
 export interface UnknownKeys {
   errors: FieldProblem[];

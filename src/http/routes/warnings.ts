@@ -51,7 +51,10 @@ export function warningRoutes(engine: EngineChecks, checkTiming: TimingChecks): 
         const workflows = body.workflows.map((given) => workflowDef.safeParse(given).data);
         const tasks = body.tasks.map((given) => taskDef.safeParse(given).data);
         const valid = workflows.filter((each) => each !== undefined);
-        const warnings = new Warnings(engine, valid);
+        const warnings = new Warnings(engine, [
+          ...body.assumeRegistered.map((each) => ({ ...each, tasks: [] })),
+          ...valid,
+        ]);
         return {
           schedules: await warnings.ofSchedules(body.schedules, checkTiming),
           workflows: aligned(workflows, await warnings.ofWorkflows(valid)),

@@ -1,26 +1,27 @@
 /** `downbeat schedule create`. */
 
-import { readFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import { InvalidInput, messageOf } from '../../../common/errors.js';
 import { type JsonObject, parseForeignJson } from '../../../common/json.js';
 import { jsonObject, parseInput } from '../../../wire/fields.js';
 import { preview, type ScheduleInput, scheduleInput, type Tag, tags } from '../../../wire/schedule.js';
 import { ON_EXCLUDED, OVERLAP_RULES } from '../../../wire/schedule-policy.js';
+import { warningFields } from '../../../wire/warnings.js';
 import { collect, withExamples } from '../../action.js';
 import { pathTo, understand } from '../../client/api.js';
 import { actOnServer, type Context } from '../../client/connect.js';
 import { SCHEDULES, schedulePath, WORKFLOW_DEFINITIONS } from '../../client/routes.js';
 import { NOT_ON_CONDUCTOR, serverInfo } from '../../client/server-kind.js';
 import { EXIT, Failure, unlessNotFound } from '../../failure.js';
-import { decodeText } from '../../resources/text.js';
+import { textOrFile } from '../../resources/text.js';
 import type { Host } from '../../terminal/host.js';
+import { type UrlCallOptions, urlCallFrom, withUrlCallOptions } from './create-url-call.js';
 import { dateInputsFrom } from './date-input-option.js';
 import { showSchedule } from './show.js';
 
-interface CreateOptions {
+interface CreateOptions extends UrlCallOptions {
   cron: string;
-  workflow: string;
+  workflow?: string;
   workflowVersion?: string;
   zone?: string;
   input?: string;
@@ -46,7 +47,7 @@ export function defineCreate(command: Command, host: Host): void {
       '--cron <expression>',
       'when to run, in quotes: "30 9 * * 1-5", "@every 90m" or "@at 2027-01-01T17:00"',
     )
-    .requiredOption('--workflow <name>', 'the workflow to start')
+    .option('--workflow <name>', 'the workflow to start')
     .option('--workflow-version <number>', 'its version (default: the latest)')
     .option('--zone <zone>', "the cron's time zone (default: the server's)")
     .option('--input <json|@file>', "the workflow's input")
@@ -71,9 +72,10 @@ export function defineCreate(command: Command, host: Host): void {
     .option('--tag <key:value>', 'a tag (repeatable)', collect)
     .option('--replace', 'save over a schedule of this name');
   withExamples(
-    command,
+    withUrlCallOptions(command),
     'schedule create nightly --cron "0 0 2 * * *" --zone Europe/London --workflow billing',
     `schedule create sync --cron "0 */5 * * * *" --workflow sync --input '{"full":false}' --overlap skip`,
+    'schedule create ping --cron "@every 5m" --http https://example.com/health',
   );
   actOnServer(command, host, (context) => create(context, command.args[0] ?? '', command.opts()));
 }
@@ -97,7 +99,10 @@ async function create(context: Context, name: string, options: CreateOptions): P
     });
   if (tagged.length > 0 && !withTags) await api.call('PUT', `${schedulePath(name)}/tags`, { body: tagged });
   await showSchedule(context, reply);
-  for (const warning of await warningsAbout(context, body)) context.terminal.warn(warning);
+  const warnings = isConditional
+    ? (understand(warningFields.partial(), reply).warnings ?? [])
+    : await olderServersWarnings(context, body);
+  for (const warning of warnings) context.terminal.warn(warning);
 }
 
 async function scheduleFrom(name: string, options: CreateOptions): Promise<ScheduleInput> {
@@ -120,17 +125,22 @@ async function scheduleFrom(name: string, options: CreateOptions): Promise<Sched
     paused: options.paused,
     policy: flags.length > 0 ? { ...policy, ...Object.fromEntries(flags) } : policy,
     startWorkflowRequest: {
-      name: options.workflow,
-      version: options.workflowVersion,
+      ...(await targetOf(options)),
       input: await objectFrom('--input', options.input),
     },
   });
 }
 
+async function targetOf(options: CreateOptions): Promise<JsonObject> {
+  if (options.http !== undefined) return urlCallFrom(options.http.trim(), options);
+  if (options.workflow !== undefined) return { name: options.workflow, version: options.workflowVersion };
+  throw new Failure(EXIT.invalid, 'say what to run: --workflow <name> or --http <url>');
+}
+
 async function objectFrom(option: string, given: string | undefined): Promise<JsonObject | undefined> {
   if (given === undefined) return undefined;
   try {
-    const text = given.startsWith('@') ? decodeText(await readFile(given.slice(1))) : given;
+    const text = await textOrFile(given);
     return parseInput(jsonObject, parseForeignJson(text));
   } catch (error) {
     throw InvalidInput.at(option, messageOf(error).replace(/^body: /, ''));
@@ -142,8 +152,8 @@ function tagFrom(text: string): Tag {
   return { key, value: value.join(':') };
 }
 
-/** The schedule is saved by now, so a look-up that fails is no reason to fail. */
-async function warningsAbout({ api }: Context, body: ScheduleInput): Promise<string[]> {
+/** For Conductor and Downbeat 0.1, whose saves give no warnings. The schedule is saved by now, so errors are ignored. */
+async function olderServersWarnings({ api }: Context, body: ScheduleInput): Promise<string[]> {
   const { name, version } = body.startWorkflowRequest;
   const previewed = await api.call('POST', '/scheduler/preview', { body }).catch(() => undefined);
   const isUnknown = await api.get(pathTo(WORKFLOW_DEFINITIONS, name), { version }).then(
@@ -151,7 +161,9 @@ async function warningsAbout({ api }: Context, body: ScheduleInput): Promise<str
     (error) => error instanceof Failure && error.exitCode === EXIT.notFound,
   );
   return [
-    ...(previewed === undefined ? [] : understand(preview, previewed).warnings),
-    ...(isUnknown ? [`the workflow '${name}' is not defined; each start fails until it is`] : []),
+    ...(previewed === undefined ? [] : understand(preview.pick({ warnings: true }), previewed).warnings),
+    ...(isUnknown && !body.startWorkflowRequest.workflowDef
+      ? [`the workflow '${name}' is not defined; each start fails until it is`]
+      : []),
   ];
 }

@@ -3,6 +3,7 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
 import { stringifyJson } from '../../../common/json.js';
+import { urlCallOf } from '../../../common/url-call.js';
 import { schedule, tags } from '../../../wire/schedule.js';
 import { withExamples } from '../../action.js';
 import { understand } from '../../client/api.js';
@@ -80,7 +81,8 @@ export function defineGet(command: Command, host: Host): void {
 export async function showSchedule({ api, terminal }: Context, reply: unknown): Promise<void> {
   const shown = understand(shownSchedule, reply);
   const tagged = terminal.wantsJson ? [] : await api.get(`${schedulePath(shown.name)}/tags`).catch(unlessNotFound);
-  const { name, version, input } = shown.startWorkflowRequest;
+  const { name, version, input, workflowDef } = shown.startWorkflowRequest;
+  const call = urlCallOf(workflowDef);
   const time = (instant?: number): string | undefined => timeIfSet(instant, shown.zoneId);
   terminal.report(reply, () =>
     terminal.facts({
@@ -98,6 +100,7 @@ export async function showSchedule({ api, terminal }: Context, reply: unknown): 
       Ends: time(shown.scheduleEndTime),
       'Catch-up': shown.runCatchupScheduleInstances ? 'on' : 'off',
       Workflow: version === undefined ? name : `${name}, version ${version}`,
+      Calls: call && `${call.method} ${call.url}`,
       Input: stringifyJson(input),
       Policy: shown.policy && stringifyJson(shown.policy),
       Tags: understand(tags, tagged ?? [])

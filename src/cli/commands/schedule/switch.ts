@@ -34,7 +34,7 @@ export function definePause(command: Command, host: Host): void {
       throw new Failure(EXIT.invalid, 'this server is Conductor itself, whose pauses do not end by themselves');
     }
     await forEachName(context, command.args, async (name) => {
-      await context.api.call('PUT', `${schedulePath(name)}/pause`, { query: { reason: options.reason, until } });
+      await context.api.pauseSchedule(name, { reason: options.reason, until });
       return until ? `Paused ${name} until ${timeIn('UTC', until)}` : `Paused ${name}`;
     });
   });
@@ -53,7 +53,7 @@ export function defineResume(command: Command, host: Host): void {
   withExamples(command.description('Resume paused schedules').argument('<name...>'), 'schedule resume nightly');
   actOnServer(command, host, (context) =>
     forEachName(context, command.args, async (name) => {
-      await context.api.call('PUT', `${schedulePath(name)}/resume`);
+      await context.api.resumeSchedule(name);
       return `Resumed ${name}`;
     }),
   );
@@ -71,7 +71,7 @@ export function defineDelete(command: Command, host: Host): void {
       const lookUp = context.api.get(schedulePath(name));
       const found = await (command.opts().ifExists ? lookUp.catch(unlessNotFound) : lookUp);
       if (found === undefined) return `${name} does not exist`;
-      await context.api.call('DELETE', schedulePath(name));
+      await context.api.deleteSchedule(name);
       return `Deleted ${name}`;
     }),
   );

@@ -1,6 +1,7 @@
 /** What the editor's "Call a URL" fields hold, and how that becomes an inline workflow. */
 
 import {
+  hasBody,
   parseHeaders,
   problemInUrl,
   URL_CALL_DEFAULTS,
@@ -39,8 +40,6 @@ export function startOfCall(draft: CallDraft): { name: string; version: undefine
   });
   return { name: URL_CALL_WORKFLOW, version: undefined, workflowDef };
 }
-
-export const hasBody = (method: string): boolean => method !== 'GET' && method !== 'HEAD';
 
 /** The form's validators. They apply only while the schedule calls a URL. */
 export const problemInCall = {

@@ -3,12 +3,11 @@
 import { NativeSelect, SimpleGrid, Textarea, TextInput } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import type { ReactNode } from 'react';
-import { URL_CALL_DEFAULTS, URL_CALL_LIMITS, URL_CALL_METHODS } from '../../../../src/common/url-call.js';
+import { hasBody, URL_CALL_DEFAULTS, URL_CALL_LIMITS, URL_CALL_METHODS } from '../../../../src/common/url-call.js';
 import { secretReference } from '../../../../src/wire/secrets.js';
 import { NumberField } from '../../components/number-field.js';
 import type { Draft } from './draft.js';
 import classes from './editor.module.css';
-import { hasBody } from './url-call-draft.js';
 
 const code = { spellCheck: false, styles: { input: { fontFamily: 'var(--mantine-font-family-monospace)' } } };
 

@@ -3,6 +3,7 @@
 import { Anchor, Code, Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { urlCallOf } from '../../../../src/common/url-call.js';
 import type { Policy, Schedule } from '../../api/types.js';
 import { Fact, Facts } from '../../components/facts.js';
 import { JsonView } from '../../components/json-view.js';
@@ -31,6 +32,7 @@ export function Settings({
   inWords?: string;
 }): ReactNode {
   const { startWorkflowRequest: request, scheduleStartTime, scheduleEndTime } = schedule;
+  const call = urlCallOf(request.workflowDef);
   const dependents = useDependents(schedule.name);
   const crons = new Map(cronsOf(schedule).map((cron) => [`${cron.cronExpression} ${cron.zoneId}`, cron]));
   return (
@@ -47,6 +49,11 @@ export function Settings({
           </Fact>
           <Fact label="From">{scheduleStartTime ? <ZonedTime at={scheduleStartTime} zone={zone} /> : undefined}</Fact>
           <Fact label="Until">{scheduleEndTime ? <ZonedTime at={scheduleEndTime} zone={zone} /> : undefined}</Fact>
+          {call && (
+            <Fact label="Calls">
+              {call.method} {call.url}
+            </Fact>
+          )}
           <Fact label="Workflow">
             {request.name},{' '}
             {request.workflowDef ? 'defined inline' : request.version ? `version ${request.version}` : 'latest version'}
