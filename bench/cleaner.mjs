@@ -1,13 +1,16 @@
 /**
  * One pass over a backlog of expired three-task workflows, beside an every-second schedule: the rate, memory over time,
  * and how late a waiting worker gets the schedule's tasks. For another size: `node bench/cleaner.mjs SIZE [STORE]`.
+ * The archive cases do the same with a folder, or with SeaweedFS on this machine.
  */
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { countRows } from '../test/support/servers/sql.mjs';
+import { scratch } from '../test/support/servers/program.mjs';
+import { hasS3, S3_ENV, startS3 } from '../test/support/servers/s3.mjs';
+import { countRows, withSql } from '../test/support/servers/sql.mjs';
 import { defineWorkflow } from '../test/support/servers/workload.mjs';
-import { percentile, print } from './support/figures.mjs';
+import { percentile, print, timed } from './support/figures.mjs';
 import { oldWorkflows } from './support/fixtures.mjs';
 import { STORES, stopSharedPostgres, withServer } from './support/server.mjs';
 import { usageOf } from './support/usage.mjs';
@@ -57,48 +60,85 @@ async function followPass(server) {
   return { report, samples };
 }
 
-async function clean(store, size) {
-  const template = await oldWorkflows(store, size, 3);
-  return withServer({ store, template, settings }, async (server, database) => {
-    const endWatch = await watchSchedule(server);
-    const cpuBefore = usageOf(server.pid).cpuMs;
-    const { report, samples } = await followPass(server);
-    const { cpuMs, peakMemoryMb } = usageOf(server.pid);
-    const late = await endWatch();
-    const left = await countRows(database.url, "workflow WHERE name = 'old'");
-    if (report.state !== 'COMPLETED' || report.deleted !== size || left > 0) {
-      throw new Error(
-        `The pass ended ${report.state} with ${report.deleted} deleted and ${left} left: ${report.error}`,
-      );
-    }
-    // Garbage collection swings single samples by a third, so each quarter of the pass gives its median.
-    const memoryAt = (percent) => {
-      const upTo = (share) => samples.findIndex(({ deleted }) => deleted >= (size * share) / 100);
-      return percentile(
-        samples.slice(upTo(percent - 25), upTo(percent) + 1).map(({ memoryMb }) => memoryMb),
-        0.5,
-      );
-    };
-    const passMs = report.endTime - report.startTime;
-    return {
-      workflows: size,
-      passMs,
-      perSecond: (1000 * size) / passMs,
-      serverCpuMs: cpuMs - cpuBefore,
-      ...Object.fromEntries([25, 50, 75, 100].map((percent) => [`memoryAt${percent}Mb`, memoryAt(percent)])),
-      peakMemoryMb,
-      slots: late.length,
-      lateP50Ms: percentile(late, 0.5),
-      lateWorstMs: percentile(late, 1),
-    };
-  });
+/** Tables and indexes together. */
+async function auditBytes({ store, url }) {
+  const sqlite = `SELECT sum(pgsize) AS bytes FROM dbstat WHERE name LIKE 'retention_audit%'`;
+  const postgres = `SELECT pg_total_relation_size('retention_audit') + pg_total_relation_size('retention_audit_group') AS bytes`;
+  const [{ bytes }] = await withSql(url, (sql) => sql.rows(store === 'sqlite' ? sqlite : postgres));
+  return Number(bytes);
 }
 
-export const cases = STORES.map((store) => ({
-  name: `cleaner/${store}`,
-  runs: 1,
-  measure: ({ quick }) => clean(store, quick ? 5000 : 1_000_000),
-}));
+async function checkArchive(server, size) {
+  let workflows = 0;
+  for (let after = 0; after !== undefined; ) {
+    const check = await server.get(`/api/retention/archive-check?after=${after}`);
+    if (check.problems.length > 0) throw new Error(`The archive is wrong: ${check.problems[0].message}`);
+    [workflows, after] = [workflows + check.workflows, check.next];
+  }
+  if (workflows !== size) throw new Error(`The archive has ${workflows} of ${size} workflows`);
+}
+
+async function cleanIntoArchive(kind, store, size) {
+  const key = (name) => `conductor.workflow-history-cleanup.archive-${name}`;
+  if (kind === 'folder') {
+    const folder = scratch('archive');
+    return clean(store, size, { settings: { [key('directory')]: folder.path } }).finally(folder.remove);
+  }
+  const s3 = await startS3();
+  const bucket = { [key('url')]: `s3://${s3.bucket}/bench`, [key('endpoint')]: s3.url };
+  return clean(store, size, { settings: bucket, env: S3_ENV }).finally(s3.stop);
+}
+
+async function clean(store, size, archive) {
+  const template = await oldWorkflows(store, size, 3);
+  return withServer(
+    { store, template, env: archive?.env, settings: { ...settings, ...archive?.settings } },
+    async (server, database) => {
+      const endWatch = await watchSchedule(server);
+      const cpuBefore = usageOf(server.pid).cpuMs;
+      const { report, samples } = await followPass(server);
+      const { cpuMs, peakMemoryMb } = usageOf(server.pid);
+      const late = await endWatch();
+      const left = await countRows(database.url, "workflow WHERE name = 'old'");
+      if (report.state !== 'COMPLETED' || report.deleted !== size || left > 0) {
+        throw new Error(
+          `The pass ended ${report.state} with ${report.deleted} deleted and ${left} left: ${report.error}`,
+        );
+      }
+      // Garbage collection swings single samples by a third, so each quarter of the pass gives its median.
+      const memoryAt = (percent) => {
+        const upTo = (share) => samples.findIndex(({ deleted }) => deleted >= (size * share) / 100);
+        return percentile(
+          samples.slice(upTo(percent - 25), upTo(percent) + 1).map(({ memoryMb }) => memoryMb),
+          0.5,
+        );
+      };
+      const passMs = report.endTime - report.startTime;
+      return {
+        workflows: size,
+        passMs,
+        perSecond: (1000 * size) / passMs,
+        serverCpuMs: cpuMs - cpuBefore,
+        ...Object.fromEntries([25, 50, 75, 100].map((percent) => [`memoryAt${percent}Mb`, memoryAt(percent)])),
+        peakMemoryMb,
+        auditBytesEach: (await auditBytes(database)) / size,
+        ...(archive && { verifyMs: await timed(() => checkArchive(server, size)) }),
+        slots: late.length,
+        lateP50Ms: percentile(late, 0.5),
+        lateWorstMs: percentile(late, 1),
+      };
+    },
+  );
+}
+
+export const cases = STORES.flatMap((store) => [
+  { name: `cleaner/${store}`, runs: 1, measure: ({ quick }) => clean(store, quick ? 5000 : 1_000_000) },
+  ...['folder', ...(hasS3 ? ['s3'] : [])].map((kind) => ({
+    name: `archive/${kind}/${store}`,
+    runs: 1,
+    measure: ({ quick }) => cleanIntoArchive(kind, store, quick ? 5000 : 100_000),
+  })),
+]);
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const [size = '1000000', ...stores] = process.argv.slice(2);

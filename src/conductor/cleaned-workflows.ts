@@ -17,6 +17,10 @@ export class CleanedWorkflows implements RemoteWorkflows {
     return this.workflows.withTasks(workflowId);
   }
 
+  getTaskLog(taskId: string): Promise<JsonObject[]> {
+    return this.workflows.taskLog(taskId);
+  }
+
   deleteWorkflow(workflowId: string): Promise<void> {
     return this.workflows.remove(workflowId);
   }

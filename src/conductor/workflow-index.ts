@@ -21,6 +21,9 @@ export class WorkflowIndex implements IndexDAO {
     "Workflows that Conductor's search does not list, because their index entries were lost or expired, are not found.",
     'Index entries whose workflow is gone from the store, and payloads in external storage, cannot be removed.',
   ];
+  readonly archiveGaps = [
+    'The archive has only the task log lines that Conductor returns: on Elasticsearch, taskLogResultLimit for each task.',
+  ];
 
   constructor(
     private readonly search: Search,

@@ -79,6 +79,12 @@ export class Workflows {
     throw concernsThisOne ? new Error(describe(exchanged)) : new Unavailable(describe(exchanged));
   }
 
+  /** Conductor keeps logs in its index, and sends no body when that has none that it can read. */
+  async taskLog(taskId: string): Promise<JsonObject[]> {
+    const reply = await this.client.ask({ operation: 'logs', path: `/tasks/${encodeURIComponent(taskId)}/log` });
+    return saysNotFound(reply) || (isSuccess(reply) && reply.text === '') ? [] : bodyOf(reply, z.array(jsonObject));
+  }
+
   private async read(workflowId: string, includeTasks: boolean): Promise<Reply | undefined> {
     if (NOT_AN_ID.test(workflowId)) return undefined;
     const reply = await this.client.ask({ operation: 'get', path: pathOf(workflowId), query: { includeTasks } });

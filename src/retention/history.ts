@@ -5,15 +5,10 @@
 
 import type { JsonObject } from '../common/json.js';
 import type { AuditEntry, FinishedStatus } from '../wire/retention.js';
+import type { Copy } from './archive/copies.js';
 
 /** An engine that shares our database removes by itself; any other offers two plain calls, and is led step by step. */
-export type History = { index: IndexDAO; readTaskLogs: TaskLogReader } & (
-  | { executions: ExecutionDAOFacade }
-  | { remote: RemoteWorkflows }
-);
-
-/** The log lines of a workflow's tasks, by task id, for the archive. The workflow is in the API's shape. */
-export type TaskLogReader = (workflow: JsonObject) => Promise<ReadonlyMap<string, readonly JsonObject[]>>;
+export type History = { index: IndexDAO } & ({ executions: ExecutionDAOFacade } | { remote: RemoteWorkflows });
 
 /** `from <= time < before`. The time is a workflow's end, or its start where the index cannot be trusted with ends. */
 export interface TimeWindow {
@@ -43,6 +38,8 @@ export interface Count {
 export interface IndexDAO {
   /** What a pass cannot see through this index, as sentences for its report. */
   readonly outOfReach: readonly string[];
+  /** The same for what an archived copy may lack. */
+  readonly archiveGaps?: readonly string[];
   /** Up to `limit` workflows that may have finished, oldest first, sub-workflows included. Deleting between pages skips none. */
   searchArchivableWorkflows(window: TimeWindow, limit: number, after?: Position): Promise<CandidatePage>;
   /** How many it lists as finished. Throws when the index is switched off, so that a pass cannot seem to succeed. */
@@ -81,6 +78,7 @@ export interface RemoteWorkflows {
   isIndexOnly?(entries: IndexEntries): Promise<boolean>;
   /** By its id, never by a search, in the API's shape with its tasks. Undefined only when it surely is not there. */
   getWorkflow(workflowId: string): Promise<JsonObject | undefined>;
+  getTaskLog(taskId: string): Promise<JsonObject[]>;
   /**
    * Deletes this one workflow with its tasks and index entries; one that is gone already is no fault. It is called
    * just after a read, so it sends one request at once, and never waits or tries again.
@@ -151,8 +149,8 @@ export interface ExecutionDAOFacade {
   readFamilies(workflowIds: readonly string[]): Promise<FamilyReading>;
   /** Those of the workflows that exist, from the store, without their families. */
   readMembers(workflowIds: readonly string[]): Promise<Member[]>;
-  /** In the API's shape with its tasks, for the archive. */
-  getWorkflow(workflowId: string): Promise<JsonObject | undefined>;
+  /** One for each id. An outage may come as the `error` of a copy. */
+  readCopies(workflowIds: readonly string[]): AsyncIterable<Copy>;
   /**
    * Checks every member and hold again, deletes children first with tasks, logs and queue entries, and audits.
    * One removal that fails does not keep the others. When `signal` aborts, those not yet begun get no outcome.

@@ -33,7 +33,8 @@ export async function preparePass(
   const time = { startTime: reading.now, ...timeFor(request, reading), ...(dryRun && { asOf: dryRun.startTime }) };
   const cutOff = new Rules(rules, settings.retentionDays).cutOffAt(time.asOf ?? time.startTime);
   const unswept = `Workflows more than ${settings.catchUpDays} days past the cut-off, since sweep-older is off`;
-  const outOfReach = [...index.outOfReach, ...(settings.sweepOlder ? [] : [unswept])];
+  const archiveGaps = (settings.archiveUrl ?? settings.archiveDirectory) ? (index.archiveGaps ?? []) : [];
+  const outOfReach = [...index.outOfReach, ...archiveGaps, ...(settings.sweepOlder ? [] : [unswept])];
   return {
     start: { id: randomUUID(), ...request, ...time, cutOff, fingerprint, outOfReach },
     allowance: dryRun ? new Allowance(dryRun) : undefined,

@@ -3,7 +3,9 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { Unavailable } from '../common/errors.js';
+import type { JsonObject } from '../common/json.js';
 import { parseInput } from '../wire/fields.js';
+import { tasksOf, withLogs } from './archive/copies.js';
 import { familiesOf, idsOf } from './families.js';
 import {
   type FamilyReading,
@@ -70,6 +72,15 @@ async function readMember(remote: RemoteWorkflows, workflowId: string): Promise<
   const read = await readWorkflow(remote, workflowId);
   const indexOnly = read && isFinished(read.member.status) && (await remote.isIndexOnly?.(read.entries));
   return indexOnly ? { ...read.member, indexOnly } : read?.member;
+}
+
+export async function readRemoteCopy(remote: RemoteWorkflows, workflowId: string): Promise<JsonObject | undefined> {
+  const workflow = await remote.getWorkflow(workflowId);
+  if (!workflow) return undefined;
+  const logs = new Map<string, JsonObject[]>();
+  for (const { taskId } of tasksOf(workflow))
+    if (typeof taskId === 'string') logs.set(taskId, await remote.getTaskLog(taskId));
+  return withLogs(workflow, logs);
 }
 
 export async function readRemoteMembers(remote: RemoteWorkflows, workflowIds: readonly string[]): Promise<Member[]> {

@@ -1,28 +1,16 @@
 /** The one way by which workflows go, for the cleaner and for requests: archive, then remove, then announce. */
 
-import { pacedBatchesOf } from '../common/batches.js';
 import { Unavailable } from '../common/errors.js';
 import type { Events } from '../common/events.js';
-import { isJsonObject, type JsonObject } from '../common/json.js';
+import type { JsonObject } from '../common/json.js';
 import type { Archive } from './archive/archive.js';
-import type { Attribution, ExecutionDAOFacade, Outcome, Removal, TaskLogReader } from './history.js';
+import { idsOf } from './families.js';
+import type { Attribution, ExecutionDAOFacade, Outcome, Removal } from './history.js';
 import { changedObstacle, failedObstacle, type Obstacle } from './obstacles.js';
-
-const READS_AT_ONCE = 4;
-
-function withLogs(workflow: JsonObject, logs: Awaited<ReturnType<TaskLogReader>>): JsonObject {
-  if (logs.size === 0 || !Array.isArray(workflow.tasks)) return workflow;
-  const tasks = workflow.tasks.filter(isJsonObject).map((task) => {
-    const lines = logs.get(String(task.taskId));
-    return lines?.length ? { ...task, logs: lines } : task;
-  });
-  return { ...workflow, tasks };
-}
 
 export class Remover {
   constructor(
     private readonly executions: ExecutionDAOFacade,
-    private readonly readTaskLogs: TaskLogReader,
     private readonly archive: Archive | undefined,
     private readonly events: Events,
   ) {}
@@ -56,23 +44,15 @@ export class Remover {
     uncopied: Map<Removal, Obstacle>,
     signal: AbortSignal | undefined,
   ): AsyncIterable<JsonObject> {
-    const copy = async (removal: Removal, workflowId: string): Promise<JsonObject | undefined> => {
-      try {
-        const workflow = await this.executions.getWorkflow(workflowId);
-        if (workflow) return withLogs(workflow, await this.readTaskLogs(workflow));
-        uncopied.set(removal, changedObstacle(workflowId));
-      } catch (error) {
-        if (error instanceof Unavailable) throw error;
-        uncopied.set(removal, failedObstacle(error));
-      }
-      return undefined;
-    };
-    const wanted = removals.flatMap((removal) => removal.members.map(({ workflowId }) => ({ removal, workflowId })));
-    for await (const slice of pacedBatchesOf(wanted, { rows: READS_AT_ONCE })) {
+    const removalOf = new Map(removals.flatMap((removal) => idsOf(removal.members).map((id) => [id, removal])));
+    for await (const copy of this.executions.readCopies([...removalOf.keys()])) {
       // Throwing discards the unfinished file.
       signal?.throwIfAborted();
-      const copies = await Promise.all(slice.map(({ removal, workflowId }) => copy(removal, workflowId)));
-      yield* copies.filter((workflow) => workflow !== undefined);
+      if ('error' in copy && copy.error instanceof Unavailable) throw copy.error;
+      const removal = removalOf.get(copy.workflowId);
+      if ('workflow' in copy && copy.workflow) yield copy.workflow;
+      else if (removal)
+        uncopied.set(removal, 'error' in copy ? failedObstacle(copy.error) : changedObstacle(copy.workflowId));
     }
   }
 

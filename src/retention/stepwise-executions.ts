@@ -6,7 +6,7 @@
 import { pacedBatchesOf } from '../common/batches.js';
 import { type Clock, MINUTE } from '../common/clock.js';
 import { Unavailable } from '../common/errors.js';
-import type { JsonObject } from '../common/json.js';
+import type { Copy } from './archive/copies.js';
 import { idsOf, isUnchanged } from './families.js';
 import type {
   Attribution,
@@ -21,7 +21,13 @@ import type {
 } from './history.js';
 import { LaterRunCheck } from './later-run-check.js';
 import { changedObstacle, failedObstacle, type Obstacle } from './obstacles.js';
-import { REQUESTS_AT_ONCE, readRemoteFamilies, readRemoteMembers, readWorkflow } from './remote-families.js';
+import {
+  REQUESTS_AT_ONCE,
+  readRemoteCopy,
+  readRemoteFamilies,
+  readRemoteMembers,
+  readWorkflow,
+} from './remote-families.js';
 import type { Note, NoteStore } from './stores.js';
 
 /** For this long after its last sign of life, a removal keeps holds off its members. */
@@ -59,8 +65,14 @@ export class StepwiseExecutions implements ExecutionDAOFacade {
     return this.remote.indexQueue?.takeLeftovers();
   }
 
-  getWorkflow(workflowId: string): Promise<JsonObject | undefined> {
-    return this.remote.getWorkflow(workflowId);
+  async *readCopies(workflowIds: readonly string[]): AsyncIterable<Copy> {
+    const read = (workflowId: string): Promise<Copy> =>
+      readRemoteCopy(this.remote, workflowId).then(
+        (workflow) => ({ workflowId, workflow }),
+        (error: unknown) => ({ workflowId, error }),
+      );
+    for await (const ids of pacedBatchesOf(workflowIds, { rows: REQUESTS_AT_ONCE }))
+      yield* await Promise.all(ids.map(read));
   }
 
   async *removeWorkflow(

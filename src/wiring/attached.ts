@@ -13,7 +13,6 @@ import { ConductorIndexQueue } from '../conductor/index-queue.js';
 import { Monitor } from '../conductor/monitor.js';
 import { Search } from '../conductor/search.js';
 import { ConductorStarter } from '../conductor/starter.js';
-import { taskLogReader } from '../conductor/task-logs.js';
 import { watchForTwins } from '../conductor/twin-schedules.js';
 import { WorkflowIndex } from '../conductor/workflow-index.js';
 import { Workflows } from '../conductor/workflows.js';
@@ -50,7 +49,6 @@ function historyOf(server: Server, timeout: number, { settings, log }: Platform)
   return {
     index: new WorkflowIndex(search, workflows),
     remote: new CleanedWorkflows(workflows, search, indexQueue, deleteIndexOnly),
-    readTaskLogs: taskLogReader(client),
   };
 }
 

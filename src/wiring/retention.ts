@@ -79,12 +79,7 @@ async function contextOf(
   const stores = retentionStores(database, onPassEnded);
   const executions =
     'executions' in history ? history.executions : new StepwiseExecutions(history.remote, stores.notes, clock);
-  const remover = new Remover(
-    executions,
-    history.readTaskLogs,
-    archiveStore && new Archive(archiveStore, clock),
-    events,
-  );
+  const remover = new Remover(executions, archiveStore && new Archive(archiveStore, clock), events);
   const lock = await chooseLock(platform);
   const guards = { lock, clockGuard, restorePause: restorePause(database, 'cleaner') };
   return { settings, index: history.index, executions, remover, stores, ...guards, clock, log, events };

@@ -11,6 +11,7 @@ import { agedHistory, makeOldHistory } from './suites/aged-history.js';
 import { alerts } from './suites/alerts.js';
 import { anyServer } from './suites/any-server.js';
 import { cleaning } from './suites/cleaning.js';
+import { holdsAndErasure } from './suites/holds-and-erasure.js';
 import { indexFaults } from './suites/index-faults.js';
 import { indexingOff } from './suites/indexing-off.js';
 import { lostReplies } from './suites/lost-replies.js';
@@ -55,6 +56,7 @@ export function suitesFor(server) {
   describe('alerts', () => alerts(server));
   if (!isIndexed) return void describe('indexing off', () => indexingOff(server));
   describe('cleaning', () => cleaning(server));
+  describe('holds and erasure', () => holdsAndErasure(server));
   describe('searching', () => searching(server));
   describe("as the cleaner's engine", () => cleanerEngineContract(engine));
   describe('lost replies', () => lostReplies(server));

@@ -136,12 +136,14 @@ export function cleanerEngineContract(open) {
   it("gives a workflow for the archive in the API's shape, with its tasks", async () => {
     const { executions, flows } = await setUp();
     const id = await flows.terminated(await flows.waiting());
-    expect(await executions.getWorkflow(id)).toMatchObject({
+    const copies = [];
+    for await (const { workflow } of executions.readCopies([id, randomUUID()])) copies.push(workflow);
+    expect(copies[0]).toMatchObject({
       workflowId: id,
       input: { note: 'kept' },
       tasks: [{ status: 'CANCELED' }],
     });
-    expect(await executions.getWorkflow(randomUUID())).toBeUndefined();
+    expect(copies.slice(1)).toEqual([undefined]);
   });
 
   it('removes a family from the store and the index, and audits each member', async () => {

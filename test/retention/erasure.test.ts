@@ -84,6 +84,8 @@ onEachStore('an erasure', (store) => {
     const places = [
       '/api/scheduler/schedules/news/executions',
       '/api/scheduler/search/executions',
+      '/api/scheduler/runs',
+      '/api/scheduler/attention',
       '/api/retention/audit',
     ];
     const quoting = async () => {

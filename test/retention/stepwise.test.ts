@@ -5,7 +5,7 @@ import { MINUTE } from '../../src/common/clock.js';
 import { Unavailable } from '../../src/common/errors.js';
 import { StepwiseExecutions } from '../../src/retention/stepwise-executions.js';
 import { deleteWorkflows } from '../../src/storage/engine/delete-workflows.js';
-import { builtInHistory } from '../../src/storage/retention/built-in-history.js';
+import { readWorkflows } from '../../src/storage/engine/read-workflows.js';
 import { retentionStores } from '../../src/storage/retention/stores.js';
 import { ManualClock } from '../support/manual-clock.js';
 import { onEachStore, testDatabase } from '../support/stores.js';
@@ -27,7 +27,7 @@ async function setUp(store = 'sqlite') {
   const remote = {
     async getWorkflow(id) {
       await hooks.beforeRead(id);
-      const workflow = await builtInHistory(database).executions.getWorkflow(id);
+      const [workflow] = await readWorkflows(database, [id]);
       return workflow && { ...workflow, tasks: [{ subWorkflowId: { top: 'mid', mid: 'low' }[id] }] };
     },
     async deleteWorkflow(id) {

@@ -4,7 +4,7 @@ import { type SelectQueryBuilder, sql } from 'kysely';
 import { AdaptiveLimits, isolateFailures, pacedBatchesOf } from '../../common/batches.js';
 import { messageOf, Unavailable } from '../../common/errors.js';
 import { giveWay } from '../../common/give-way.js';
-import type { JsonObject } from '../../common/json.js';
+import type { Copy } from '../../retention/archive/copies.js';
 import { familiesOf, idsOf, isStillFinished, isUnchanged, type MemberState } from '../../retention/families.js';
 import type {
   Attribution,
@@ -24,9 +24,9 @@ import {
 } from '../../retention/obstacles.js';
 import type { Database, Row, Sql } from '../database.js';
 import { deleteWorkflows } from '../engine/delete-workflows.js';
-import { readWorkflows } from '../engine/read-workflows.js';
 import { Snapshots } from '../engine/snapshots.js';
 import type { Tables } from '../tables/index.js';
+import { readCopies } from './built-in-copies.js';
 import { heldAmong } from './hold-store.js';
 import { lockRetention } from './lock-retention.js';
 import { readMembers } from './members.js';
@@ -59,8 +59,8 @@ export class BuiltInExecutions implements ExecutionDAOFacade {
 
   constructor(private readonly database: Database) {}
 
-  async getWorkflow(workflowId: string): Promise<JsonObject | undefined> {
-    return (await readWorkflows(this.database, [workflowId], this.snapshots))[0];
+  readCopies(workflowIds: readonly string[]): AsyncIterable<Copy> {
+    return readCopies(this.database, workflowIds, this.snapshots);
   }
 
   readMembers(workflowIds: readonly string[]): Promise<Member[]> {

@@ -148,6 +148,17 @@ export class SqlErasureStore implements ErasureStore {
         reason: null,
       }));
       await tx.updateMany('workflow_schedule_execution', ['org_id', 'execution_id'], cleared);
+      const reasons = tx.query.updateTable('schedule_history').set({ reason: null }).where('reason', 'is not', null);
+      await reasons.where('workflow_id', 'is not', null).where(tx.oneOf('workflow_id', workflowIds)).execute();
+      // A start that failed has no workflow id.
+      await reasons
+        .where(
+          tx.oneOf(
+            'execution_id',
+            records.map(({ executionId }) => executionId),
+          ),
+        )
+        .execute();
       await forgetAlertReasons(tx, workflowIds);
     });
   }

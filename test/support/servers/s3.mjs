@@ -38,6 +38,7 @@ async function flagsFor(folder, port) {
 
 /** Answers `{port, url, bucket, keys(prefix)}` and the controls of `restartable`. */
 export function startS3() {
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
   const folder = scratch('s3');
   return onFreePort(async (port) => {
     const [url, flags] = [`http://${LOOPBACK}:${port}`, await flagsFor(folder.path, port)];
