@@ -97,7 +97,7 @@ async function punctuality(server, from) {
 
 async function largeInputs(server, count) {
   await defineWorkflow(server, 'large', ['large_task']);
-  const slot = secondAfter(3000 + 100 * count);
+  const slot = secondAfter(10_000 + 150 * count);
   for (let index = 0; index < count; index++) {
     const startWorkflowRequest = { name: 'large', input: { text: 'x'.repeat(2 ** 20) } };
     await server.post(`${API}/schedules`, {

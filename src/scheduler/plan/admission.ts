@@ -140,7 +140,8 @@ class Admission {
         startWaiting(draft, row);
       }
     }
-    if (claims.length > 0 && claims.length < ready.length) draft.wakeAt('admissionTime', draft.now + paceOf(draft, 1));
+    const hasMoved = claims.length + draft.plan.newSkips.length > 0;
+    if (hasMoved && claims.length < ready.length) draft.wakeAt('admissionTime', draft.now + paceOf(draft, 1));
   }
 
   private isBeyondMaxRuns(row: HistoryRow): boolean {
