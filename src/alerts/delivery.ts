@@ -59,7 +59,7 @@ export class ChannelDelivery implements Service {
     private readonly parts: { outbox: Outbox; clock: Clock; log: Log },
   ) {
     setMaxListeners(0, this.cutOff.signal);
-    this.loop = new Loop({ ...parts, name: `alerts-${channel.name}`, turn: () => this.tick() });
+    this.loop = new Loop({ ...parts, name: `alerts-${channel.name}`, tick: () => this.tick() });
   }
 
   start(): Promise<void> {

@@ -20,7 +20,7 @@ export function heartbeat(url: string, findTrouble: () => Promise<string | undef
     return attempt.outcome === 'delivered' ? undefined : `the request failed: ${attempt.error}`;
   };
 
-  const turn = async (stopping: AbortSignal): Promise<number> => {
+  const tick = async (stopping: AbortSignal): Promise<number> => {
     const began = clock.now();
     const fault = await beat(stopping);
     if (fault && fault !== lastFault && !stopping.aborted) log.warn({ reason: fault }, 'No heartbeat was sent');
@@ -28,5 +28,5 @@ export function heartbeat(url: string, findTrouble: () => Promise<string | undef
     lastFault = fault;
     return fault ? RETRY_AFTER : Math.min(MINUTE, began + MINUTE - clock.now());
   };
-  return new Loop({ name: 'heartbeat', clock, log, turn });
+  return new Loop({ name: 'heartbeat', clock, log, tick });
 }

@@ -30,9 +30,9 @@ export class ChangeLog {
 
   constructor(private readonly parts: ChangeLogParts) {
     const { store, retentionDays, clock, clockGuard, log } = parts;
-    const turn = async (): Promise<number> =>
+    const tick = async (): Promise<number> =>
       retentionDays > 0 && (await store.prune((await clockGuard.trustedNow()) - retentionDays * DAY)) ? 0 : HOUR;
-    this.pruner = new Loop({ name: 'change-log-pruner', clock, log, turn });
+    this.pruner = new Loop({ name: 'change-log-pruner', clock, log, tick });
   }
 
   async search(

@@ -76,7 +76,7 @@ export class ClockGuard implements TrustedTime, HealthCheck {
     private readonly context: { delay: number; clock: Clock; log: Log; events: Events },
   ) {
     const { clock, log, events } = context;
-    this.loop = new Loop({ name: 'clock-guard', clock, log, turn: () => this.read().then(() => CHECK_INTERVAL) });
+    this.loop = new Loop({ name: 'clock-guard', clock, log, tick: () => this.read().then(() => CHECK_INTERVAL) });
     events.on('clockStepped', () => this.loop.wake());
   }
 

@@ -13,7 +13,7 @@ const FORWARD = 'The clock stepped forward, or the machine slept. The slots in b
 export function watchClock({ clock, log, events }: { clock: Clock; log: Log; events: Events }): Service {
   const readOffset = (): number => clock.now() - performance.now();
   let offset = readOffset();
-  const turn = async (): Promise<number> => {
+  const tick = async (): Promise<number> => {
     const step = readOffset() - offset;
     offset += step;
     if (Math.abs(step) >= SMALLEST_REPORTED_STEP) {
@@ -22,5 +22,5 @@ export function watchClock({ clock, log, events }: { clock: Clock; log: Log; eve
     }
     return SECOND;
   };
-  return new Loop({ name: 'clock', clock: systemClock, log, turn });
+  return new Loop({ name: 'clock', clock: systemClock, log, tick });
 }

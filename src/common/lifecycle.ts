@@ -27,14 +27,14 @@ export interface LoopOptions {
   clock: Clock;
   log: Log;
   /** One bounded piece of work. Returns the milliseconds to sleep before the next; 0 goes on at once. */
-  turn(stopping: AbortSignal): Promise<number>;
-  /** A turn that takes longer than this without calling `progressed` makes the loop unhealthy. */
+  tick(stopping: AbortSignal): Promise<number>;
+  /** A tick that takes longer than this without calling `progressed` makes the loop unhealthy. */
   stuckAfter?: number;
 }
 
 const FAILURES_UNTIL_UNHEALTHY = 3;
 
-/** Repeats a turn until stopped. A turn that throws is logged and tried again with backoff. */
+/** Repeats a tick until stopped. A tick that throws is logged and tried again with backoff. */
 export class Loop implements Service, HealthCheck {
   readonly name: string;
   private stopping = new AbortController();
@@ -62,7 +62,7 @@ export class Loop implements Service, HealthCheck {
     this.running = undefined;
   }
 
-  /** Cuts the sleep short, or skips the next one when a turn is under way. Backoff is not cut short. */
+  /** Cuts the sleep short, or skips the next one when a tick is under way. Backoff is not cut short. */
   wake(): void {
     this.woken = true;
     if (this.failures === 0) this.sleeping?.abort();
@@ -84,7 +84,7 @@ export class Loop implements Service, HealthCheck {
     while (!stopping.aborted) {
       this.woken = false;
       const began = performance.now();
-      const pause = await this.takeTurn(stopping);
+      const pause = await this.runTick(stopping);
       if (stopping.aborted) return;
       if (pause <= 0 || (this.woken && this.failures === 0)) {
         await giveWay(performance.now() - began);
@@ -96,18 +96,18 @@ export class Loop implements Service, HealthCheck {
     }
   }
 
-  private async takeTurn(stopping: AbortSignal): Promise<number> {
-    const { log, turn } = this.options;
+  private async runTick(stopping: AbortSignal): Promise<number> {
+    const { log, tick } = this.options;
     this.busySince = performance.now();
     try {
-      const pause = await turn(stopping);
+      const pause = await tick(stopping);
       if (this.failures > 0) log.info({ loop: this.name, failures: this.failures }, 'Working again');
       this.failures = 0;
       return pause;
     } catch (error) {
       const failure = messageOf(error);
       if (this.failures === 0 || failure !== this.lastFailure) {
-        log.error({ loop: this.name, err: error }, 'A turn failed and will be tried again');
+        log.error({ loop: this.name, err: error }, 'A tick failed and will be tried again');
       }
       this.lastFailure = failure;
       return backoff(++this.failures, 100, 2 * SECOND);

@@ -49,7 +49,7 @@ export class Monitor implements Service, HealthCheck {
     private readonly timeout: number,
     private readonly log: Log,
   ) {
-    this.loop = new Loop({ name: 'conductor-probe', clock: server.clock, log, turn: () => this.probe() });
+    this.loop = new Loop({ name: 'conductor-probe', clock: server.clock, log, tick: () => this.probe() });
     server.availability.onFault = () => this.loop.wake();
   }
 

@@ -34,7 +34,7 @@ export function watchForTwins(monitor: Monitor, client: ConductorClient, oursAmo
   const { server } = client;
   const named = new Set<string>();
   let noSchedulerAt: number | undefined;
-  const turn = async (): Promise<number> => {
+  const tick = async (): Promise<number> => {
     if (server.availability.obstacle() !== undefined) return SECOND;
     // Conductor logs an error for a route that it lacks, and only a restart can give it a scheduler.
     const hasNoScheduler = noSchedulerAt !== undefined && !server.availability.wasAwaySince(noSchedulerAt);
@@ -57,5 +57,5 @@ export function watchForTwins(monitor: Monitor, client: ConductorClient, oursAmo
     for (const { name } of unnamed) named.add(name);
     return HOUR;
   };
-  return new Loop({ name: 'twin-schedules', clock: server.clock, log, turn });
+  return new Loop({ name: 'twin-schedules', clock: server.clock, log, tick });
 }

@@ -19,14 +19,14 @@ export class Housekeeping {
     private readonly cleaner: WorkflowHistoryCleaner,
   ) {
     const { clock, log, events } = context;
-    this.loop = new Loop({ name: 'retention-housekeeping', clock, log, turn: (stopping) => this.turn(stopping) });
+    this.loop = new Loop({ name: 'retention-housekeeping', clock, log, tick: (stopping) => this.tick(stopping) });
     events.on('workflowsDeleted', () => {
       this.spaceWasFreed = true;
     });
     events.on('passEnded', () => this.loop.wake());
   }
 
-  private async turn(stopping: AbortSignal): Promise<number> {
+  private async tick(stopping: AbortSignal): Promise<number> {
     const { stores, clock } = this.context;
     await this.cleaner.releaseSpentLease();
     await this.cleaner.closeAbandonedPasses(clock.now() - ABANDONED_AFTER);

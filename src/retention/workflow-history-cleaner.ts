@@ -51,7 +51,7 @@ export class WorkflowHistoryCleaner implements Service {
   private seenUntil = 0;
 
   constructor(private readonly context: CleanerContext) {
-    this.loop = new Loop({ name: 'cleaner', clock: context.clock, log: context.log, turn: () => this.followCron() });
+    this.loop = new Loop({ name: 'cleaner', clock: context.clock, log: context.log, tick: () => this.followCron() });
   }
 
   async start(): Promise<void> {

@@ -57,7 +57,7 @@ export function watchDeadlines(
 ): Loop {
   const deadlines = new SqlDeadlineStore(database);
   const watch = new DeadlineWatch({ deadlines, recorder, clock, completedRuns: (ids) => completedRuns(starter, ids) });
-  const loop = new Loop({ name: 'deadlines', clock, log, turn: () => watch.tick() });
+  const loop = new Loop({ name: 'deadlines', clock, log, tick: () => watch.tick() });
   deadlines.onChange(() => loop.wake());
   events.on('clockStepped', ({ step }) => {
     if (step < 0) watch.noteStepBack();

@@ -51,7 +51,7 @@ export function wireAlerts(platform: Platform, options: AlertsOptions): AlertsPa
   const parts = { store, outbox, recorder, clock, clockGuard, log };
 
   const upkeep = new Upkeep({ ...parts, keep: settings.alerts.keep });
-  const upkeepLoop = new Loop({ name: 'alerts', clock, log, turn: () => upkeep.tick() });
+  const upkeepLoop = new Loop({ name: 'alerts', clock, log, tick: () => upkeep.tick() });
   const deliveries = channels.map((channel) => new ChannelDelivery(channel, parts));
   store.onChange(() => {
     for (const loop of [upkeepLoop, ...deliveries.map(({ loop }) => loop)]) loop.wake();

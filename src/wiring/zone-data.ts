@@ -16,7 +16,7 @@ export function wireZoneData({ database, clock, log, events }: Platform): Part {
       : `This node has time zone data ${version}, and another has ${others.join(', ')}, so they may disagree on when a slot is. Install the same version of moment-timezone on every node.`;
   const health = (): HealthReport => ({ healthy: true, warning: warning(), details: { version } });
 
-  const turn = async (): Promise<number> => {
+  const tick = async (): Promise<number> => {
     const differed = others.length > 0;
     if (database.dialect === 'postgres') others = await announceZoneData(database, version, clock.now());
     if (differed && others.length === 0) events.emit('zoneDataAgreed');
@@ -26,7 +26,7 @@ export function wireZoneData({ database, clock, log, events }: Platform): Part {
     return ANNOUNCE_EVERY;
   };
   return {
-    services: [new Loop({ name: 'zone-data', clock, log, turn })],
+    services: [new Loop({ name: 'zone-data', clock, log, tick })],
     checks: [{ name: 'zone-data', health }],
     routes: [zoneRoutes()],
     gauges: [

@@ -66,8 +66,8 @@ export class JobRunner implements Service {
 
   constructor(private readonly options: JobOptions) {
     const { clock, log } = options;
-    this.claiming = new Loop({ name: 'engine-jobs', clock, log, turn: () => this.claimJobs() });
-    this.renewing = new Loop({ name: 'engine-leases', clock, log, turn: () => this.renewLeases() });
+    this.claiming = new Loop({ name: 'engine-jobs', clock, log, tick: () => this.claimJobs() });
+    this.renewing = new Loop({ name: 'engine-leases', clock, log, tick: () => this.renewLeases() });
   }
 
   async start(): Promise<void> {

@@ -26,7 +26,7 @@ export class PollLog {
     private readonly clock: Clock,
     log: Log,
   ) {
-    this.loop = new Loop({ name: 'engine-polls', clock, log, turn: () => this.share() });
+    this.loop = new Loop({ name: 'engine-polls', clock, log, tick: () => this.share() });
   }
 
   note(taskType: string, domain: string | undefined, workerId = ''): void {

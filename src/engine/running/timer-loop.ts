@@ -25,7 +25,7 @@ export class TimerLoop {
   private sleepsUntil = Number.POSITIVE_INFINITY;
 
   constructor(private readonly options: TimerOptions) {
-    this.loop = new Loop({ name: 'engine-timers', clock: options.clock, log: options.log, turn: () => this.turn() });
+    this.loop = new Loop({ name: 'engine-timers', clock: options.clock, log: options.log, tick: () => this.tick() });
   }
 
   notice(executions: readonly Execution[]): void {
@@ -33,7 +33,7 @@ export class TimerLoop {
       this.loop.wake();
   }
 
-  private async turn(): Promise<number> {
+  private async tick(): Promise<number> {
     const { store, clock, interval } = this.options;
     this.sleepsUntil = clock.now() + interval;
     const [first] = await store.nextToWake(1);

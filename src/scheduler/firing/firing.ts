@@ -71,7 +71,7 @@ export class Firing implements Service {
     if (!options.enabled) return;
 
     const loop = (name: string, work: { tick(): Promise<number> }): Loop =>
-      new Loop({ name, clock, log, turn: () => work.tick() });
+      new Loop({ name, clock, log, tick: () => work.tick() });
     const claimLoops = Array.from({ length: options.claimLoops }, () => new ClaimLoop(shared, options));
     const isBusy = (): boolean => claimLoops.some((claimLoop) => claimLoop.isBusy);
     const woken = {

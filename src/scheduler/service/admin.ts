@@ -60,7 +60,7 @@ export class Admin implements HealthCheck {
     }
   }
 
-  /** Has stale POLLED records taken up now, and answers with the ids of all that are POLLED. */
+  /** Has stale POLLED records taken up now, and returns the ids of all that are POLLED. */
   async requeue(): Promise<string[]> {
     const { dao, queue, org } = this.context;
     const pending = await dao.getPendingExecutionRecordIds(org.getOrgId());

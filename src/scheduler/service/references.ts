@@ -30,7 +30,7 @@ function unknownAlertChannel({ alertChannels: known }: Rules, policy: Policy | u
   return known && name !== undefined ? InvalidInput.at('policy.alertChannels', unknownChannel(known, name)) : undefined;
 }
 
-/** The schedules of one save may name each other in any order. Answers with the refusals, by name. */
+/** The schedules of one save may name each other in any order. Returns the refusals, by name. */
 export async function refuseBadReferences(
   reader: ScheduleReader,
   orgId: string,

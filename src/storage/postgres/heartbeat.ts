@@ -50,7 +50,7 @@ export class Heartbeat {
       name: 'database',
       clock: systemClock,
       log: options.log,
-      turn: (stopping) => this.turn(stopping),
+      tick: (stopping) => this.tick(stopping),
     });
   }
 
@@ -79,7 +79,7 @@ export class Heartbeat {
     return { healthy: this.outage === undefined, message: this.outage };
   }
 
-  private async turn(stopping: AbortSignal): Promise<number> {
+  private async tick(stopping: AbortSignal): Promise<number> {
     try {
       const session = await this.connected();
       if (this.outage !== undefined || performance.now() >= this.nextBeat) await this.beat(session.connection);
