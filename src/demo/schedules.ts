@@ -37,7 +37,7 @@ export const PRESENT_SCHEDULES: DemoSchedule[] = [
     name: 'slow-index',
     description: 'A job of twelve seconds on a five-second cron: slots that would overlap are skipped.',
     cronExpression: '*/5 * * * * *',
-    policy: { overlap: 'skip' },
+    policy: { overlap: 'skip', timeout: '1m', concurrency: { group: 'search-cluster', limit: 1 } },
     startWorkflowRequest: { name: 'rebuild_index' },
     labels: { team: 'catalogue' },
   },

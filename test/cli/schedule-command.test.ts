@@ -21,6 +21,8 @@ describe('create', () => {
     const { app, run, create } = await setUp();
     const input = join(folderOf({ 'input.json': '\uFEFF{"account": 9007199254740993}\r\n' }), 'input.json');
     const flags = ['--zone', 'Asia/Tokyo', '--input', `@${input}`, '--overlap', 'skip', '--policy', '{"maxRuns":3}'];
+    flags.push('--timeout', '2h', '--concurrency', 'team:db: 3');
+    expect((await create('nightly', '--concurrency', '3')).code).not.toBe(0);
     expect(
       (await create('nightly', ...flags, '--tag', 'team:a:b', '--catch-up', '--end', '2028-01-01T00:00Z')).code,
     ).toBe(0);
@@ -30,7 +32,7 @@ describe('create', () => {
       zoneId: 'Asia/Tokyo',
       runCatchupScheduleInstances: true,
       scheduleEndTime: Date.parse('2028-01-01'),
-      policy: { overlap: 'skip', maxRuns: 3 },
+      policy: { overlap: 'skip', maxRuns: 3, timeout: '2h', concurrency: { group: 'team:db', limit: 3 } },
       startWorkflowRequest: { name: 'billing', input: { account: 9007199254740993n } },
     });
     expect((await run('schedule', 'get', 'nightly', '--json')).json).toEqual(saved);

@@ -63,14 +63,14 @@ onEachStore('a backlog at the gate', (store) => {
     expect([before.length < 4, world.started('a')]).toEqual([true, before]);
   });
 
-  test('leaves no more history than the threshold', async () => {
+  test('leaves no more records than the threshold', async () => {
     const world = await testWorld(store);
     await world.save('up', '0 0 0 * * *');
     await world.save('down', '0 0 0 * * *', { policy: { dependsOn: [{ schedule: 'up' }] } });
     await world.runTo(0.6);
     await world.node.backfills.start('up', { from: at(-30 * 86_400), to: at(-1) });
     await world.runTo(4);
-    expect([world.started('up').length, (await world.states('up')).length <= 10]).toEqual([30, true]);
+    expect([world.started('up').length, (await world.records('up')).length <= 10]).toEqual([30, true]);
   });
 });
 

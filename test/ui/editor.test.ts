@@ -83,6 +83,9 @@ describeInBrowser('the editor', () => {
     await field(page, 'Jitter, in seconds').fill('1.5');
     await field(page, 'Pause after failures').fill('3');
     await field(page, 'Most runs').fill('100');
+    await field(page, 'Stop a run after').fill('45m');
+    await field(page, 'Concurrency group').fill(' warehouse ');
+    await field(page, 'Runs at once').fill('3');
     await button(page, 'Add a dependency').click();
     await pick(page, 'Wait for the schedule', 'export');
     await field(page, 'For at most').fill('30m');
@@ -106,6 +109,8 @@ describeInBrowser('the editor', () => {
         excludeCalendars: ['holidays'],
         pauseAfterFailures: 3,
         maxRuns: 100,
+        timeout: '45m',
+        concurrency: { group: 'warehouse', limit: 3 },
         dependsOn: [{ schedule: 'export', timeout: '30m' }],
       },
     });

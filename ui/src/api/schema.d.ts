@@ -1365,6 +1365,26 @@ export interface components {
             daylightSaving?: "wall-clock" | "once";
             jitterMaxMs?: number;
             excludeCalendars?: string[];
+            /**
+             * @description Skips a slot on an excluded day, or moves it to the next or previous allowed day.
+             * @enum {string}
+             */
+            onExcluded?: "skip" | "next" | "previous";
+            /** @description Dates to add to the input of each run, by name. */
+            inputs?: {
+                [key: string]: {
+                    /** @enum {string} */
+                    from: "slot" | "previous-slot" | "last-success";
+                    add?: string;
+                    /**
+                     * @description Applied after `add`.
+                     * @enum {string}
+                     */
+                    startOf?: "minute" | "hour" | "day" | "week" | "month" | "quarter" | "year";
+                    /** @description iso (default), epoch-ms, epoch-s, or a pattern such as yyyy-MM-dd. */
+                    format?: string;
+                };
+            };
             pauseAfterFailures?: number;
             succeedWithin?: number | string;
             alertChannels?: string[];
@@ -1389,6 +1409,26 @@ export interface components {
             daylightSaving?: "wall-clock" | "once";
             jitterMaxMs?: number;
             excludeCalendars?: string[];
+            /**
+             * @description Skips a slot on an excluded day, or moves it to the next or previous allowed day.
+             * @enum {string}
+             */
+            onExcluded?: "skip" | "next" | "previous";
+            /** @description Dates to add to the input of each run, by name. */
+            inputs?: {
+                [key: string]: {
+                    /** @enum {string} */
+                    from: "slot" | "previous-slot" | "last-success";
+                    add?: string;
+                    /**
+                     * @description Applied after `add`.
+                     * @enum {string}
+                     */
+                    startOf?: "minute" | "hour" | "day" | "week" | "month" | "quarter" | "year";
+                    /** @description iso (default), epoch-ms, epoch-s, or a pattern such as yyyy-MM-dd. */
+                    format?: string;
+                };
+            };
             pauseAfterFailures?: number;
             succeedWithin?: number | string;
             alertChannels?: string[];
@@ -1408,6 +1448,15 @@ export interface components {
         Preview: {
             description: string;
             times: number[];
+            /** @description One for each of `times`, with `policy.onExcluded` or `policy.inputs`. */
+            slots?: {
+                /** @description The original slot, which differs from its time when a calendar moves it. */
+                scheduledTime: number;
+                /** @description The values of `policy.inputs`, if every earlier run succeeds. */
+                inputs?: {
+                    [key: string]: string | number | null;
+                };
+            }[];
             warnings: string[];
             /** @description The same warnings, each with its field and a correction if there is one */
             warningDetails: components["schemas"]["Warning"][];
@@ -2008,6 +2057,15 @@ export interface components {
             workflows?: unknown[];
             /** @default [] */
             tasks?: unknown[];
+            /**
+             * @description Further workflows that are about to be registered
+             * @default []
+             */
+            assumeRegistered?: {
+                name: string;
+                /** @default 1 */
+                version?: number;
+            }[];
         };
         Workflow: {
             workflowId: string;

@@ -31,6 +31,8 @@ interface CreateOptions extends UrlCallOptions {
   catchUp?: boolean;
   paused?: boolean;
   overlap?: string;
+  timeout?: string;
+  concurrency?: string;
   excludeCalendar?: string[];
   onExcluded?: string;
   dateInput?: string[];
@@ -57,6 +59,8 @@ export function defineCreate(command: Command, host: Host): void {
     .option('--catch-up', 'after an outage, run every slot that was missed')
     .option('--paused', 'create it paused')
     .addOption(new Option('--overlap <rule>', 'what to do while the last run is going').choices(OVERLAP_RULES))
+    .option('--timeout <duration>', 'terminate a run that lasts longer, such as 2h')
+    .option('--concurrency <group:limit>', "let at most this many runs of the group's schedules go at once")
     .option('--exclude-calendar <name>', 'do not run on the days of this calendar (repeatable)', collect)
     .addOption(
       new Option('--on-excluded <rule>', 'skip a slot on such a day, or move it to an allowed day').choices(
@@ -110,6 +114,8 @@ async function scheduleFrom(name: string, options: CreateOptions): Promise<Sched
   const { overlap, excludeCalendar: excludeCalendars, onExcluded, dateInput } = options;
   const flags = Object.entries({
     overlap,
+    timeout: options.timeout,
+    concurrency: options.concurrency === undefined ? undefined : concurrencyFrom(options.concurrency),
     excludeCalendars,
     onExcluded,
     inputs: dateInput && dateInputsFrom(dateInput),
@@ -145,6 +151,12 @@ async function objectFrom(option: string, given: string | undefined): Promise<Js
   } catch (error) {
     throw InvalidInput.at(option, messageOf(error).replace(/^body: /, ''));
   }
+}
+
+function concurrencyFrom(text: string): { group: string; limit: string } {
+  const [, group, limit] = /^\s*(\S.*?)\s*:\s*(\d+)\s*$/.exec(text) ?? [];
+  if (group && limit) return { group, limit };
+  throw InvalidInput.at('--concurrency', 'must be a group and a limit, such as warehouse:3');
 }
 
 function tagFrom(text: string): Tag {

@@ -46,6 +46,9 @@ export interface Draft {
   }>[];
   pauseAfterFailures: number | string;
   maxRuns: number | string;
+  timeout: string;
+  concurrencyGroup: string;
+  concurrencyLimit: number | string;
   succeedWithin: string;
   alertChannels: string[];
   dependsOn: Row<{ schedule: string; timeout: string }>[];
@@ -103,6 +106,9 @@ export function draftOf(schedule: Schedule, tags: readonly Tag[]): Draft {
     })),
     pauseAfterFailures: policy.pauseAfterFailures ?? '',
     maxRuns: policy.maxRuns ?? '',
+    timeout: String(policy.timeout ?? ''),
+    concurrencyGroup: policy.concurrency?.group ?? '',
+    concurrencyLimit: policy.concurrency?.limit ?? '',
     succeedWithin: String(policy.succeedWithin ?? ''),
     alertChannels: policy.alertChannels ?? [],
     dependsOn: (policy.dependsOn ?? []).map(({ schedule: name, timeout = '' }, index) => ({
@@ -139,6 +145,9 @@ function editedPolicy(stored: Policy | undefined, edit: Edit): Policy | undefine
       name.trim(),
       { from, add: add.trim() || undefined, startOf: startOf || undefined, format: format.trim() || undefined },
     ]);
+  const [group, limit] = [after.concurrencyGroup.trim(), numberIn(after.concurrencyLimit)];
+  // A limit without a group is sent too, so that the server refuses it at the group's field.
+  const concurrency = group || limit !== undefined ? { group, limit: limit ?? 1 } : undefined;
   const changes: Policy = {
     ...ifTouched(edit, 'onExcluded', { onExcluded: after.onExcluded === 'skip' ? undefined : after.onExcluded }),
     ...ifTouched(edit, 'dateInputs', { inputs: inputs.length > 0 ? Object.fromEntries(inputs) : undefined }),
@@ -151,6 +160,9 @@ function editedPolicy(stored: Policy | undefined, edit: Edit): Policy | undefine
     ...ifTouched(edit, 'excludeCalendars', { excludeCalendars: unlessEmpty(after.excludeCalendars) }),
     ...ifTouched(edit, 'pauseAfterFailures', { pauseAfterFailures: numberIn(after.pauseAfterFailures) }),
     ...ifTouched(edit, 'maxRuns', { maxRuns: numberIn(after.maxRuns) }),
+    ...ifTouched(edit, 'timeout', { timeout: after.timeout || undefined }),
+    ...ifTouched(edit, 'concurrencyGroup', { concurrency }),
+    ...ifTouched(edit, 'concurrencyLimit', { concurrency }),
     ...ifTouched(edit, 'succeedWithin', { succeedWithin: after.succeedWithin || undefined }),
     ...ifTouched(edit, 'alertChannels', { alertChannels: unlessEmpty(after.alertChannels) }),
     ...ifTouched(edit, 'dependsOn', { dependsOn: unlessEmpty(dependsOn) }),

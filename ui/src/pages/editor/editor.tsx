@@ -19,6 +19,7 @@ import { fieldErrorsOf, isAllAtFields } from './field-errors.js';
 import { FieldWarnings, WarningsProvider } from './field-warnings.js';
 import { IdentityFields } from './identity-fields.js';
 import { LeaveGuard } from './leave-guard.js';
+import { LimitFields } from './limit-fields.js';
 import { PolicyFields } from './policy-fields.js';
 import { PreviewPanel, usePreview } from './preview-panel.js';
 import { type Base, SaveUnconfirmed } from './save.js';
@@ -75,6 +76,7 @@ export function Editor({ opened, isNew }: { opened: Base; isNew: boolean }): Rea
           />
           <DateInputFields form={form} preview={preview} />
           <PolicyFields form={form} />
+          <LimitFields form={form} />
           <AlertFields form={form} />
           <div className={classes.footer}>
             <FieldWarnings at="policy" />

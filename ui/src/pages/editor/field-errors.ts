@@ -14,6 +14,9 @@ const FIELDS: [path: RegExp, field: string][] = [
   [/^policy\.(dependsOn\.\d+)$/, '$1.schedule'],
   [/^policy\.dependsOn$/, 'dependsOn.0.schedule'],
   [/^policy\.(catchUpWindow|excludeCalendars|pauseAfterFailures|maxRuns)\b.*/, '$1'],
+  [/^policy\.timeout$/, 'timeout'],
+  [/^policy\.concurrency\.limit$/, 'concurrencyLimit'],
+  [/^policy\.concurrency\b.*/, 'concurrencyGroup'],
   [/^policy\.(succeedWithin|alertChannels)\b.*/, '$1'],
 ];
 

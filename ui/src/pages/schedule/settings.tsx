@@ -90,6 +90,10 @@ function PolicyFacts({ policy }: { policy: Policy }): ReactNode {
       </Fact>
       <Fact label="Pauses after">{pauseAfterFailures && `${countOf(pauseAfterFailures, 'failure')} in a row`}</Fact>
       <Fact label="Stops after">{maxRuns && countOf(maxRuns, 'run')}</Fact>
+      <Fact label="Timeout">{policy.timeout && storedDurationInWords(policy.timeout)}</Fact>
+      <Fact label="Concurrency">
+        {policy.concurrency && `${countOf(policy.concurrency.limit, 'run')} at once in ${policy.concurrency.group}`}
+      </Fact>
       <Fact label="Deadline">
         {policy.succeedWithin && `${storedDurationInWords(policy.succeedWithin)} after each slot`}
       </Fact>
