@@ -35,6 +35,8 @@ export interface DeadlineCheck extends Subject {
   slotAfter(time: number): number | undefined;
   /** When a slot is meant to start: at the slot itself, unless a calendar has moved it. */
   startOf(slot: number): number;
+  /** The slots that a calendar has moved, by their new times. */
+  moved?: ReadonlyMap<number, number>;
   /** The starts after a time that no node has claimed yet. A pause or a calendar leaves slots out. */
   unclaimedAfter(time: number): Iterable<number>;
 }
@@ -117,7 +119,7 @@ export function judgeDeadlines(
 
   const unclaimed: number[] = [];
   for (const start of check.unclaimedAfter(checkedUntil)) {
-    if (start > until || unclaimed.push(start) === MOST_UNCLAIMED) break;
+    if (start > until || unclaimed.push(check.moved?.get(start) ?? start) === MOST_UNCLAIMED) break;
   }
   const latest = unclaimed.findLast(
     (slot) => !isMet(slot) && !rows.some((row) => row.origin === 'cron' && row.slot === slot),

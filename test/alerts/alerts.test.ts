@@ -119,6 +119,27 @@ onEachStore('alerts', (store) => {
       ]);
   });
 
+  test.each([
+    ['next', 3],
+    ['previous', 1],
+  ])('with onExcluded: %s, the deadline counts from the moved time', async (onExcluded, day) => {
+    const world = await alertWorld(store);
+    await world.app.put('/api/scheduler/calendars/holidays', { dates: ['2027-01-06'] });
+    await world.save(
+      'payroll',
+      { succeedWithin: '30m', excludeCalendars: ['holidays'], onExcluded },
+      { cronExpression: '0 0 1 6 * *' },
+    );
+    const [slot, start] = [START + (2 * 24 + 1) * 60 * MINUTE, (day * 24 + 1) * 60];
+    await world.reach(start);
+    await world.soon(async () => (await world.app.get('/api/scheduler/runs?outcome=running')).results).toHaveLength(1);
+    await world.reach(start + 31);
+    const details = { scheduledTime: slot, deadline: START + (start + 30) * MINUTE, outcome: 'running' };
+    await world.soon(() => world.alerts()).toMatchObject([{ occurrences: 1, details }]);
+    await work(world.app, 'job', 'COMPLETED');
+    await world.soon(() => typesOf(world.hooked())).toEqual(['deadline-missed', 'recovered']);
+  });
+
   test('a failed start, missed slots and an automatic pause keep their fields, and deleting the schedule resolves its incidents', async () => {
     const world = await alertWorld(store, { 'downbeat.alerts.channels.pager.catch-all': true });
     await world.save('ghost', { pauseAfterFailures: 1 }, { startWorkflowRequest: { name: 'unregistered' } });

@@ -6,12 +6,20 @@ import type { StoredCheck } from '../../alerts/stores.js';
 import { MINUTE } from '../../common/clock.js';
 import { groupByKey, type StoredSchedule } from '../../scheduler/model.js';
 import type { Calendars } from '../../scheduler/plan/excluded-days.js';
+import { startTimes } from '../../scheduler/plan/start-times.js';
 import { Timetable } from '../../scheduler/plan/timetable.js';
-import { upcomingSlots } from '../../scheduler/plan/upcoming.js';
+import { take, upcomingSlots } from '../../scheduler/plan/upcoming.js';
 import { calendarsFor } from '../../scheduler/planner.js';
 import type { Row, Sql } from '../database.js';
 import { ofSchedules } from '../scheduler/conditions.js';
-import { type Condition, historyBy, readUnsettled, withUnsettled } from '../scheduler/history/fragments.js';
+import {
+  type Condition,
+  historyBy,
+  ofKey,
+  readHistory,
+  readUnsettled,
+  withUnsettled,
+} from '../scheduler/history/fragments.js';
 import { readHistoryRow, type StoredRow } from '../scheduler/history/rows.js';
 import { SqlScheduleReader } from '../scheduler/reader.js';
 import { cursorOf } from '../scheduler/schedule-rows.js';
@@ -47,11 +55,12 @@ async function historyOf(source: Sql, theirs: Condition): Promise<FoundRow[]> {
 
 function timingOf(entry: StoredSchedule, calendars: Calendars): Timing {
   const timetable = new Timetable(entry.schedule);
+  const excluded = calendars.of(entry.orgId, entry.schedule);
   return {
     isPaused: entry.schedule.paused,
     slotBefore: (time) => timetable.previous(time),
     slotAfter: (time) => timetable.next(time),
-    startOf: (slot) => slot,
+    startOf: (slot) => excluded?.movedTime(slot) ?? slot,
     unclaimedAfter: (time) => upcomingSlots(entry, calendars, time),
   };
 }
@@ -65,6 +74,27 @@ function timingOfUnreadable(cursor: number | undefined, now: number): Timing {
     slotAfter: () => undefined,
     startOf: (slot) => slot,
     unclaimedAfter: (time) => slots.filter((slot) => slot > time),
+  };
+}
+
+/** A slot that a calendar moves keeps its own time in the history, so its rows are looked up by the timetable. */
+async function withMovedSlots(
+  source: Sql,
+  check: StoredCheck,
+  entry: StoredSchedule | undefined,
+  calendars: Calendars,
+): Promise<StoredCheck> {
+  const excluded = entry && calendars.of(entry.orgId, entry.schedule);
+  if (!entry || !excluded?.direction) return check;
+  const starts = [...take(startTimes(new Timetable(entry.schedule), excluded, check.checkedUntil), MOST_ROWS)];
+  const moved = new Map(starts.filter(({ slot, time }) => slot !== time).map(({ slot, time }) => [time, slot]));
+  const unread = [...moved.values()].filter((slot) => !check.rows.some((row) => row.slot === slot));
+  const rows = sql<StoredRow>`SELECT * FROM ${historyBy(source, 'schedule')} WHERE ${ofKey(entry)} AND ${source.oneOf('slot', unread)}`;
+  return {
+    ...check,
+    moved,
+    rows: [...check.rows, ...(unread.length > 0 ? await readHistory(source, rows) : [])],
+    readUntil: Math.min(check.readUntil, starts[MOST_ROWS - 1]?.time ?? Number.POSITIVE_INFINITY),
   };
 }
 
@@ -96,7 +126,7 @@ export async function readChecks(
   const found = await historyOf(source, theirs);
   const rows = groupByKey(withUnsettled(unsettled, found.map(readHistoryRow)));
   const readUntil = new Map(found.map((row) => [keyOfRow(row), row.read_until]));
-  return due.map((row) => ({
+  const checks = due.map((row) => ({
     ...(timings.get(keyOfRow(row)) ?? timingOfUnreadable(undefined, now)),
     orgId: row.org_id,
     scheduleName: row.schedule_name,
@@ -106,4 +136,9 @@ export async function readChecks(
     rows: rows.get(keyOfRow(row)) ?? [],
     readUntil: readUntil.get(keyOfRow(row)) ?? Number.POSITIVE_INFINITY,
   }));
+  const readable = new Map(entries.map((entry) => [subjectKey(entry), entry]));
+  const complete: StoredCheck[] = [];
+  for (const check of checks)
+    complete.push(await withMovedSlots(source, check, readable.get(subjectKey(check)), calendars));
+  return complete;
 }
