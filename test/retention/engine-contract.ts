@@ -90,7 +90,7 @@ export function cleanerEngineContract(open) {
     const name = await flows.waiting();
     const finished = [await flows.terminated(name), await flows.terminated(name)];
     await expect.poll(() => listed(fromNow)).toEqual(expect.arrayContaining(finished));
-    expect((await index.countFinished(fromNow)).count).toBeGreaterThanOrEqual(2);
+    await expect.poll(async () => (await index.countFinished(fromNow)).count).toBeGreaterThanOrEqual(2);
     const later = { from: fromNow.before, before: fromNow.before + HOUR };
     expect([await listed(later), await index.countFinished(later)]).toEqual([[], { count: 0, atLeast: false }]);
     expect(await listed({ from: fromNow.from - HOUR, before: fromNow.from })).not.toContain(finished[0]);

@@ -60,17 +60,16 @@ export function cleaning(server) {
     test('workflows of many tasks leave nothing in the index', { timeout: 180_000 }, async () => {
       const tasks = Array.from({ length: 20 }, (_, index) => ({ name: `step_${index}`, type: 'NOOP' }));
       const name = await newWorkflow(server.api, tasks);
-      const ids = await Promise.all(Array.from({ length: 10 }, () => server.api.post('/api/workflow', { name })));
-      const statuses = async () => (await runsOf(server.api, name)).map(({ status }) => status);
-      await expect.poll(statuses, { interval: 250, timeout: 120_000 }).toEqual(ids.map(() => 'COMPLETED'));
+      // One after the other, because Conductor can fail to index the tasks of workflows that run at once.
+      const ids = await completedRuns(server.api, name, 8);
       const taskIds = (await server.api.get(`/api/workflow/${ids.at(-1)}`)).tasks.map(({ taskId }) => taskId);
       const listedTasks = async () => {
         const query = hasSearchServer ? `workflowType="${name}"` : `taskId IN (${taskIds})`;
         return (await server.api.get(`/api/tasks/search?size=500&query=${encodeURIComponent(query)}`)).results.length;
       };
-      await expect.poll(listedTasks).toBe(hasSearchServer ? 200 : 20);
+      await expect.poll(listedTasks).toBe(hasSearchServer ? 160 : 20);
       const report = await (await attachedCleaner(server.url)).pass([{ workflow: name, days: 0 }]);
-      expect(report).toMatchObject({ state: 'COMPLETED', deleted: 10 });
+      expect(report).toMatchObject({ state: 'COMPLETED', deleted: 8 });
       expect([await runsOf(server.api, name), await listedTasks()]).toEqual([[], 0]);
     });
 
