@@ -65,9 +65,9 @@ export interface LeftInIndex {
 
 /** The queue through which a server removes a deleted workflow's index entries, and which may overflow. */
 export interface IndexQueue {
-  /** Calls `remove` once the queue has room. It answers with the entries of what it deleted, if it deleted. */
+  /** Calls `remove` once the queue has room. It returns the entries of what it deleted, if it deleted. */
   paced(taskCount: number, remove: () => Promise<IndexEntries | undefined>): Promise<void>;
-  /** Waits for the queue to empty, and answers with the entries that have stayed since it was last asked. */
+  /** Waits for the queue to empty, and returns the entries that have stayed since it was last asked. */
   takeLeftovers(): Promise<LeftInIndex>;
 }
 
@@ -156,7 +156,7 @@ export interface ExecutionDAOFacade {
    * One removal that fails does not keep the others. When `signal` aborts, those not yet begun get no outcome.
    */
   removeWorkflow(removals: readonly Removal[], attribution: Attribution, signal?: AbortSignal): AsyncIterable<Outcome>;
-  /** Waits for an index that lags behind deletes, and answers with what it has kept. */
+  /** Waits for an index that lags behind deletes, and returns what it has kept. */
   leftInIndex?(): Promise<LeftInIndex | undefined>;
   /** Completes the removals that were begun for `by` and cut short. With transactions there are none. */
   finishInterrupted(by: Attribution['by'], signal: AbortSignal): AsyncIterable<Outcome>;

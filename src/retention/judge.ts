@@ -9,9 +9,9 @@ import { unsettledObstacle } from './obstacles.js';
 import { Rules } from './rules.js';
 import type { RetentionSettings } from './settings.js';
 import type { RetentionStores } from './stores.js';
-import { type Keeping, reasonsToKeep } from './verdict.js';
+import { type KeepCause, reasonsToKeep } from './verdict.js';
 
-export type Verdict = { family: Family } & ({ removal: Removal } | { keepings: Keeping[] } | { failure: string });
+export type Verdict = { family: Family } & ({ removal: Removal } | { causes: KeepCause[] } | { failure: string });
 
 export interface JudgeContext {
   settings: RetentionSettings;
@@ -48,20 +48,20 @@ export class Judge {
     const unsettled = await this.context.stores.unsettledAmong(members);
     const { latest, laterRuns, unknown } = await this.latestRuns.among(members, rules);
     return families.map((family): Verdict => {
-      const keepings = reasonsToKeep(family, { now, rules, held, latest });
-      if (keepings) return { family, keepings };
+      const causes = reasonsToKeep(family, { now, rules, held, latest });
+      if (causes) return { family, causes };
       const [{ workflowId: rootId }] = family;
       if (unsettled.has(rootId)) {
         return {
           family,
-          keepings: family.map(() => ({ reason: 'changed', message: unsettledObstacle(rootId).message })),
+          causes: family.map(() => ({ reason: 'changed', message: unsettledObstacle(rootId).message })),
         };
       }
       const failure = idsOf(family)
         .map((id) => unknown.get(id))
         .find((message) => message !== undefined);
       if (failure !== undefined) return { family, failure };
-      const ruleTexts = family.map(({ workflowName, status }) => rules.termsOf(workflowName, status)?.rule ?? '');
+      const ruleTexts = family.map(({ workflowName, status }) => rules.ruleFor(workflowName, status)?.rule ?? '');
       const later = [...new Set(idsOf(family).map((id) => laterRuns.get(id)))].filter((runs) => runs !== undefined);
       return { family, removal: { members: family, family, rules: ruleTexts, laterRuns: later } };
     });

@@ -7,7 +7,7 @@ import { LRUCache } from 'lru-cache';
 import { Unavailable } from '../common/errors.js';
 import type { ExecutionDAOFacade, IndexDAO, Member } from './history.js';
 import { failedObstacle } from './obstacles.js';
-import type { Rules, Terms } from './rules.js';
+import type { AppliedRule, Rules } from './rules.js';
 
 export interface LatestRuns {
   /** The members that stay, because too few later runs have been confirmed. */
@@ -21,7 +21,7 @@ export interface LatestRuns {
 /** The members of one name that one rule governs. */
 interface Group {
   workflowName: string;
-  terms: Terms;
+  rule: AppliedRule;
   members: Member[];
 }
 
@@ -30,17 +30,17 @@ const REMEMBERED_IDS = 200_000;
 const latestFirst = (a: Member, b: Member): number =>
   b.endTime - a.endTime || Number(b.workflowId > a.workflowId) - Number(b.workflowId < a.workflowId);
 
-const belongsTo = ({ workflowName, terms }: Group, run: Member): boolean =>
-  run.workflowName === workflowName && terms.statuses.some((status) => status === run.status);
+const belongsTo = ({ workflowName, rule }: Group, run: Member): boolean =>
+  run.workflowName === workflowName && rule.statuses.some((status) => status === run.status);
 
 function groupsOf(members: readonly Member[], rules: Rules): Map<string, Group> {
   const groups = new Map<string, Group>();
   for (const member of members) {
     const { workflowName, status } = member;
-    const terms = rules.termsOf(workflowName, status);
-    if (!terms?.keepLatest) continue;
-    const key = `${terms.keepLatest} ${terms.statuses} ${workflowName}`;
-    const group = groups.get(key) ?? { workflowName, terms, members: [] };
+    const rule = rules.ruleFor(workflowName, status);
+    if (!rule?.keepLatest) continue;
+    const key = `${rule.keepLatest} ${rule.statuses} ${workflowName}`;
+    const group = groups.get(key) ?? { workflowName, rule, members: [] };
     groups.set(key, group);
     group.members.push(member);
   }
@@ -70,8 +70,8 @@ export class LatestRunFinder {
       }
       const byId = new Map([...suggested, ...group.members].map((run) => [run.workflowId, run]));
       const inStore = [...byId.values()].filter((run) => !run.indexOnly);
-      const kept = inStore.sort(latestFirst).slice(0, group.terms.keepLatest);
-      const lastKept = kept[group.terms.keepLatest - 1];
+      const kept = inStore.sort(latestFirst).slice(0, group.rule.keepLatest);
+      const lastKept = kept[group.rule.keepLatest - 1];
       for (const member of group.members) {
         if (lastKept && latestFirst(lastKept, member) < 0) found.laterRuns.set(member.workflowId, kept);
         else found.latest.add(member.workflowId);
@@ -82,7 +82,7 @@ export class LatestRunFinder {
 
   /** As the store has them now, or why they cannot be told. */
   private async suggestedRuns(key: string, group: Group): Promise<Member[] | string> {
-    const { workflowName, terms } = group;
+    const { workflowName, rule } = group;
     const read = async (ids: readonly string[]): Promise<Member[]> =>
       (await this.executions.readMembers(ids)).filter((run) => belongsTo(group, run));
     const earlier = this.suggestions.get(key);
@@ -90,7 +90,7 @@ export class LatestRunFinder {
     try {
       const stillThere = earlier && (await read(earlier));
       if (stillThere && stillThere.length === earlier.length) return stillThere;
-      const ids = await this.index.latestFinished(workflowName, terms.statuses, terms.keepLatest);
+      const ids = await this.index.latestFinished(workflowName, rule.statuses, rule.keepLatest);
       this.suggestions.set(key, ids);
       return await read(ids);
     } catch (error) {

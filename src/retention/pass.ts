@@ -12,14 +12,14 @@ import { RecentIds } from './recent-ids.js';
 import type { Remover } from './remover.js';
 import { isFinished } from './rules.js';
 import type { Tally } from './tally.js';
-import type { Keeping } from './verdict.js';
+import type { KeepCause } from './verdict.js';
 
 export interface PassContext extends JudgeContext {
   remover: Remover;
   clock: Clock;
 }
 
-const UNCONFIRMED: Keeping = { reason: 'unconfirmed', message: 'Deleting it would exceed what the dry run showed' };
+const UNCONFIRMED: KeepCause = { reason: 'unconfirmed', message: 'Deleting it would exceed what the dry run showed' };
 
 export class Pass {
   private readonly judge: Judge;
@@ -135,7 +135,7 @@ export class Pass {
     });
   }
 
-  /** Counts the candidates that stay, and answers with what is to go. */
+  /** Counts the candidates that stay, and returns what is to go. */
   private async examine(candidates: readonly string[]): Promise<Removal[]> {
     const { tally } = this;
     const { families, unreadable } = await this.context.executions.readFamilies(candidates);
@@ -159,8 +159,8 @@ export class Pass {
         if (!isPastCutOff || !recent.addIfNew(member.workflowId)) continue;
         tally.report.examined++;
       }
-      const keeping = 'keepings' in verdict ? verdict.keepings[place] : undefined;
-      if (keeping) tally.kept(member, keeping);
+      const cause = 'causes' in verdict ? verdict.causes[place] : undefined;
+      if (cause) tally.kept(member, cause);
       if ('failure' in verdict) tally.failed(member, verdict.failure);
     }
   }

@@ -19,10 +19,12 @@ export class Remover {
   async *remove(removals: readonly Removal[], attribution: Attribution, signal?: AbortSignal): AsyncIterable<Outcome> {
     if (removals.length === 0) return;
     const uncopied = new Map<Removal, Obstacle>();
-    const file = await this.archive?.write(this.copiesOf(removals, uncopied, signal)).catch((error: unknown) => {
-      if (!signal?.aborted) throw error;
-      return undefined;
-    });
+    const file = await this.archive
+      ?.write(this.copiesOf(removals, uncopied, signal), signal)
+      .catch((error: unknown) => {
+        if (!signal?.aborted) throw error;
+        return undefined;
+      });
     if (signal?.aborted) return;
     for (const [{ members }, obstacle] of uncopied) yield { members, deleted: [], obstacle };
     const copied = removals.filter((removal) => !uncopied.has(removal));

@@ -7,7 +7,7 @@ import { FINISHED_STATUSES, type FinishedStatus, type RetentionRule } from '../w
 import { covers, type Glob, GlobError, matches, overlaps, parseGlob } from './glob.js';
 
 /** How long workflows of one name and status stay. */
-export interface Terms {
+export interface AppliedRule {
   keepFor: number;
   keepLatest: number;
   /** The statuses of this name that the same rule governs, and among which the latest are counted. */
@@ -33,7 +33,7 @@ export class Rules {
   readonly shortestDays: number;
   readonly longestDays: number;
   private readonly rules: ParsedRule[];
-  private readonly byName = new LRUCache<string, Map<string, Terms>>({ max: 10_000 });
+  private readonly byName = new LRUCache<string, Map<string, AppliedRule>>({ max: 10_000 });
 
   constructor(
     rules: readonly RetentionRule[],
@@ -49,19 +49,19 @@ export class Rules {
   }
 
   /** Undefined for a status that is not a finished one. */
-  termsOf(workflowName: string, status: string): Terms | undefined {
+  ruleFor(workflowName: string, status: string): AppliedRule | undefined {
     let byStatus = this.byName.get(workflowName);
     if (!byStatus) {
-      byStatus = this.termsByStatus(workflowName);
+      byStatus = this.rulesByStatus(workflowName);
       this.byName.set(workflowName, byStatus);
     }
     return byStatus.get(status);
   }
 
-  private termsByStatus(workflowName: string): Map<string, Terms> {
+  private rulesByStatus(workflowName: string): Map<string, AppliedRule> {
     const matching = this.rules.filter(({ glob }) => matches(glob, workflowName));
     const ruleOf = (status: FinishedStatus): ParsedRule | undefined => matching.find((rule) => names(rule, status));
-    const termsFor = (rule: ParsedRule | undefined): Terms => {
+    const applied = (rule: ParsedRule | undefined): AppliedRule => {
       const { days = this.defaultDays, keepLatest = 0 } = rule ?? {};
       const source = rule ? `rule ${this.rules.indexOf(rule) + 1} (${rule.workflow})` : 'retention-days';
       return {
@@ -71,7 +71,7 @@ export class Rules {
         rule: `${source}: ${inDays(days)}${keepLatest ? `, latest ${keepLatest} kept` : ''}`,
       };
     };
-    return new Map(FINISHED_STATUSES.map((status) => [status, termsFor(ruleOf(status))]));
+    return new Map(FINISHED_STATUSES.map((status) => [status, applied(ruleOf(status))]));
   }
 }
 

@@ -63,7 +63,7 @@ export interface PassStore {
   /** Asks whichever node runs the pass to stop it. The first reason stays. */
   requestStop(id: string, reason: string): Promise<void>;
   stopReason(id: string): Promise<string | undefined>;
-  /** Marks as INTERRUPTED the running passes last saved before `savedBefore`, and answers with them. */
+  /** Marks as INTERRUPTED the running passes last saved before `savedBefore`, and returns them. */
   closeAbandoned(savedBefore: number): Promise<PassReport[]>;
   keepLatest(count: number): Promise<void>;
   /** When a real pass last ended as COMPLETED. */

@@ -2,7 +2,7 @@
 
 import type { PassReport } from '../wire/retention.js';
 import type { LeftInIndex, Member } from './history.js';
-import type { Keeping } from './verdict.js';
+import type { KeepCause } from './verdict.js';
 
 export const MAX_NAMES = 1000;
 const EXAMPLES_OF_EACH_REASON = 20;
@@ -43,7 +43,7 @@ export class Tally {
     for (const { workflowName } of members) this.count(this.report.dryRun ? 'wouldDelete' : 'deleted', workflowName);
   }
 
-  kept({ workflowId, workflowName }: Member, { reason, message }: Keeping): void {
+  kept({ workflowId, workflowName }: Member, { reason, message }: KeepCause): void {
     this.count('kept', workflowName);
     this.report.keptByReason[reason] = (this.report.keptByReason[reason] ?? 0) + 1;
     this.cite({ workflowId, workflowName, reason, message });

@@ -5,7 +5,7 @@ import type { Family, Member } from './history.js';
 import type { Rules } from './rules.js';
 import type { HoldsByWorkflow } from './stores.js';
 
-export interface Circumstances {
+export interface VerdictInputs {
   now: number;
   rules: Rules;
   held: HoldsByWorkflow;
@@ -13,7 +13,7 @@ export interface Circumstances {
   latest: ReadonlySet<string>;
 }
 
-export interface Keeping {
+export interface KeepCause {
   reason: KeepReason;
   message: string;
 }
@@ -31,22 +31,22 @@ const IN_WORDS: Record<OwnReason, string> = {
   latest: 'is among the latest that its rule keeps',
 };
 
-function ownReason(member: Member, { now, rules, held, latest }: Circumstances): OwnReason | undefined {
-  const terms = rules.termsOf(member.workflowName, member.status);
-  if (!terms) return 'running';
+function ownReason(member: Member, { now, rules, held, latest }: VerdictInputs): OwnReason | undefined {
+  const rule = rules.ruleFor(member.workflowName, member.status);
+  if (!rule) return 'running';
   if (held.has(member.workflowId)) return 'held';
-  if (now - member.endTime < terms.keepFor) return 'young';
+  if (now - member.endTime < rule.keepFor) return 'young';
   if (member.indexOnly) return 'index-only';
   return latest.has(member.workflowId) ? 'latest' : undefined;
 }
 
 /** Undefined when the family goes; else why each of its members stays, in their order. */
-export function reasonsToKeep(family: Family, circumstances: Circumstances): Keeping[] | undefined {
-  const reasons = family.map((member) => ownReason(member, circumstances));
+export function reasonsToKeep(family: Family, inputs: VerdictInputs): KeepCause[] | undefined {
+  const reasons = family.map((member) => ownReason(member, inputs));
   const mainReason = OWN_REASONS.find((reason) => reasons.includes(reason));
   if (!mainReason) return undefined;
   const keeper = family[reasons.indexOf(mainReason)];
-  const forFamily: Keeping = {
+  const forFamily: KeepCause = {
     reason: `family-${mainReason}`,
     message: `Workflow ${keeper?.workflowId} of its family ${IN_WORDS[mainReason]}`,
   };

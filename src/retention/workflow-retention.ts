@@ -24,13 +24,13 @@ export async function retentionOf(context: PassContext, workflowId: string): Pro
   const last = ownFirst
     .map(({ workflowId: id, workflowName, status, endTime }) => ({
       id,
-      time: endTime + (rules.termsOf(workflowName, status)?.keepFor ?? Infinity),
+      time: endTime + (rules.ruleFor(workflowName, status)?.keepFor ?? Infinity),
     }))
     .reduce((latest, next) => (next.time > latest.time ? next : latest));
   const { latest } = await new LatestRunFinder(index, executions).among(family, rules);
   return {
     holds: [...eachOnce.values()].reverse(),
-    rule: rules.termsOf(own.workflowName, own.status)?.rule,
+    rule: rules.ruleFor(own.workflowName, own.status)?.rule,
     expiresAt: Number.isFinite(last.time) ? last.time : undefined,
     expiresWith: last.id === workflowId ? undefined : last.id,
     keptAsLatest: latest.size > 0,

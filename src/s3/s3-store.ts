@@ -53,7 +53,7 @@ export class S3Store implements ObjectStore {
   }
 
   /** An object appears only when its upload is complete. It counts once the store also lists it with the right size. */
-  async write(location: string, content: Readable): Promise<void> {
+  async write(location: string, content: Readable, signal?: AbortSignal): Promise<void> {
     const object = objectAt(location);
     let size = 0;
     const Body = content.map((chunk: Buffer) => {
@@ -61,12 +61,20 @@ export class S3Store implements ObjectStore {
       return chunk;
     });
     const params = { ...object, Body, ContentType: 'application/gzip' };
-    await new Upload({ client: this.client, params }).done().catch((error: unknown) => {
-      throw explained(error, 'The upload (s3:PutObject)');
-    });
-    const { ContentLength } = await this.client.send(new HeadObjectCommand(object)).catch((error: unknown) => {
-      throw explained(error, 'The check of the upload (s3:GetObject)');
-    });
+    const upload = new Upload({ client: this.client, params });
+    const cancel = (): void => void upload.abort();
+    signal?.addEventListener('abort', cancel);
+    await upload
+      .done()
+      .finally(() => signal?.removeEventListener('abort', cancel))
+      .catch((error: unknown) => {
+        throw explained(error, 'The upload (s3:PutObject)');
+      });
+    const { ContentLength } = await this.client
+      .send(new HeadObjectCommand(object), { abortSignal: signal })
+      .catch((error: unknown) => {
+        throw explained(error, 'The check of the upload (s3:GetObject)');
+      });
     if (ContentLength !== size) throw new Error(`${size} bytes were uploaded, but the store has ${ContentLength}`);
   }
 

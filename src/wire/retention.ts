@@ -27,8 +27,10 @@ export const retentionRule = z
       .min(0, dayRange)
       .max(MAX_RETENTION_DAYS, dayRange)
       .optional()
-      .describe('Days to keep after the end; `retention-days` when absent'),
-    keepLatest: integer(0, MAX_KEEP_LATEST).optional().describe('Of each workflow name, this many stay at any age'),
+      .describe('Days to keep a workflow after its end. The default is `retention-days`'),
+    keepLatest: integer(0, MAX_KEEP_LATEST)
+      .optional()
+      .describe('For each workflow name, this many of the latest runs stay at any age'),
   })
   .meta({ id: 'RetentionRule' });
 export type RetentionRule = z.output<typeof retentionRule>;
@@ -111,8 +113,8 @@ export const passReport = z
     startTime: z.int(),
     endTime: z.int().optional(),
     asOf: z.int().optional().describe('The time at which ages are measured, if it is not `startTime`'),
-    cutOff: z.int().describe('Only workflows that ended by this time are looked at'),
-    examined: z.int().describe('Candidates looked at so far'),
+    cutOff: z.int().describe('Only workflows that ended by this time are examined'),
+    examined: z.int().describe('Candidates examined so far'),
     expected: z.int().optional().describe('An estimate of how many candidates there are, for showing progress'),
     ...counts,
     missing: z.int().describe('Listed by the index, but no longer in the store'),
@@ -121,7 +123,7 @@ export const passReport = z
       .optional()
       .describe("Entries of deleted workflows that Conductor's index still lists. Absent when there are none"),
     keptByReason: z.partialRecord(z.enum(KEEP_REASONS), z.int()),
-    byWorkflow: z.array(z.object({ workflowName: z.string(), ...counts })).describe('The first 1,000 names met'),
+    byWorkflow: z.array(z.object({ workflowName: z.string(), ...counts })).describe('The first 1,000 workflow names'),
     examples: z
       .array(
         z.object({
@@ -131,7 +133,7 @@ export const passReport = z
           message: z.string(),
         }),
       )
-      .describe('The first 20 workflows of each reason for not going'),
+      .describe('The first 20 workflows that stayed, for each reason'),
     capped: z.boolean().describe('A bucket reached `max-iterations-per-day`; the next pass goes on from there'),
     outOfReach: z.array(z.string()).describe('What this pass could not see, in sentences'),
     warnings: z.array(z.string()).optional(),
@@ -140,7 +142,7 @@ export const passReport = z
   .meta({ id: 'PassReport' });
 export type PassReport = z.output<typeof passReport>;
 
-/** POST /runs answers a report: 202, or 200 with `wait`. Unknown keys are refused, lest `dryrun` start a real pass. */
+/** POST /runs answers a report: 202, or 200 with `wait`. Unknown keys are refused, so that `dryrun` starts no real pass. */
 export const runQuery = z
   .strictObject({
     dryRun: flag.default(false),

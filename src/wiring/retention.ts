@@ -117,7 +117,7 @@ export async function wireRetention(
   const housekeeping = new Housekeeping(context, cleaner);
   const overview = new Overview(context, cleaner);
   const manualDelete = new ManualDelete(executions, remover, stores.holds);
-  const groundwork: Service = {
+  const startUp: Service = {
     async start() {
       for (const warning of settingWarnings(settings)) log.warn({ warning }, 'Check the retention settings');
       if (database.dialect !== 'sqlite') return;
@@ -133,7 +133,7 @@ export async function wireRetention(
   // Requests drain before services stop, and one of them may be waiting for a pass to end.
   stopping.addEventListener('abort', () => void cleaner.stop());
   return {
-    services: [groundwork, housekeeping.loop, cleaner],
+    services: [startUp, housekeeping.loop, cleaner],
     checks: [cleaner.loop, housekeeping.loop],
     routes: [
       retentionRoutes({ cleaner, overview, stores, holds: new Holds(stores.holds, executions, clock) }),

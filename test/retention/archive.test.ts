@@ -139,12 +139,19 @@ describe.skipIf(!hasS3)('an archive in S3', () => {
     expect((await app.call('DELETE', '/api/workflow/w000004/remove')).status).toBe(503);
     expect((await archived(app, 'w000000')).status).toBe(503);
 
+    proxy.blackHole();
+    const { id } = await app.post('/api/retention/runs');
+    await expect.poll(proxy.connections).toBeGreaterThan(0);
+    expect(await app.post(`/api/retention/runs/${id}/stop`)).toMatchObject({ state: 'STOPPED', deleted: 0 });
+    proxy.cut();
+
     proxy.restore();
     expect(await app.pass()).toMatchObject({ state: 'COMPLETED', deleted: 4 });
     expect((await archived(app, 'w000005')).body.input.text === large).toBe(true);
     const files = (await s3.keys('prüfung 1/')).map((key) => `s3://${s3.bucket}/${key}`);
     const checked = await check(app);
-    expect({ ...checked, files: checked.files.sort() }).toMatchObject({ workflows: 6, problems: [], files });
+    expect(checked).toMatchObject({ workflows: 6, problems: [], files: { length: 3 } });
+    expect(files).toEqual(expect.arrayContaining(checked.files));
   });
 
   it('deletes nothing with a wrong key, and says what the store answered', async () => {

@@ -22,6 +22,7 @@ onEachStore('an erasure', (store) => {
     ]);
     await app.pass();
     const [file] = filesUnder(archive);
+    await app.put('/api/retention/legal-holds/earlier', { reason: 'Audit', to: '2020-01-01T00:00:00Z' });
     await app.put('/api/retention/legal-holds/tax', { reason: 'Audit', workflowIds: ['held', 'old-held'] });
     await app.seed([
       ...[hers('done'), { id: 'child', parent: 'done' }, hers('held'), hers('running', { status: 'RUNNING' })],
@@ -86,6 +87,7 @@ onEachStore('an erasure', (store) => {
       '/api/scheduler/search/executions',
       '/api/scheduler/runs',
       '/api/scheduler/attention',
+      '/api/alerts',
       '/api/retention/audit',
     ];
     const quoting = async () => {
@@ -96,7 +98,7 @@ onEachStore('an erasure', (store) => {
     await expect.poll(quoting).toEqual(places.slice(0, -1));
 
     const report = await erase(app, SUBJECT);
-    expect(report).toMatchObject({ erased: 1, recordsCleared: 1, notReachedByKind: { schedule: 1 } });
+    expect(report).toMatchObject({ erased: 1, recordsCleared: 1, notReachedByKind: { schedule: 1, 'change-log': 1 } });
     expect(await quoting()).toEqual([]);
     expect(await app.get(places[0])).toMatchObject([{ state: 'EXECUTED', workflowName: 'mail' }]);
   });

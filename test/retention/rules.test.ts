@@ -48,15 +48,15 @@ describe('rules', () => {
       ],
       30,
     );
-    expect(rules.termsOf('pay_out', 'FAILED')).toMatchObject({ keepFor: 90 * DAY, rule: 'rule 1 (pay_*): 90 days' });
-    expect(rules.termsOf('pay_out', 'COMPLETED')).toEqual({
+    expect(rules.ruleFor('pay_out', 'FAILED')).toMatchObject({ keepFor: 90 * DAY, rule: 'rule 1 (pay_*): 90 days' });
+    expect(rules.ruleFor('pay_out', 'COMPLETED')).toEqual({
       keepFor: DAY / 2,
       keepLatest: 3,
       statuses: ['COMPLETED', 'TERMINATED', 'TIMED_OUT'],
       rule: 'rule 2 (pay_*): 0.5 days, latest 3 kept',
     });
-    expect(rules.termsOf('mail', 'FAILED').rule).toBe('retention-days: 30 days');
-    expect(rules.termsOf('mail', 'PAUSED')).toBeUndefined();
+    expect(rules.ruleFor('mail', 'FAILED').rule).toBe('retention-days: 30 days');
+    expect(rules.ruleFor('mail', 'PAUSED')).toBeUndefined();
     expect(rules.cutOffAt(DAY)).toBe(DAY / 2);
   });
 

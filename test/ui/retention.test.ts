@@ -75,7 +75,8 @@ describeInBrowser('retention', () => {
 
     await link(page, ids[2]).click();
     await sees(page, 'read-only copy from the archive');
-    await sees(page, 'Completed');
+    await region(page, 'Tasks').getByRole('button', { expanded: false }).first().click();
+    await sees(page, 'The task has no log');
     expect(await region(page, 'Retention').count()).toBe(0);
     await link(page, 'audit trail').click();
     await openTab(page, 'Erasure');

@@ -26,7 +26,7 @@ export class Archive {
   ) {}
 
   /** Writes no file for no workflows. An error of the store is `Unavailable`; one of `workflows` is passed on. */
-  async write(workflows: AsyncIterable<JsonObject>): Promise<ArchiveFile | undefined> {
+  async write(workflows: AsyncIterable<JsonObject>, signal?: AbortSignal): Promise<ArchiveFile | undefined> {
     const source = workflows[Symbol.asyncIterator]();
     const first = await source.next();
     if (first.done) return undefined;
@@ -44,12 +44,16 @@ export class Archive {
     const stamp = new Date(this.clock.now()).toISOString();
     const name = `${stamp.slice(0, 10)}/${stamp.replace(/[-:.]/g, '')}-${randomUUID().slice(0, 8)}.jsonl.gz`;
     const [archive, hash] = [this.store.locationOf(name), createHash('sha256')];
+    let writing: Promise<void> | undefined;
     try {
-      await pipeline(lines, createGzip(), (zipped: AsyncIterable<Buffer>) =>
-        this.store.write(archive, Readable.from(hashed(zipped, hash), { objectMode: false })),
-      );
+      await pipeline(lines, createGzip(), (zipped: AsyncIterable<Buffer>) => {
+        writing = this.store.write(archive, Readable.from(hashed(zipped, hash), { objectMode: false }), signal);
+        return writing;
+      });
       return { archive, archiveSha256: hash.digest('hex') };
     } catch (error) {
+      // The store may still be removing the unfinished file.
+      await writing?.catch(() => {});
       throw (
         sourceError ??
         new Unavailable(

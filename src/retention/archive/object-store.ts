@@ -8,7 +8,7 @@ export interface ObjectStore {
   /** `name` is relative, with `/` between its parts. */
   locationOf(name: string): string;
   /** Resolves once the whole file is durable. If anything fails, no file appears at the location. */
-  write(location: string, content: Readable): Promise<void>;
+  write(location: string, content: Readable, signal?: AbortSignal): Promise<void>;
   /** Undefined when there is no such file, or the location is of another kind of store. */
   read(location: string): Promise<Readable | undefined>;
   /** Throws if nothing can be written. It leaves no file behind. */

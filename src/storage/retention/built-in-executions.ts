@@ -113,10 +113,10 @@ export class BuiltInExecutions implements ExecutionDAOFacade {
   /** A transaction that timed out counts as slow too, or each pass would fail on the same one. */
   private commit(removals: readonly Removal[], attribution: Attribution): Promise<Outcome[]> {
     const began = performance.now();
-    const weight = removals.reduce((sum, removal) => sum + sizeOf(removal), 0);
+    const rows = removals.reduce((sum, removal) => sum + sizeOf(removal), 0);
     return this.database
       .transaction((tx) => this.removeAll(tx, removals, attribution))
-      .finally(() => this.transactionSize.learn(weight, performance.now() - began));
+      .finally(() => this.transactionSize.learn(rows, performance.now() - began));
   }
 
   private async removeAll(tx: Sql, removals: readonly Removal[], attribution: Attribution): Promise<Outcome[]> {
@@ -148,7 +148,7 @@ async function lostLaterRuns(
   return new Map(lists.map((runs) => [runs, runs.find((run) => !isStillFinished(run, current.get(run.workflowId)))]));
 }
 
-/** Locks the members' rows, roots first as the engine does. Answers with a test for what has happened since the read. */
+/** Locks the members' rows, roots first as the engine does. Returns a test for what has happened since the read. */
 async function lockAndCheck(
   tx: Sql,
   removals: readonly Removal[],

@@ -33,6 +33,8 @@ function auditedMember(row: EntryRow, subject: Subject): Member {
     workflowId: row.workflow_id,
     workflowName: row.workflow_name,
     status: row.status,
+    // The audit has no start time, so a hold's time range is tested on the end alone.
+    startTime: row.end_time,
     endTime: row.end_time,
     parentId: row.parent_id ?? row.root_id ?? undefined,
     revision: 0,
