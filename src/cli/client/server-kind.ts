@@ -6,7 +6,7 @@ import { type Api, understand } from './api.js';
 
 export const NOT_ON_CONDUCTOR = 'this server is Conductor itself, which has no policies, calendars or tags';
 
-const info = z.object({ defaultZone: z.string().optional() });
+const info = z.object({ engine: z.string().optional(), defaultZone: z.string().optional() });
 
 /** Undefined for Conductor. Downbeat 0.1 gives no `defaultZone`, and knows no revisions, owners or `withTags`. */
 export async function serverInfo(api: Api): Promise<z.output<typeof info> | undefined> {

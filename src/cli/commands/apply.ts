@@ -71,7 +71,7 @@ async function check(
   options: ApplyOptions,
 ): Promise<{ outcome: Outcome; server: ServerState }> {
   const { api, terminal, clock } = context;
-  const { force = false, strict = false, dryRun = false } = options;
+  const { force = false, strict = false, dryRun = false, allowUnknownKeys = false } = options;
   const owner = parseInput(ownerName.optional(), options.owner?.trim(), '--owner');
   if (options.prune && !owner)
     throw new Failure(EXIT.invalid, '--prune needs --owner: it deletes only what that owner manages');
@@ -87,7 +87,7 @@ async function check(
   const resources = owner ? declared.map((resource) => withDefaults(resource, server.defaultZone)) : declared;
   const pruning = owner && options.prune ? planDeletions(resources, server, owner, findings) : undefined;
   checkReferences(resources, pruning?.remaining ?? server, findings);
-  const plan = planChanges(resources, server, { now: clock.now(), owner, force }, findings);
+  const plan = planChanges(resources, server, { now: clock.now(), owner, force, allowUnknownKeys }, findings);
   await checkWorkflows(api, plan.changes, findings);
   await checkRules(api, plan.changes, { force, dryRun }, findings);
   // Conductor and Downbeat 0.1 have no such route.

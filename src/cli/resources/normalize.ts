@@ -22,10 +22,11 @@ const UNSET = new Map<string, unknown>([
 ]);
 
 /** The keys are in the schema's order. */
-export function normalize(kind: Kind, value: JsonObject): JsonObject {
+export function normalize(kind: Kind, value: JsonObject, dropsUnknown = false): JsonObject {
   return mapObjects(kind, value, (object, fields, path) => {
     const kept: JsonObject = {};
-    const keys = object.keepsUnknownKeys ? [...object.fields.keys(), ...Object.keys(fields)] : object.fields.keys();
+    const others = object.keepsUnknownKeys ? Object.keys(fields) : [];
+    const keys = [...object.fields.keys(), ...others.filter((key) => !dropsUnknown || CONDUCTORS_KEYS.includes(key))];
     for (const key of keys) {
       const isOmitted = isDefault(object, key, fields[key]) || (path.length === 0 && SERVER_FIELDS.includes(key));
       if (!isOmitted) kept[key] = fields[key];

@@ -14,6 +14,7 @@ export interface PlanOptions {
   /** Makes the files the whole truth for what they contain. */
   owner: string | undefined;
   force: boolean;
+  allowUnknownKeys: boolean;
 }
 
 export interface Change {
@@ -77,10 +78,12 @@ function compare(
   { kind, value, entry }: Resource,
   { stored, wanted, body }: Sides,
   server: ServerState,
-  { owner, force }: PlanOptions,
+  { owner, force, allowUnknownKeys }: PlanOptions,
   findings: Findings,
 ): Pick<Change, 'action' | 'before' | 'after' | 'body'> | undefined {
-  const [before, after] = [stored && normalize(kind, stored), normalize(kind, wanted)];
+  // Conductor drops the keys that it does not know, so they would differ again after every apply.
+  const dropsUnknown = server.usesConductor && !allowUnknownKeys;
+  const [before, after] = [stored && normalize(kind, stored, dropsUnknown), normalize(kind, wanted, dropsUnknown)];
   const differs = !before || stored?.unreadable !== undefined || !isSameJson(before, after);
   const carriesOwner = kind === 'schedule' || kind === 'calendar';
   const current = carriesOwner ? ownerIn(stored) : server.ownerOf(kind, value.name);

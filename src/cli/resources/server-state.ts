@@ -60,6 +60,8 @@ const schedulePage = pageOf(storedSchedule);
 
 export interface ServerState {
   isDownbeat: boolean;
+  /** Definitions are stored by Conductor, directly or behind an attached Downbeat. */
+  usesConductor: boolean;
   /** The zone of a schedule that names none. Undefined on Conductor and on Downbeat 0.1, which have no owners either. */
   defaultZone: string | undefined;
   task: StoredResource[];
@@ -93,6 +95,7 @@ export async function readServerState(
   const owners = new Map(owned.map(({ kind, name, owner }) => [`${kind} ${name}`, owner]));
   return {
     isDownbeat,
+    usesConductor: info?.engine !== 'built-in',
     defaultZone,
     task: await definitions('task', TASK_DEFINITIONS),
     workflow: await definitions('workflow', WORKFLOW_DEFINITIONS),

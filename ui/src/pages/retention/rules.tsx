@@ -4,7 +4,9 @@ import { ActionIcon, Button, Code, Group, Stack, Text } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { ArrowDown, ArrowUp, ListOrdered, type LucideIcon, Pencil, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { answer, api } from '../../api/client.js';
 import { useMay } from '../../api/permissions.js';
+import { SLOW } from '../../api/query-client.js';
 import type { RetentionRule, RetentionStatus } from '../../api/types.js';
 import { announceFailure } from '../../components/announce.js';
 import { type Column, DataTable } from '../../components/data-table.js';
@@ -13,6 +15,7 @@ import { Loaded } from '../../components/loaded.js';
 import { Panel } from '../../components/panel.js';
 import { inWords } from '../../components/status.js';
 import { countOf, formatNumber } from '../../time/format.js';
+import { ManagedWarning } from '../changes/managed.js';
 import { RuleDialog } from './rule-dialog.js';
 import { RuleEffectDialog } from './rule-effect.js';
 import { fetchRules, type StoredRules } from './save-rules.js';
@@ -40,6 +43,11 @@ function RowButton(props: { icon: LucideIcon; label: string; disabled?: boolean;
 export function Rules({ status }: { status: RetentionStatus }): ReactNode {
   const days = status.settings.retentionDays;
   const query = useQuery({ queryKey: ['rules'], queryFn: fetchRules });
+  const owners = useQuery({
+    queryKey: ['owners'],
+    queryFn: () => answer(api.GET('/api/changes/owners')),
+    refetchInterval: SLOW,
+  });
   const stored = query.data ?? { rules: [], etag: undefined };
   const { rules } = stored;
   const mayEdit = useMay('admin');
@@ -104,6 +112,7 @@ export function Rules({ status }: { status: RetentionStatus }): ReactNode {
   return (
     <Stack gap="md">
       <Warnings warnings={status.warnings} />
+      <ManagedWarning owner={owners.data?.find(({ kind }) => kind === 'rules')?.owner} />
       <Panel
         title="Rules"
         description={`The first rule that matches a workflow applies. Other workflows are kept for ${countOf(days, 'day')}.`}
