@@ -297,7 +297,7 @@ describe('bad input', () => {
       [{ name: 'search' }, 'name', 'reserved'],
       [{ description: 'a\0' }, 'description', 'NUL'],
       [{ startWorkflowRequest: {} }, 'startWorkflowRequest.name', 'is required'],
-      [{ policy: { overlapp: 'skip' } }, 'policy', '"overlap"'],
+      [{ policy: { overlapp: 'skip' } }, 'policy', 'did you mean overlap'],
       [{ policy: { overlap: 'queue' } }, 'policy.overlap', 'buffer-one'],
       [{ policy: { catchUpWindow: 'soon' } }, 'policy.catchUpWindow', 'duration'],
       [{ policy: { excludeCalendars: ['none'] } }, 'policy.excludeCalendars.0', "'none'"],

@@ -1,12 +1,18 @@
 /** What a schedule will be once its file is applied, and what to send for that. */
 
-import { stringifyJson } from '../../common/json.js';
+import { type JsonObject, stringifyJson } from '../../common/json.js';
 import { type PauseFields, pauseAfterApply } from '../../wire/owner-pause.js';
 import type { Tag } from '../../wire/schedule.js';
 import type { Findings } from './findings.js';
 import type { Resource, ResourceOf } from './kinds.js';
-import type { PlanOptions, Sides } from './plan.js';
-import type { ServerState, StoredSchedule } from './server-state.js';
+import type { ServerState, StoredResource, StoredSchedule } from './server-state.js';
+
+/** What is compared, and what is sent if they differ. */
+export interface Sides {
+  stored: StoredResource | undefined;
+  wanted: JsonObject;
+  body: JsonObject;
+}
 
 /** For `--owner`: says explicitly what plain `apply` would keep from the server. */
 export function withDefaults(resource: Resource, defaultZone: string | undefined): Resource {
@@ -20,7 +26,7 @@ export function planSchedule(
   { value, entry }: ResourceOf<'schedule'>,
   stored: StoredSchedule | undefined,
   { isDownbeat }: ServerState,
-  { owner, now }: PlanOptions,
+  { owner, now }: { owner: string | undefined; now: number },
   findings: Findings,
 ): Sides {
   const { paused, pausedReason, pausedUntil, tags, ...rest } = value;

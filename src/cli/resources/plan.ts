@@ -6,7 +6,7 @@ import { dependencyDepths } from './dependencies.js';
 import type { Findings } from './findings.js';
 import { KINDS, labelOf, ofKind, type Resource } from './kinds.js';
 import { normalize } from './normalize.js';
-import { planSchedule } from './plan-schedule.js';
+import { planSchedule, type Sides } from './plan-schedule.js';
 import type { ServerState, StoredResource, StoredSchedule } from './server-state.js';
 
 export interface PlanOptions {
@@ -65,12 +65,6 @@ export function planChanges(
   }
   plan.changes.sort((a, b) => Number(a.stage > b.stage) - Number(a.stage < b.stage));
   return plan;
-}
-
-export interface Sides {
-  stored: StoredResource | undefined;
-  wanted: JsonObject;
-  body: JsonObject;
 }
 
 /** Undefined when nothing changes. */

@@ -28,7 +28,7 @@ export async function applyPlans(plans: readonly Plan[], { tx, dao, writer, now,
     for (const plan of plans) for (const item of pick(plan)) items.push(item);
     return items;
   };
-  await writeSchedules(tx, dao, plans);
+  await writeSchedules(tx, plans);
   const records = all(({ claims }) => claims).map((claim) => claimRow(claim, lease));
   await tx.insertMany('workflow_schedule_execution', records, 'ignore');
 
@@ -67,7 +67,7 @@ export async function applyPlans(plans: readonly Plan[], { tx, dao, writer, now,
   await writer.plansWritten(tx, plans);
 }
 
-async function writeSchedules(tx: Sql, dao: SchedulerDAO, plans: readonly Plan[]): Promise<void> {
+async function writeSchedules(tx: Sql, plans: readonly Plan[]): Promise<void> {
   const created = plans.filter(({ before }) => !before).map(({ after }) => after);
   const existing = plans.filter(({ before }) => before);
   const redefined = existing.filter((plan) => plan.redefined).map(({ after }) => after);
@@ -78,7 +78,11 @@ async function writeSchedules(tx: Sql, dao: SchedulerDAO, plans: readonly Plan[]
   });
   // A created schedule replaces a row that could not be read.
   await tx.insertMany('workflow_schedule', created.map(wholeRow), { updateOn: SCHEDULE_KEY });
-  for (const { schedule } of redefined) await dao.updateSchedule(schedule);
+  await tx.updateMany(
+    'workflow_schedule',
+    SCHEDULE_KEY,
+    redefined.map(({ schedule }) => definitionColumns(schedule)),
+  );
   await tx.updateMany(
     'workflow_schedule',
     SCHEDULE_KEY,

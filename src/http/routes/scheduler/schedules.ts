@@ -55,7 +55,9 @@ export function scheduleRoutes(
     async (request, reply) => {
       const { body, query } = request;
       const saved = withETag(reply, await schedules.saveSchedule(body, writerOf(request, query), query));
-      const [warnings = []] = await warningsOf([sentBodies.get(request)]);
+      // Passing the policy that was saved spares the warnings a look-up of their own.
+      const sent = sentBodies.get(request);
+      const [warnings = []] = await warningsOf([isJsonObject(sent) ? { ...sent, policy: saved.policy ?? {} } : sent]);
       return warnings.length > 0 ? { ...saved, ...asWarningFields(warnings) } : saved;
     },
   );
