@@ -165,17 +165,38 @@ it('shows the log of a deleted schedule, and brings the schedule back', async ()
   expect((await stored('s')).zoneId).toBe('Asia/Tokyo');
 });
 
-it('has a JSON Schema that accepts an export and refuses mistakes', async () => {
-  const { run, apply } = await setUp();
-  const policy =
-    'policy: {overlap: skip, catchUpWindow: 1h, excludeCalendars: [off]}\ntags: [{key: k}]\nscheduleEndTime: 2099-01-01T00:00:00Z';
-  await apply(
-    `${WORKFLOW}${CALENDAR}${schedule('s', policy)}---\nname: t\nretryCount: 1\n---\nrules: [{workflow: w, days: 99}]`,
-  );
+it('round-trips every policy field, and has a JSON Schema that accepts an export and refuses mistakes', async () => {
+  const { run, apply, diff } = await setUp();
+  const policy = {
+    overlap: 'skip',
+    catchUpWindow: '1h',
+    daylightSaving: 'once',
+    jitterMaxMs: 0,
+    excludeCalendars: ['off'],
+    onExcluded: 'next',
+    inputs: { day: { from: 'slot', add: '-1d', format: 'yyyy-MM-dd' } },
+    pauseAfterFailures: 3,
+    succeedWithin: '2h',
+    alertChannels: [],
+    maxRuns: 9,
+    timeout: '1h',
+    concurrency: { group: 'g', limit: 2 },
+    dependsOn: [],
+  };
+  const files = [
+    WORKFLOW,
+    '---\nname: off\nweekdays: [sunday, SAT]\ndates: [{date: 2027-12-25, name: Christmas}, 2027-01-01]\n',
+    schedule('s', `policy: ${JSON.stringify(policy)}\ntags: [{key: k}]\nscheduleEndTime: 2099-01-01T00:00:00Z`),
+    '---\nname: t\nretryCount: 1\n---\nrules: [{workflow: w, days: 99}]',
+  ].join('');
+  expect(await apply(files, ...A)).toMatchObject({ code: 0 });
+  expect(await diff(files, ...A)).toMatchObject({ code: 0 });
   const all = (await run.ok('export', '--json', '--only', 'tasks,workflows,calendars,schedules,rules')).json;
   const isValid = new Ajv({ strict: false, validateFormats: false }).compile((await downbeat(['schema'])).json);
   expect([all.length, isValid(all), isValid.errors]).toEqual([5, true, null]);
   const [task, workflow, calendar, saved, rules] = all;
+  expect(saved.policy).toEqual(policy);
+  expect(await diff(JSON.stringify(all), ...A)).toMatchObject({ code: 0 });
   expect(isValid({ name: 'short', cronExpression: '@daily', startWorkflowRequest: { name: 'w' } })).toBe(true);
   const mistakes = [
     { ...task, retryCount: 'many' },

@@ -86,6 +86,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/changes/owners": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Who manages each definition and the retention rules with `apply --owner` */
+        get: operations["getOwners"];
+        /** Mark definitions or the retention rules as managed by an owner, all or none */
+        put: operations["claimResources"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/health": {
         parameters: {
             query?: never;
@@ -1295,6 +1313,17 @@ export interface components {
         };
         OutcomeCounts: {
             [key: string]: number;
+        };
+        OwnedResourceInput: {
+            /** @enum {string} */
+            kind: "workflow" | "task" | "rules";
+            name: string;
+        };
+        Ownership: {
+            /** @enum {string} */
+            kind: "workflow" | "task" | "rules";
+            name: string;
+            owner: string;
         };
         PassReport: {
             id: string;
@@ -2552,6 +2581,88 @@ export interface operations {
                         next?: string;
                     };
                 };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getOwners: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Default Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ownership"][];
+                };
+            };
+            /** @description The request was refused; the message says why */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+            /** @description The request failed; `retryable` says whether it may succeed later */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    claimResources: {
+        parameters: {
+            query: {
+                owner: string;
+                /** @description Takes it over from another owner */
+                force?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OwnedResourceInput"][];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description The request was refused; the message says why */
             "4XX": {
