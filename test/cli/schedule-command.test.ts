@@ -61,7 +61,7 @@ describe('create', () => {
   it('refuses wrong input with exit code 2, and saves nothing', async () => {
     const { app, create } = await setUp();
     for (const [flags, message] of [
-      [['--cron', '0 2 * * *'], "'0 0 2 * * *'"],
+      [['--cron', '0 2 * *'], 'fields'],
       [['--cron', '0 0 0 31 4 *'], 'never'],
       [['--input', '{a:1}'], '--input: not valid JSON'],
       [['--input', '[]'], '--input: '],

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { newWorkflowId } from '../../../src/engine/model/ids.js';
 import { wireEngine } from '../../../src/wiring/engine.js';
-import { ledgerOf } from '../../conductor/harness.js';
+import { startLogOf } from '../../conductor/harness.js';
 import { onEachStore } from '../../support/stores.js';
 import { inline, loop, noop, outline, simple, subWorkflow, suiteEngine, task, unique } from './workflows.js';
 
@@ -18,7 +18,9 @@ onEachStore('starting workflows', (store) => {
     const type = unique();
     const name = await engine.define([simple('work', type)]);
     const slots = Array.from({ length: 300 }, () => slot(name));
-    const outcomes = await Promise.all([1, 2].map(() => wireEngine(engine.platform).starter.start(slots, ledgerOf())));
+    const outcomes = await Promise.all(
+      [1, 2].map(() => wireEngine(engine.platform).starter.start(slots, startLogOf())),
+    );
     const started = slots.map(({ executionId }) => ({ kind: 'started', workflowId: executionId }));
     expect(outcomes).toEqual([started, started]);
     expect(await engine.get(`/api/tasks/queue/size?taskType=${type}`)).toBe(300);
@@ -28,14 +30,14 @@ onEachStore('starting workflows', (store) => {
     const { starter } = wireEngine(engine.platform);
     const name = await engine.define([noop('only')]);
     const keyed = slot(name, { idempotencyKey: 'k' });
-    const outcomes = await starter.start([slot('absent'), keyed, slot(name, { idempotencyKey: 'k' })], ledgerOf());
+    const outcomes = await starter.start([slot('absent'), keyed, slot(name, { idempotencyKey: 'k' })], startLogOf());
     expect(outcomes).toMatchObject([
       { reason: expect.stringContaining('absent') },
       { kind: 'started' },
       { kind: 'refused' },
     ]);
     await engine.delete(`/api/metadata/workflow/${name}/1`);
-    expect(await starter.start([keyed], ledgerOf())).toEqual([outcomes[1]]);
+    expect(await starter.start([keyed], startLogOf())).toEqual([outcomes[1]]);
     await starter.terminate(keyed.executionId, 'too late');
     await starter.terminate('gone', 'too late');
     expect(await starter.statuses([keyed.executionId, 'gone'])).toEqual(new Map([[keyed.executionId, 'COMPLETED']]));
