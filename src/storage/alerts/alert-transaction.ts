@@ -6,8 +6,9 @@ import { type Alert, type Subject, subjectKey } from '../../alerts/model.js';
 import type { AlertTransaction } from '../../alerts/stores.js';
 import type { Addressing } from '../../common/alert-routing.js';
 import type { AlertType } from '../../wire/alerts.js';
-import type { Sql } from '../database.js';
+import type { Row, Sql } from '../database.js';
 import { ofSchedules } from '../scheduler/conditions.js';
+import { indexedBy } from '../scheduler/history/fragments.js';
 import { ALERTS_TOPIC, alertRow, deliveryRow, readAlert } from './alert-rows.js';
 
 export const keyOfRow = (row: { org_id: string; schedule_name: string }): string =>
@@ -22,8 +23,10 @@ export class SqlAlertTransaction implements AlertTransaction {
 
   async openAlerts(subjects: readonly Subject[]): Promise<Alert[]> {
     if (subjects.length === 0) return [];
-    const open = this.alerts().where('closed_time', 'is', null);
-    return (await open.where(ofSchedules(this.tx, subjects)).execute()).map(readAlert);
+    const { tx } = this;
+    const open = sql<Row<'alert'>>`SELECT json_data, reason FROM alert ${indexedBy(tx, 'alert_open_idx')}
+      WHERE closed_time IS NULL AND ${ofSchedules(tx, subjects)}`;
+    return (await open.execute(tx.query)).rows.map(readAlert);
   }
 
   async dueAlerts(now: number, limit: number): Promise<Alert[]> {
