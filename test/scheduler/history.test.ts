@@ -90,8 +90,8 @@ onEachStore('the run history', (store) => {
       [{ from: at(3), to: at(8) }, (run) => (run.lastSlot ?? run.scheduledTime) >= at(3) && run.scheduledTime <= at(8)],
       [{ schedule: 'slow', from: at(3) }, (run) => run.scheduleName === 'slow' && run.scheduledTime > at(1)],
     ];
-    const expectFilters = async () => {
-      for (const [filter, matches] of filters) {
+    const expectFilters = async (some) => {
+      for (const [filter, matches] of some) {
         const listed = [];
         for (let page = { next: undefined }, first = true; first || page.next; first = false) {
           page = await runs.list({ ...filter, size: 2, after: page.next });
@@ -101,14 +101,16 @@ onEachStore('the run history', (store) => {
         expect({ filter, listed }).toEqual({ filter, listed: all.filter(matches) });
       }
     };
-    await expectFilters();
-    // A tag on many schedules is read in another way.
-    const many = range(1, 201).map((index) => ({ org_id: 'default', schedule_name: `x${index}`, position: 0 }));
-    await world.database.insertMany(
-      'schedule_tag',
-      many.map((row) => ({ ...row, tag_key: 'team', tag_value: 'slow' })),
-    );
-    await expectFilters();
+    await expectFilters(filters);
+    // A tag is read in three ways, by how many schedules have it.
+    for (const indexes of [range(1, 201), range(202, 5001)]) {
+      const tag = { org_id: 'default', position: 0, tag_key: 'team', tag_value: 'slow' };
+      await world.database.insertMany(
+        'schedule_tag',
+        indexes.map((index) => ({ ...tag, schedule_name: `x${index}` })),
+      );
+      await expectFilters(filters.filter(([filter]) => filter.tag));
+    }
     await expect(runs.list({ after: 'nonsense' })).rejects.toThrow('"next" value of an earlier page');
   });
 

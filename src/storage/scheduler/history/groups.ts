@@ -7,7 +7,7 @@ import { sql } from 'kysely';
 import type { GroupKey } from '../../../scheduler/due-queue.js';
 import type { ScheduleKey } from '../../../scheduler/model.js';
 import type { Sql } from '../../database.js';
-import { historyBy } from './fragments.js';
+import { historyBy, indexedBy } from './fragments.js';
 
 export interface GroupState {
   /** Places that no run takes. Where the group's schedules give different limits, the lowest holds. */
@@ -21,7 +21,8 @@ export async function readGroup(database: Sql, { orgId, group }: GroupKey): Prom
   const members = sql`${historyBy(database, 'group')} WHERE org_id = ${orgId} AND concurrency_group = ${group}`;
   const { rows } = await sql<{ going: number; last_start: number | null; most: number | null }>`
     SELECT count(*) AS going, max(start_time) AS last_start,
-      (SELECT min(run_limit) FROM schedule_reference WHERE org_id = ${orgId} AND kind = 'group' AND target = ${group}) AS most
+      (SELECT min(run_limit) FROM schedule_reference ${indexedBy(database, 'reference_target_idx')}
+        WHERE org_id = ${orgId} AND kind = 'group' AND target = ${group}) AS most
     FROM ${members} AND state IN ('starting', 'running')`.execute(database.query);
   const { going = 0, last_start, most } = rows[0] ?? {};
   const free = Math.max(0, (most ?? 1) - going);
