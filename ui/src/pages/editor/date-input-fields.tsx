@@ -1,12 +1,13 @@
 /** The dates that are computed for each run and added to its input, each with its value for the next run. */
 
-import { Autocomplete, Button, Code, Group, NativeSelect, Stack, Text, TextInput } from '@mantine/core';
+import { Button, Code, Group, NativeSelect, Stack, Text, TextInput } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import { randomId } from '@mantine/hooks';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { asSentence, problemsOf } from '../../api/api-error.js';
 import { Panel } from '../../components/panel.js';
+import { SuggestField } from '../../components/suggest-field.js';
 import { DATE_SOURCE_WORDS } from '../../schedule-words/state.js';
 import type { Draft } from './draft.js';
 import classes from './editor.module.css';
@@ -44,7 +45,8 @@ function DateInputRow({ form, preview, index }: DateInputFieldsProps & { index: 
         <NativeSelect label="Taken from" flex="1 1 9rem" data={SOURCES} {...field('from')} />
         <TextInput label="Add" placeholder="-1d" flex="1 1 5rem" {...field('add')} />
         <NativeSelect label="Start of" flex="1 1 6rem" data={PERIODS} {...field('startOf')} />
-        <Autocomplete
+        <SuggestField
+          selectFirstOptionOnChange={false}
           label="Format"
           placeholder="iso"
           flex="1 1 8rem"

@@ -60,7 +60,7 @@ function BackfillProgress({ backfill, zone }: { backfill: Backfill; zone: string
       <Group gap="xs">
         <Status {...statusOf(backfill)} />
         <Text flex="1 1 14rem">
-          {formatTime(from, zone)} to {formatTime(to, zone)}
+          {formatTime(from, zone)} to {formatTime(to, zone)} ({zone})
         </Text>
         <Text c="dimmed">
           {formatNumber(started)} of {formatNumber(slots)} started{skipped > 0 && `, ${formatNumber(skipped)} skipped`}

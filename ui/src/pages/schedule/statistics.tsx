@@ -8,7 +8,7 @@ import { serverNow } from '../../api/connection.js';
 import { Figure, Figures } from '../../components/facts.js';
 import { Loaded } from '../../components/loaded.js';
 import { Panel } from '../../components/panel.js';
-import { Ago, Time } from '../../components/times.js';
+import { Ago, ZonedTime } from '../../components/times.js';
 import { countsInWords } from '../../schedule-words/outcome.js';
 import { formatDuration } from '../../time/format.js';
 import { lastDays, OutcomeGrid } from './outcome-grid.js';
@@ -46,7 +46,7 @@ export function Statistics({ name, zone }: { name: string; zone: string }): Reac
                 note={
                   lastSuccess && (
                     <>
-                      Slot of <Time at={lastSuccess.scheduledTime} zone={zone} />
+                      Slot of <ZonedTime at={lastSuccess.scheduledTime} zone={zone} />
                     </>
                   )
                 }
