@@ -1,4 +1,4 @@
-/** The chores that go on even while the cleaner is off: what dead nodes left, old reports and audit, and free space. */
+/** Runs even while the cleaner is off: recovers after dead nodes, prunes reports and the audit, and frees space. */
 
 import { DAY, SECOND } from '../common/clock.js';
 import { Unavailable } from '../common/errors.js';
@@ -28,7 +28,7 @@ export class Housekeeping {
 
   private async tick(stopping: AbortSignal): Promise<number> {
     const { stores, clock } = this.context;
-    await this.cleaner.releaseSpentLease();
+    await this.cleaner.retryRelease();
     await this.cleaner.closeAbandonedPasses(clock.now() - ABANDONED_AFTER);
     if ((await this.pruneAudit()) || (await this.reclaimSpace())) return 0;
     await stores.passes.keepLatest(REPORTS_KEPT);

@@ -47,7 +47,7 @@ export class WorkflowHistoryCleaner implements Service {
   private current: Promise<void> | undefined;
   private latest: OwnPass | undefined;
   /** The lease of a pass that has ended, for as long as an outage keeps it from being released. */
-  private spent: Lease | undefined;
+  private unreleased: Lease | undefined;
   private seenUntil = 0;
 
   constructor(private readonly context: CleanerContext) {
@@ -60,7 +60,7 @@ export class WorkflowHistoryCleaner implements Service {
     if (hasAutomaticPasses(this.context.settings)) await this.loop.start();
   }
 
-  /** A pass under way ends after the deletions in hand. */
+  /** A pass under way ends after its current deletions. */
   async stop(): Promise<void> {
     this.stopping.abort();
     await this.loop.stop();
@@ -117,11 +117,11 @@ export class WorkflowHistoryCleaner implements Service {
   }
 
   /** Tries again to release a lease that would otherwise keep every node out until it ends. Never rejects. */
-  async releaseSpentLease(): Promise<void> {
-    const { spent } = this;
+  async retryRelease(): Promise<void> {
+    const { unreleased } = this;
     try {
-      await spent?.release();
-      if (this.spent === spent) this.spent = undefined;
+      await unreleased?.release();
+      if (this.unreleased === unreleased) this.unreleased = undefined;
     } catch (error) {
       this.context.log.debug({ reason: messageOf(error) }, "The cleaner's lock still cannot be released");
     }
@@ -145,7 +145,7 @@ export class WorkflowHistoryCleaner implements Service {
 
   private async begin(request: PassRequest): Promise<StartedPass> {
     const { settings, lock, stores } = this.context;
-    await this.releaseSpentLease();
+    await this.retryRelease();
     const leaseTime = Math.min(settings.lockLeaseTime, LONGEST_LEASE);
     const lease = await lock.acquireLock(LOCK_NAME, leaseTime);
     if (!lease) throw lockIsHeld(leaseTime);
@@ -188,7 +188,7 @@ export class WorkflowHistoryCleaner implements Service {
 
   private async release(lease: Lease): Promise<void> {
     await lease.release().catch((error: unknown) => {
-      this.spent = lease;
+      this.unreleased = lease;
       this.context.log.warn({ reason: messageOf(error) }, "The cleaner's lock could not be released yet");
     });
   }

@@ -118,6 +118,7 @@ onEachStore('what has gone wrong with other cleaners', (store) => {
     expect(totalHits).toBe(1);
     expect(results[0]).toEqual({
       id: 2,
+      address: '127.0.0.1',
       archiveSha256: expect.stringMatching(/^[\da-f]{64}$/),
       workflowId: 'child',
       workflowName: 'report',
