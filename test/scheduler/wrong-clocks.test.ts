@@ -57,6 +57,19 @@ onEachStore('a clock that was wrong', (store) => {
     expect(world.started('job')).toEqual([60, 360, 180, 240, 120, 300, 420]);
   });
 
+  it('does not let a run from the future hide a failure', async () => {
+    const world = await testWorld(store);
+    await world.save('job', '0 * * * * *');
+    await world.jumpTo(MONTH);
+    await world.runTo(MONTH + 5);
+    await world.jumpTo(30);
+    world.engine.answer = () => ({ kind: 'refused', reason: 'no such workflow' });
+    await world.jumpTo(60);
+    expect(await world.database.query.selectFrom('schedule_problem').select('problem').execute()).toEqual([
+      { problem: 'failed' },
+    ]);
+  });
+
   it('says how long a schedule is silent when catch-up has run its future slots', async () => {
     const world = await testWorld(store);
     await world.save('job', '0 0 0 * * *', { runCatchupScheduleInstances: true });

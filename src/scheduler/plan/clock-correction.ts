@@ -21,7 +21,9 @@ const reachedBy = ({ lastSlot, schedule, past }: StoredSchedule): number =>
 
 /** When it starts again, if it is waiting for the clock to catch up. */
 export function silentUntil(entry: StoredSchedule, now: number): number | undefined {
-  return reachedBy(entry) > now + CLOCK_TOLERANCE && !entry.schedule.paused ? entry.cursor : undefined;
+  const { phase, cursor } = entry;
+  if (reachedBy(entry) <= now + CLOCK_TOLERANCE || phase.kind === 'paused') return undefined;
+  return phase.kind === 'on-time' ? phase.dueTime : cursor;
 }
 
 const reopenable = ({ past }: StoredSchedule, now: number): Span[] => without(past.missed ?? [], { from: 0, to: now });

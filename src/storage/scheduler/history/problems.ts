@@ -1,9 +1,11 @@
 /** Keeps the list of schedules that need attention, in the transactions that change it. */
 
 import { sql } from 'kysely';
+import { MINUTE } from '../../../common/clock.js';
 import { type HistoryChange, type HistoryKey, type HistoryRow, outcomeOf } from '../../../scheduler/history/row.js';
 import { keyOf, type ScheduleKey } from '../../../scheduler/model.js';
 import type { Plan } from '../../../scheduler/plan/plan.js';
+import { LATEST_INSTANT } from '../../../wire/fields.js';
 import { FAILURES, type Problem } from '../../../wire/runs.js';
 import type { Row, Sql } from '../../database.js';
 import { ofSchedules } from '../conditions.js';
@@ -60,7 +62,7 @@ export async function noteProblemsOfPlans(tx: Sql, all: readonly Plan[], now: nu
 }
 
 /** When every run succeeds, as is usual, this is one look at a table that is nearly empty. */
-export async function noteFailures(tx: Sql, changes: readonly HistoryChange[]): Promise<void> {
+export async function noteFailures(tx: Sql, changes: readonly HistoryChange[], now: number): Promise<void> {
   const rows = changes.flatMap(({ row, previous }) =>
     ENDED.includes(row.state) || ENDED.includes(previous ?? '') ? row : [],
   );
@@ -84,13 +86,16 @@ export async function noteFailures(tx: Sql, changes: readonly HistoryChange[]): 
   await listLastFailures(
     tx,
     live.map((key) => ({ ...key, incarnation: key.incarnation ?? theirs.get(keyOf(key)) ?? '' })),
+    now,
   );
 }
 
 /** Lists those of the schedules whose last run failed, and takes the others off the list. */
-export async function listLastFailures(tx: Sql, keys: readonly HistoryKey[]): Promise<void> {
+export async function listLastFailures(tx: Sql, keys: readonly HistoryKey[], now = LATEST_INSTANT): Promise<void> {
   if (keys.length === 0) return;
-  const failed = (await readHistory(tx, newestOfEach(tx, keys, stateAmong(ENDED), 1))).filter(isFailure);
+  // A run from a time when the clock was ahead would otherwise stay the last one, and hide every failure after it.
+  const hasEnded = sql<boolean>`${stateAmong(ENDED)} AND created_time <= ${now + MINUTE}`;
+  const failed = (await readHistory(tx, newestOfEach(tx, keys, hasEnded, 1))).filter(isFailure);
   const failing = new Set(failed.map(keyOf));
   await unlist(
     tx,

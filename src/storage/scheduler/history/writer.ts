@@ -112,7 +112,7 @@ export class HistoryWriter {
       ROW_KEY,
       changed.map(({ row }) => changingColumns(row)),
     );
-    await noteFailures(tx, changes);
+    await noteFailures(tx, changes, this.database.clock.now());
   }
 
   async plansWritten(tx: Sql, plans: readonly Plan[]): Promise<void> {
