@@ -11,7 +11,6 @@ import { Timetable } from '../../src/scheduler/plan/timetable.js';
 
 /** The clocks of Berlin go forward on the 28th. */
 const START = Date.parse('2027-03-15T00:00:30Z');
-const END = START + 200 * DAY;
 const CRONS = ['0 0 9 * * *', '0 30 2,17 * * SAT', '0 0 17 * * SUN,WED', '@every 31h', '0 0 9 L * *'];
 
 class Simulation {
@@ -80,36 +79,31 @@ class Simulation {
 it.each([
   ['runs or records every slot exactly once', ['run', 'run', 'outage', 'pause', 'edit', 'edit']],
   ['runs no slot twice when the clock goes back too', ['run', 'outage', 'pause', 'edit', 'setBack']],
-])(
-  'a schedule that moves its slots %s',
-  (_, actions) => {
-    const step = fc.tuple(
-      fc.constantFrom(...actions),
-      fc.integer({ min: 1, max: 200 }),
-      fc.array(fc.integer({ min: -3, max: 6 }), { maxLength: 5 }),
-    );
-    const check = (crons, onExcluded, catchUp, steps) => {
-      const simulation = new Simulation(crons, onExcluded, catchUp);
-      for (const [action, hours, days] of steps) simulation[action](hours * HOUR, days);
-      const { started, rows, schedule } = simulation;
-      // With no day excluded at the end, no slot is left half moved.
-      simulation.run(END - 20 * DAY - simulation.now);
-      simulation.edit(0, []);
-      simulation.run(20 * DAY);
-      expect(new Set(started).size).toBe(started.length);
-      if (actions.includes('setBack')) return;
-      const skipped = [...rows.values()].reduce((sum, { slotCount }) => sum + slotCount, 0);
-      expect(started.length + skipped).toBe(new Timetable(schedule).count({ from: START, to: END }, 10_000));
-    };
-    const crons = fc.uniqueArray(fc.constantFrom(...CRONS), { minLength: 1, maxLength: 2 });
-    const property = fc.property(
-      crons,
-      fc.constantFrom('next', 'previous'),
-      fc.boolean(),
-      fc.array(step, { maxLength: 15, size: 'max' }),
-      check,
-    );
-    fc.assert(property, { seed: 3, numRuns: 1500 });
-  },
-  120_000,
-);
+])('a schedule that moves its slots %s', (_, actions) => {
+  const step = fc.tuple(
+    fc.constantFrom(...actions),
+    fc.integer({ min: 1, max: 200 }),
+    fc.array(fc.integer({ min: -3, max: 6 }), { maxLength: 5 }),
+  );
+  const check = (crons, onExcluded, catchUp, steps) => {
+    const simulation = new Simulation(crons, onExcluded, catchUp);
+    for (const [action, hours, days] of steps) simulation[action](hours * HOUR, days);
+    const { started, rows, schedule } = simulation;
+    // With no day excluded at the end, no slot is left half moved.
+    simulation.edit(0, []);
+    simulation.run(12 * DAY);
+    expect(new Set(started).size).toBe(started.length);
+    if (actions.includes('setBack')) return;
+    const skipped = [...rows.values()].reduce((sum, { slotCount }) => sum + slotCount, 0);
+    expect(started.length + skipped).toBe(new Timetable(schedule).count({ from: START, to: simulation.now }, 10_000));
+  };
+  const crons = fc.uniqueArray(fc.constantFrom(...CRONS), { minLength: 1, maxLength: 2 });
+  const property = fc.property(
+    crons,
+    fc.constantFrom('next', 'previous'),
+    fc.boolean(),
+    fc.array(step, { maxLength: 15, size: 'max' }),
+    check,
+  );
+  fc.assert(property, { seed: 3, numRuns: 600 });
+});

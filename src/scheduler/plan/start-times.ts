@@ -19,17 +19,12 @@ export function* startTimes(
   excluded: ExcludedDays | undefined,
   after: number,
 ): Generator<StartTime> {
-  const unmoved = openSlots(timetable, excluded, after);
-  let from = after;
-  for (;;) {
-    const { value: slot } = unmoved.next();
-    for (let moved = nextMovedStart(timetable, excluded, from, slot); moved; ) {
-      yield moved;
-      moved = nextMovedStart(timetable, excluded, moved.time, slot);
+  if (excluded?.direction) {
+    for (let start = nextStart(timetable, excluded, after); start; start = nextStart(timetable, excluded, start.time)) {
+      yield start;
     }
-    if (slot === undefined) return;
-    yield { slot, time: slot };
-    from = slot;
+  } else {
+    for (const slot of openSlots(timetable, excluded, after)) yield { slot, time: slot };
   }
 }
 
@@ -49,37 +44,30 @@ export function* runningSlots(
 /** Whether a slot on an excluded day is moved and runs, rather than losing its new time to another slot. */
 export function runsWhenMoved(timetable: Timetable, excluded: ExcludedDays | undefined, slot: number): boolean {
   const time = excluded?.movedTime(slot);
-  if (time === undefined || timetable.next(time - 1) === time) return false;
-  return nextMovedStart(timetable, excluded, time - 1, time + 1)?.slot === slot;
+  if (!excluded || time === undefined || timetable.next(time - 1) === time) return false;
+  return nextStart(timetable, excluded, time - 1)?.slot === slot;
 }
 
-/** The first moved slot that starts strictly between `after` and `before`. It looks at one slot of each excluded day. */
-function nextMovedStart(
-  timetable: Timetable,
-  excluded: ExcludedDays | undefined,
-  after: number,
-  before: number | undefined,
-): StartTime | undefined {
-  if (!excluded?.direction) return undefined;
+/** The first start later than `after`. It goes day by day, and stops at the first day whose slots start on a later day. */
+function nextStart(timetable: Timetable, excluded: ExcludedDays, after: number): StartTime | undefined {
   const today = excluded.dayNumber(after);
   let best: StartTime | undefined;
   let first = timetable.next(excluded.startOf(excluded.firstDayMovedTo(today)) - 1);
   for (let days = 0; first !== undefined && days < LONGEST_EXCLUSION; days++) {
     const day = excluded.dayNumber(first);
     const target = excluded.allowedDay(day);
-    const limit = best?.time ?? before;
-    if (target !== undefined && limit !== undefined && target > excluded.dayNumber(limit)) break;
-    const start =
-      target !== undefined && target !== day && target >= today && firstStartOf(timetable, excluded, first, after);
+    if (best && (target ?? Infinity) > excluded.dayNumber(best.time)) break;
+    const start = target !== undefined && target >= today && firstStartOf(timetable, excluded, first, after);
     // Days come in order, so with `next` a later day is the nearer one.
-    const winsTie = best !== undefined && excluded.direction === 1;
-    if (start && (limit === undefined || start.time < limit || (winsTie && start.time === limit))) best = start;
+    if (start && (!best || start.time < best.time || (start.time === best.time && excluded.direction === 1))) {
+      best = start;
+    }
     first = timetable.next(excluded.startOf(day + 1) - 1);
   }
   return best;
 }
 
-/** Among the slots on the day of `first`, the first that is moved to a time later than `after`. */
+/** Among the slots on the day of `first`, the first that starts later than `after`. */
 function firstStartOf(
   timetable: Timetable,
   excluded: ExcludedDays,
@@ -87,11 +75,14 @@ function firstStartOf(
   after: number,
 ): StartTime | undefined {
   const day = excluded.dayNumber(first);
-  const landsToday = excluded.allowedDay(day) === excluded.dayNumber(after);
-  let slot = landsToday ? timetable.next(excluded.sameTimeOn(day, after) - 1) : first;
+  const today = excluded.dayNumber(after);
+  let slot: number | undefined = first;
+  if (excluded.allowedDay(day) === today) {
+    slot = timetable.next(day === today ? after : Math.max(first, excluded.sameTimeOn(day, after)) - 1);
+  }
   for (; slot !== undefined && excluded.dayNumber(slot) === day; slot = timetable.next(slot)) {
-    const time = excluded.movedTime(slot);
-    if (time !== undefined && time > after) return { slot, time };
+    const time = excluded.movedTime(slot) ?? slot;
+    if (time > after) return { slot, time };
   }
   return undefined;
 }
