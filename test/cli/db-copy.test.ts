@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { HOUR } from '../../src/common/clock.js';
 import { copyOfSaved } from '../released/saved-database.js';
@@ -43,7 +44,9 @@ describe.skipIf(!postgresUrl)('db copy', () => {
     });
     await expect(serve(url)).rejects.toThrow(/was copied to postgres:\/\/127\.0\.0\.1/);
     expect((await copy(url, target)).stdout).toContain('had already finished');
-    expect((await copy(url, await emptyDatabase('postgres'))).stderr).toContain('was already copied');
+    const second = await emptyDatabase('postgres');
+    expect((await copy(url, second)).stderr).toContain('was already copied');
+    expect(await countRows(second, 'pg_tables WHERE schemaname = current_schema()')).toBe(0);
 
     const clock = new ManualClock(now);
     const reader = await serve(target, { clock, settings: { 'conductor.scheduler.enabled': false } });
@@ -79,13 +82,27 @@ describe.skipIf(!postgresUrl)('db copy', () => {
     const { url, target } = await setUp();
     const running = await testApp();
     expect((await copy(running.databaseUrl, target)).stderr).toContain('in use by another Downbeat process');
-    expect((await copy(url, (await copyOfSaved(1, 'postgres')).url)).stderr).toContain('is not empty');
-    expect((await copy(`${url}.absent`, target)).stderr).toContain('There is no database');
+    const inUse = (await copyOfSaved(1, 'postgres')).url;
+    expect((await copy(url, inUse)).stderr).toContain('is not empty');
+    expect(await countRows(inUse, "downbeat_fact WHERE name LIKE 'migration/%'")).toBe(0);
+    writeFileSync(`${url}.empty`, '');
+    for (const file of [`${url}.absent`, `${url}.empty`]) {
+      expect((await copy(file, target)).stderr).toContain('There is no database');
+    }
     expect(await copy(target, url)).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('must be a SQLite file'),
     });
     await serve(url);
+  });
+
+  it("names the target's schema, and warns of a URL parameter that has no effect", async () => {
+    const { url, target } = await setUp();
+    const schema = new URL(target).username;
+    expect(await copy(url, `${target}?currentSchema=${schema}&schema=other`)).toMatchObject({
+      stdout: expect.stringContaining(`?currentSchema=${schema}. `),
+      stderr: expect.stringContaining('"schema" is ignored'),
+    });
   });
 
   it('notices a value that was stored wrongly, and leaves the source in use', async () => {

@@ -15,7 +15,7 @@ import { DEADLOCK, unreachable } from './faults.js';
 import { Heartbeat } from './heartbeat.js';
 import { postgresMigrationTarget } from './migration-target.js';
 import { postgresSql } from './sql.js';
-import { ignoredParameters, parameterOf } from './url-parameters.js';
+import { parameterOf, warnOfIgnoredParameters } from './url-parameters.js';
 
 const ATTEMPTS = 5;
 
@@ -32,7 +32,7 @@ async function againAfterDeadlock<Result>(log: Log, transaction: () => Promise<R
 
 export async function openPostgres(options: DatabaseOptions, log: Log, clock?: Clock): Promise<Database> {
   const { directUrl } = options;
-  for (const warning of new Set([options.url, directUrl ?? ''].flatMap(ignoredParameters))) log.warn({}, warning);
+  warnOfIgnoredParameters(options, log);
   const searchPath = parameterOf(options.url, 'currentSchema');
   const main = await reachSchema(options.url, searchPath, options, log);
   if (directUrl) await main.connection.client.end();

@@ -1,7 +1,9 @@
 /** The parameters of a PostgreSQL URL. Messages name parameters and never quote the URL, which may hold a password. */
 
 import { StartupError } from '../../common/errors.js';
+import type { Log } from '../../common/log.js';
 import { suggestion } from '../../common/suggest.js';
+import type { DatabaseOptions } from '../database.js';
 
 const UNDERSTOOD = [
   ...['host', 'port', 'user', 'password', 'currentSchema', 'options', 'application_name', 'client_encoding'],
@@ -30,15 +32,13 @@ export function withParameters(url: string, parameters: Record<string, string>):
   return `${url}${url.includes('?') ? '&' : '?'}${new URLSearchParams(parameters)}`;
 }
 
-/** A warning for each parameter that has no effect. */
-export function ignoredParameters(url: string): string[] {
-  return [...new Set(parametersOf(url).keys())]
-    .filter((name) => !UNDERSTOOD.includes(name))
-    .map((name) => {
-      const alternative = ALTERNATIVES.get(name.toLowerCase());
-      const advice = alternative ? `use ${alternative}` : suggestion(name, UNDERSTOOD);
-      return `The PostgreSQL URL's parameter "${name}" is ignored; ${advice}`;
-    });
+export function warnOfIgnoredParameters({ url, directUrl = '' }: DatabaseOptions, log: Log): void {
+  for (const name of new Set([...parametersOf(url).keys(), ...parametersOf(directUrl).keys()])) {
+    if (UNDERSTOOD.includes(name)) continue;
+    const alternative = ALTERNATIVES.get(name.toLowerCase());
+    const advice = alternative ? `use ${alternative}` : suggestion(name, UNDERSTOOD);
+    log.warn({}, `The PostgreSQL URL's parameter "${name}" is ignored; ${advice}`);
+  }
 }
 
 export function refuseSeveralHosts(url: string): void {

@@ -6,7 +6,7 @@ import type { MigrationTarget } from '../migrations/migrate.js';
 import { explained } from '../open.js';
 import { reachSchema } from '../postgres/current-schema.js';
 import { postgresMigrationTarget } from '../postgres/migration-target.js';
-import { parameterOf } from '../postgres/url-parameters.js';
+import { parameterOf, warnOfIgnoredParameters } from '../postgres/url-parameters.js';
 import type { SqliteFile } from '../sqlite/binding.js';
 import { explainSqlite } from '../sqlite/faults.js';
 import { closeFile, openFile } from '../sqlite/file.js';
@@ -16,6 +16,7 @@ export async function withPostgres<Result>(
   log: Log,
   work: (target: MigrationTarget) => Promise<Result>,
 ): Promise<Result> {
+  warnOfIgnoredParameters(options, log);
   try {
     const url = options.directUrl ?? options.url;
     const server = await reachSchema(url, parameterOf(options.url, 'currentSchema'), options, log);
