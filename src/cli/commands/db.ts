@@ -39,7 +39,7 @@ export function define(command: Command, host: Host): void {
 }
 
 async function runBackup(file: string, options: BackupOptions): Promise<void> {
-  const { url } = settingsOf(options).settings.database;
+  const { url } = settingsOf(options).database;
   if (isPostgresUrl(url))
     throw new Failure(EXIT.invalid, 'This command copies SQLite files. Back PostgreSQL up with pg_dump.');
   const { backUp } = await import('../../storage/sqlite/backup.js');

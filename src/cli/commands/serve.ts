@@ -64,12 +64,11 @@ function exitIfStopHangs(limit: number, log: Log, isHanging = () => true): void 
 
 async function serve(options: ServeOptions): Promise<void> {
   const signalled = stopSignal();
-  const loaded = settingsOf(options);
-  for (const warning of loaded.warnings) process.stderr.write(`downbeat: warning: ${warning}\n`);
+  const given = settingsOf(options);
 
   const [{ startApp }, { createLog }] = await Promise.all([import('../../app.js'), import('../../wiring/log.js')]);
-  const log = await createLog(loaded.settings.log);
-  const settings = options.demo ? await demoSettings(loaded.settings, options, log) : loaded.settings;
+  const log = await createLog(given.log);
+  const settings = options.demo ? await demoSettings(given, options, log) : given;
   let isReady = false;
   // A migration may take hours, and the next start resumes it.
   void signalled.then(() => exitIfStopHangs(LONGEST_START_AFTER_SIGNAL, log, () => !isReady));

@@ -3,7 +3,8 @@
 import type { Command } from 'commander';
 import { StartupError } from '../../common/errors.js';
 import type { Entry } from '../../config/entry.js';
-import { type LoadedSettings, loadSettings } from '../../config/load.js';
+import { loadSettings } from '../../config/load.js';
+import type { Settings } from '../../config/settings.js';
 import { EXIT, Failure } from '../failure.js';
 
 export interface SettingsOptions {
@@ -47,10 +48,16 @@ export function flagsOf(options: SettingsOptions): Entry[] {
   return [...(options.set ?? []).map(entryOf), ...named];
 }
 
-/** A wrong setting is wrong input, whether a flag, a variable or a file gave it. */
-export function settingsOf(options: SettingsOptions): LoadedSettings {
+/** Prints the warnings. A wrong setting is wrong input, whether a flag, a variable or a file gave it. */
+export function settingsOf(options: SettingsOptions): Settings {
   try {
-    return loadSettings({ files: options.config, environment: process.env, flags: flagsOf(options) });
+    const { settings, warnings } = loadSettings({
+      files: options.config,
+      environment: process.env,
+      flags: flagsOf(options),
+    });
+    for (const warning of warnings) process.stderr.write(`downbeat: warning: ${warning}\n`);
+    return settings;
   } catch (error) {
     throw error instanceof StartupError ? new Failure(EXIT.invalid, error.message) : error;
   }

@@ -27,7 +27,7 @@ async function copy(terminal: Terminal, [source = '', to = '']: string[], option
     throw new Failure(EXIT.invalid, '<from> must be a SQLite file. Copy PostgreSQL with pg_dump.');
   if (!isPostgresUrl(to))
     throw new Failure(EXIT.invalid, '<to> must be a postgres:// URL. "db backup" copies to a file.');
-  const target = settingsOf({ ...options, database: to }).settings.database;
+  const target = settingsOf({ ...options, database: to }).database;
   const { copyDatabase } = await import('../../../storage/transfer/copy.js');
   let reportedAt = Number.NEGATIVE_INFINITY;
   const onProgress = (table: string, done: number, total: number): void => {

@@ -19,7 +19,7 @@ export function defineRestore(command: Command, host: Host): void {
   withExamples(command, 'db restore nightly.db', 'db restore --database postgres://downbeat@db.example.com/downbeat');
   act(command, host, async (terminal) => {
     const [file] = command.args;
-    const { database } = settingsOf(command.optsWithGlobals()).settings;
+    const { database } = settingsOf(command.optsWithGlobals());
     if (file !== undefined && isPostgresUrl(database.url)) {
       throw new Failure(
         EXIT.invalid,
