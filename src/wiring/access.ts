@@ -1,8 +1,9 @@
 /** Keys, single sign-on and the settings that they need together. */
 
+import type { Credentials } from '../client/connection.js';
 import { StartupError } from '../common/errors.js';
 import type { Settings } from '../config/settings.js';
-import { comparableId, type KeyOptions, Keys } from '../http/auth/keys.js';
+import { comparableId, type KeyOptions, Keys, secretOf } from '../http/auth/keys.js';
 import { type ProxyUserOptions, proxyUser } from '../http/auth/proxy-user.js';
 import { isLoopback } from '../http/exposure.js';
 import type { HttpServer } from '../http/server.js';
@@ -31,6 +32,14 @@ function keysOf({ auth: { keyId, keySecret }, keys }: Settings): KeyOptions[] {
     throw new StartupError(`downbeat.auth.key-id and downbeat.auth.keys both name the key "${keyId}". Rename one.`);
   }
   return [{ id: keyId, role: 'admin', secret: { text: keySecret } }, ...keys.map(namedKey)];
+}
+
+/** The first key with the `admin` role, for the program that embeds the server. */
+export async function adminCredentials(settings: Settings): Promise<Credentials | undefined> {
+  const key = keysOf(settings).find(({ role }) => role === 'admin');
+  // The server reports a secret file that cannot be read.
+  const keySecret = key && (await secretOf(key).catch(() => undefined));
+  return key && keySecret ? { keyId: key.id, keySecret } : undefined;
 }
 
 function proxyUsersOf({ server, proxyUsers }: Settings): ProxyUserOptions | undefined {

@@ -7,6 +7,7 @@ import type { Log } from '../common/log.js';
 import { loadSettings } from '../config/load.js';
 import type { SettingKey, Settings } from '../config/settings.js';
 import type { OrgOfRequest } from '../http/request-org.js';
+import { adminCredentials } from './access.js';
 import { createLog } from './log.js';
 
 type SettingValue = string | number | boolean | undefined;
@@ -32,7 +33,7 @@ export interface DownbeatOptions extends HostOptions {
 export interface Downbeat {
   /** Where it listens, without `/api`. */
   url: string;
-  /** Calls this server. It logs in with `downbeat.auth.key-id`, if that is set. */
+  /** Calls this server. With credentials on, it logs in with the first key that has the `admin` role. */
   client: DownbeatClient;
   /** Resolves when requests have drained, running work has finished and the database is closed. */
   stop(): Promise<void>;
@@ -53,7 +54,5 @@ export async function prepareHosting(options: HostOptions): Promise<{ settings: 
 export async function startDownbeat(options: DownbeatOptions = {}): Promise<Downbeat> {
   const { settings, log } = await prepareHosting(options);
   const { url, stop } = await startApp(settings, { log, clock: options.clock, orgOf: options.orgOf });
-  const { keyId, keySecret } = settings.auth;
-  const credentials = keyId && keySecret ? { keyId, keySecret } : undefined;
-  return { url, client: new DownbeatClient({ url, credentials }), stop };
+  return { url, client: new DownbeatClient({ url, credentials: await adminCredentials(settings) }), stop };
 }

@@ -73,6 +73,24 @@ test("every method of the embedded server's client works, behind credentials and
   await expect(client.listSchedules()).rejects.toMatchObject({ status: 0 });
 });
 
+test("the embedded server's client logs in with a named admin key", async () => {
+  const file = join(scratchFolder(), 'secret');
+  writeFileSync(file, 'a-long-enough-secret-of-the-host\n');
+  const { client, stop } = await startDownbeat({
+    log: testLog,
+    settings: {
+      'downbeat.port': 0,
+      'downbeat.database.url': await emptyDatabase(),
+      'downbeat.auth.keys.board.role': 'viewer',
+      'downbeat.auth.keys.board.secret': 'a-long-enough-secret-of-the-board',
+      'downbeat.auth.keys.host.role': 'admin',
+      'downbeat.auth.keys.host.secret-file': file,
+    },
+  });
+  onTestFinished(stop);
+  expect(await client.saveCalendar('closed', { dates: ['2030-01-01'] })).toMatchObject({ name: 'closed' });
+});
+
 test('the types know every setting, still take any record of settings, and catch a wrong field', () => {
   const file = join(scratchFolder(), 'host.mts');
   const from = (path) => JSON.stringify(resolve('src', path));

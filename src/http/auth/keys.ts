@@ -26,6 +26,9 @@ export interface Key {
 
 const REREAD_AFTER = SECOND;
 
+export const secretOf = async ({ secret }: KeyOptions): Promise<string> =>
+  'text' in secret ? secret.text : (await readFile(secret.file, 'utf8')).trim();
+
 const digestOf = (secret: string): Buffer => createHash('sha256').update(secret).digest();
 const derive = promisify<string, string, number, Buffer>(scrypt);
 
@@ -41,9 +44,9 @@ class KeySource {
 
   /** A file that is missing or empty disables the key, so removing it revokes the key. */
   readonly read = shareWhilePending(async () => {
-    const { id, role, secret } = this.options;
+    const { id, role } = this.options;
     try {
-      const text = 'text' in secret ? secret.text : (await readFile(secret.file, 'utf8')).trim();
+      const text = await secretOf(this.options);
       if (text === '') throw new Error('it is empty');
       const digest = digestOf(text);
       // The derivation is slow, so that a leaked token is a poor start for guessing the secret.
