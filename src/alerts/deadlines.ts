@@ -20,6 +20,7 @@ export interface SlotRow {
   state: string;
   skipReason?: SkipReason;
   workflowId?: string;
+  startTime?: number;
   endTime?: number;
 }
 
@@ -27,6 +28,8 @@ export interface DeadlineCheck extends Subject {
   within: number;
   checkedUntil: number;
   isPaused: boolean;
+  /** When all firing was paused, oldest first. */
+  firingPauses: readonly { from: number; to: number }[];
   /** The rows that hold a slot after `checkedUntil`, as far as `readUntil`. */
   rows: readonly SlotRow[];
   readUntil: number;
@@ -78,6 +81,24 @@ function isExcused({ isPaused }: DeadlineCheck, { state, skipReason, slotCount }
   return state === 'skipped' ? skipReason === 'paused' || skipReason === 'calendar' : state === 'waiting' && isPaused;
 }
 
+/** Whether all firing was paused at the slot's deadline, and had been since before the slot could start. */
+function isHeldByPause({ firingPauses, startOf, within }: DeadlineCheck, slot: number, startTime = Infinity): boolean {
+  const deadline = startOf(slot) + within;
+  return firingPauses.some(({ from, to }) => from <= deadline && deadline <= to && from < startTime);
+}
+
+/** The latest of the row's slots up to `slot` that a pause of all firing does not explain. */
+function latestNotPaused(check: DeadlineCheck, row: SlotRow, slot: number): number | undefined {
+  if (row.state !== 'skipped') return isHeldByPause(check, slot, row.startTime) ? undefined : slot;
+  // The slots of such a pause are recorded as missed, and may share their row with those of an outage.
+  let latest = slot;
+  for (const { from, to } of row.skipReason === 'missed' ? check.firingPauses.toReversed() : []) {
+    const start = check.startOf(latest);
+    if (from <= start && start <= to) latest = Math.min(latest - 1, check.slotBefore(from - 1) ?? 0);
+  }
+  return latest >= row.slot ? latest : undefined;
+}
+
 /** The runs whose deadline has passed and that the history shows as running. Their end may only not be known yet. */
 export function runsToConfirm(check: DeadlineCheck, now: number): string[] {
   const late = check.rows.filter(({ state, slot }) => state === 'running' && check.startOf(slot) + check.within <= now);
@@ -112,7 +133,9 @@ export function judgeDeadlines(
         startOf(row.slot) > until ? startOf(row.slot) : Math.min(lastSlot, check.slotAfter(until) ?? lastSlot),
       );
     }
-    const slot = startOf(lastSlot) <= until ? lastSlot : Math.max(row.slot, check.slotBefore(until) ?? 0);
+    const latestDue = startOf(lastSlot) <= until ? lastSlot : Math.max(row.slot, check.slotBefore(until) ?? 0);
+    const slot = latestNotPaused(check, row, latestDue);
+    if (slot === undefined) continue;
     const isInRange = startOf(slot) > checkedUntil && startOf(slot) <= until;
     if (isInRange && !isMet(slot)) problems.push(missed(check, { ...row, slot }));
   }
@@ -122,7 +145,8 @@ export function judgeDeadlines(
     if (start > until || unclaimed.push(check.moved?.get(start) ?? start) === MOST_UNCLAIMED) break;
   }
   const latest = unclaimed.findLast(
-    (slot) => !isMet(slot) && !rows.some((row) => row.origin === 'cron' && row.slot === slot),
+    (slot) =>
+      !isMet(slot) && !isHeldByPause(check, slot) && !rows.some((row) => row.origin === 'cron' && row.slot === slot),
   );
   if (latest !== undefined) problems.push(missed(check, { slot: latest, state: 'unclaimed' }));
 

@@ -32,7 +32,7 @@ export interface AlertStore {
   /** Newest first. */
   list(orgId: string, query: AlertsQuery, signal?: AbortSignal): Promise<ListedAlert[]>;
   countOpen(): Promise<Record<string, number>>;
-  /** Deletes one batch of closed alerts and their deliveries, and says whether more are left. */
+  /** Deletes one batch of closed alerts and old deliveries, but not an open alert's first. Says whether more are left. */
   prune(before: number): Promise<boolean>;
   /** Called, on every node, after a commit that changed alerts. It may be missed. */
   onChange(listener: () => void): () => void;
@@ -91,8 +91,8 @@ export interface Outbox {
   ): Promise<void>;
   /** Forgets every lease and every wait. */
   retryNow(): Promise<void>;
-  /** Fails one batch of the messages that have waited since before `before`, and says whether more are left. */
-  giveUp(before: number, error: string): Promise<boolean>;
+  /** Fails one batch of the messages that have waited since before `before`, and answers with their number. */
+  giveUp(before: number, error: string): Promise<number>;
   /** By channel. */
   status(): Promise<Map<string, { pending: number; error?: string }>>;
 }

@@ -2,6 +2,7 @@
 
 import { type Clock, DAY, MINUTE, SECOND } from '../common/clock.js';
 import type { TrustedTime } from '../common/clock-guard.js';
+import type { Log } from '../common/log.js';
 import { problemOfClockStep } from './problems.js';
 import type { AlertRecorder } from './recorder.js';
 import type { AlertStore, Outbox } from './stores.js';
@@ -18,6 +19,7 @@ interface UpkeepParts {
   recorder: AlertRecorder;
   clock: Clock;
   clockGuard: TrustedTime;
+  log: Log;
   keep: number;
 }
 
@@ -65,10 +67,11 @@ export class Upkeep {
   }
 
   private async prune(): Promise<void> {
-    const { store, outbox, clock, clockGuard, keep } = this.parts;
+    const { store, outbox, clock, clockGuard, log, keep } = this.parts;
     const now = await clockGuard.trustedNow();
-    const hasMore =
-      (await outbox.giveUp(now - RETRIED_FOR, 'not delivered within 24 hours')) || (await store.prune(now - keep));
-    if (!hasMore) this.prunedAt = clock.now();
+    const messages = await outbox.giveUp(now - RETRIED_FOR, 'not delivered within 24 hours');
+    if (messages > 0)
+      log.error({ messages }, 'Alert messages were not delivered within 24 hours. They are not sent again');
+    else if (!(await store.prune(now - keep))) this.prunedAt = clock.now();
   }
 }

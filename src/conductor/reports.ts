@@ -5,11 +5,12 @@
 
 import { randomInt } from 'node:crypto';
 import pLimit from 'p-limit';
+import { z } from 'zod';
 import { batchesOf } from '../common/batches.js';
 import { Unavailable } from '../common/errors.js';
 import type { ReportRequest, WorkflowReport } from '../scheduler/workflow-starter.js';
 import { ALL_TIME, type Hit, isSearchable, oneOf, type Search, unlessUnsupported } from './search.js';
-import type { Workflows } from './workflows.js';
+import type { WorkflowOutline, Workflows } from './workflows.js';
 
 /** Half of the connections, so that one long list leaves room for another. */
 const READS_AT_ONCE = 4;
@@ -18,6 +19,13 @@ const READ_ANYWAY = 10;
 /** Their ids keep the query within the 8 KB that Conductor allows a request's head. */
 const SEARCHED_AT_ONCE = 100;
 const NO_WORKFLOW = '00000000-0000-0000-0000-000000000000';
+
+const UNSUCCESSFUL = ['FAILED', 'FAILED_WITH_TERMINAL_ERROR', 'TIMED_OUT'];
+const withTasks = z.object({
+  tasks: z.array(
+    z.object({ taskDefName: z.string(), taskType: z.string(), status: z.string(), retried: z.boolean().nullish() }),
+  ),
+});
 
 export class Reports {
   constructor(
@@ -72,18 +80,25 @@ export class Reports {
   private async fromStore({ workflowId, lastStatus = 'RUNNING' }: ReportRequest): Promise<WorkflowReport | undefined> {
     try {
       const workflow = await this.workflows.outline(workflowId);
-      return (
-        workflow && {
-          status: workflow.status,
-          endTime: workflow.endTime || undefined,
-          reason: workflow.reasonForIncompletion ?? undefined,
-          failedTask: workflow.failedTaskNames?.[0] ?? workflow.failedReferenceTaskNames?.[0],
-        }
-      );
+      if (!workflow) return undefined;
+      const { status, endTime, reasonForIncompletion } = workflow;
+      const failedTask = status === lastStatus ? undefined : await this.failedTaskOf(workflow);
+      return { status, endTime: endTime || undefined, reason: reasonForIncompletion ?? undefined, failedTask };
     } catch (error) {
       if (error instanceof Unavailable) throw error;
       await this.workflows.outline(NO_WORKFLOW); // Throws when the fault is the whole store's.
       return { status: lastStatus };
     }
+  }
+
+  /** Conductor's list of names leaves out a task that timed out, and includes one that succeeded when it was retried. */
+  private async failedTaskOf(workflow: WorkflowOutline): Promise<string | undefined> {
+    const names = workflow.failedTaskNames ?? workflow.failedReferenceTaskNames ?? [];
+    if (workflow.status !== 'TIMED_OUT' && names.length <= 1) return names[0];
+    const whole = withTasks.safeParse(await this.workflows.withTasks(workflow.workflowId).catch(() => undefined)).data;
+    if (!whole) return names[0];
+    const isCause = ({ status, retried, taskType }: (typeof whole.tasks)[number]): boolean =>
+      UNSUCCESSFUL.includes(status) && !retried && taskType !== 'JOIN';
+    return whole.tasks.findLast(isCause)?.taskDefName;
   }
 }

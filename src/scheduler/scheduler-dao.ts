@@ -5,6 +5,7 @@ import type { WorkflowSchedule, WorkflowScheduleExecution } from './model.js';
 export interface SchedulerDAO {
   /** Creates or replaces. A new schedule's cursor is its `nextRunTime`; an existing one's stays. */
   updateSchedule(schedule: WorkflowSchedule): Promise<void>;
+  /** Creates or replaces. The run history follows it. */
   saveExecutionRecord(execution: WorkflowScheduleExecution): Promise<void>;
 
   findScheduleByName(orgId: string, name: string): Promise<WorkflowSchedule | undefined>;

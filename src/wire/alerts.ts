@@ -21,13 +21,15 @@ export const CHANNEL_TYPES = ['webhook', 'slack', 'pagerduty'] as const;
 export const alertDetails = z.record(z.string(), z.union([z.string(), z.number(), z.array(z.string())]).optional());
 export type AlertDetails = z.output<typeof alertDetails>;
 
-const closeCause = z.enum(['success', 'request', 'schedule-deleted', 'time']);
+export const closeCause = z.enum(['success', 'request', 'schedule-deleted', 'time']);
 export type CloseCause = z.output<typeof closeCause>;
+
+export const messageKind = z.enum(['first', 'reminder', 'resolve']);
 
 const delivery = z
   .object({
     channel: z.string(),
-    kind: z.enum(['first', 'reminder', 'resolve']),
+    kind: messageKind,
     state: z.enum(['pending', 'delivered', 'failed']),
     attempts: z.int(),
     time: z.int().describe('When it was delivered or given up. While it is pending, when it was queued.'),

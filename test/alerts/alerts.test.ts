@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
+import { testApp } from '../support/app.js';
 import { commandLineOf } from '../support/command-line.js';
+import { testProxy } from '../support/servers.js';
 import { onEachStore } from '../support/stores.js';
-import { alertWorld, MINUTE, SCHEDULES, START, scheduleOf, work } from './world.js';
+import { alertWorld, defineJobs, MINUTE, SCHEDULES, START, scheduleOf, work } from './world.js';
 
 const typesOf = (alerts) => alerts.map(({ type }) => type);
 
@@ -108,15 +110,145 @@ onEachStore('alerts', (store) => {
 
     await world.restartAt(50);
     await world.soon(() => world.hooked()).toMatchObject([{ type: 'deadline-missed', scheduleName: 'late' }]);
-    await world.app.put(`${SCHEDULES}/paused/resume`);
+    await world.deadlinesChecked();
+    expect(await world.alerts('type=deadline-missed')).toHaveLength(1);
+  });
+
+  test('a pause of all firing misses no deadline, but an outage before it and a run that hangs after it do', async () => {
+    const world = await alertWorld(store);
+    const policy = { succeedWithin: '5m' };
+    await world.save('frequent', policy);
+    await world.save('patient', { succeedWithin: '45m' }, { cronExpression: '0 10,20,30 0 * * *' });
+    await world.save('after', { succeedWithin: '15m' }, { cronExpression: '0 40 0 * * *' });
+    const missed = async () =>
+      (await world.alerts('type=deadline-missed'))
+        .map(({ scheduleName, details }) => `${scheduleName} ${(details.scheduledTime - START) / MINUTE}`)
+        .sort();
+    await world.restartAt(16, { 'conductor.scheduler.enabled': false });
+    await world.soon(missed).toEqual(['frequent 10']);
     await world.app.get('/api/scheduler/admin/pause');
-    await world.reach(66);
+    await world.restartAt(46);
+    await world.deadlinesChecked();
+    await world.app.get('/api/scheduler/admin/resume');
+    await world.soon(async () => (await world.app.get('/api/scheduler/runs?outcome=running')).results).toHaveLength(3);
+    await world.deadlinesChecked();
+    expect(await missed()).toEqual(['frequent 10']);
+
+    await world.app.delete(`${SCHEDULES}/frequent`);
+    await world.reach(70);
+    await world.soon(missed).toEqual(['after 40', 'frequent 10', 'patient 10']);
+  });
+
+  test('a dependency that keeps failing blocks its dependent, and the alert names it', async () => {
+    const world = await alertWorld(store);
+    await world.save('extract', {}, { startWorkflowRequest: { name: 'unregistered' } });
+    await world.save('report', { dependsOn: [{ schedule: 'extract' }] });
+    for (const minutes of [10, 20]) await world.reach(minutes, 'report');
+    expect(await world.alerts('schedule=report')).toEqual([]);
+    await world.reach(30, 'report');
+    expect(await world.alerts('schedule=report')).toMatchObject([
+      {
+        type: 'schedule-blocked',
+        message: expect.stringContaining('extract'),
+        details: { count: 3, skipReason: 'dependency', blockingSchedule: 'extract' },
+      },
+    ]);
+  });
+
+  test("a run that times out raises run-failed, by its task's limit or by the schedule's", async () => {
+    const world = await alertWorld(store);
+    await defineJobs(world.app, 'slow');
+    const limits = { timeoutSeconds: 60, responseTimeoutSeconds: 60, timeoutPolicy: 'TIME_OUT_WF', retryCount: 0 };
+    await world.app.put('/api/metadata/taskdefs', { name: 'slow_task', ownerEmail: 'ops@example.com', ...limits });
+    await world.save('by-policy', { timeout: '2m' });
+    await world.save('by-task', {}, { startWorkflowRequest: { name: 'slow' } });
+    await world.reach(10, 'by-task');
+    await world.reach(10, 'by-policy');
+    await world.app.get('/api/tasks/poll/slow_task');
+    await world.reach(13);
+    const details = () => Object.fromEntries(world.hooked().map((one) => [one.scheduleName, one.details]));
+    await world.soon(details).toMatchObject({
+      'by-policy': { outcome: 'timed-out', reason: expect.stringContaining('timeout') },
+      'by-task': { outcome: 'timed-out', failedTask: 'slow_task', reason: expect.stringContaining('timed out') },
+    });
+    expect(typesOf(world.hooked())).toEqual(['run-failed', 'run-failed']);
+  });
+
+  test.each(['{"id": ', '{}'])('alerts and messages stored as %s hold up nothing, and still close', async (damage) => {
+    const world = await alertWorld(store);
+    const { pager } = world;
+    await world.save('damaged', { alertChannels: ['pager'] });
+    pager.answer = () => 503;
+    await world.reach(10, 'damaged');
+    await work(world.app, 'job', 'FAILED');
+    const [{ id }] = await world.alerts();
+    for (const table of ['alert', 'alert_delivery']) {
+      await world.app.platform.database.query.updateTable(table).set({ json_data: damage }).execute();
+    }
+    pager.answer = () => undefined;
+    expect(await world.alerts()).toMatchObject([{ id, type: 'run-failed', state: 'open' }]);
+
+    await world.save('neighbour', {}, { startWorkflowRequest: { name: 'unregistered' } });
+    await world.reach(20, 'damaged');
+    await work(world.app, 'job', 'COMPLETED');
+    await world.soon(() => typesOf(world.hooked())).toEqual(['start-failed']);
     await world
-      .soon(async () => (await world.alerts()).map((one) => [one.scheduleName, one.details]))
-      .toMatchObject([
-        ['paused', { scheduledTime: START + 60 * MINUTE, outcome: 'waiting' }],
-        ['late', { scheduledTime: START + 20 * MINUTE }],
-      ]);
+      .soon(() => pager.accepted.map((one) => `${one.event_action} ${one.dedup_key}`))
+      .toEqual([`trigger ${id}`, `resolve ${id}`]);
+  });
+
+  test('a message is given up after 24 hours, and closed alerts are deleted when they are old', async () => {
+    const world = await alertWorld(store, { 'downbeat.alerts.keep': '2d' });
+    world.hook.answer = () => 503;
+    for (const name of ['open', 'closed']) {
+      await world.save(name, {}, { paused: true });
+      await world.app.post(`${SCHEDULES}/${name}/run`);
+      await work(world.app, 'job', 'FAILED');
+    }
+    await world.app.post(`/api/alerts/${(await world.alerts())[0].id}/close`);
+    const states = async () =>
+      (await world.alerts()).map(({ scheduleName, deliveries }) => `${scheduleName} ${deliveries[0]?.state}`);
+    await world.reach(23 * 60);
+    await world.soon(async () => (await world.alerts())[0].deliveries[0].attempts).toBeGreaterThan(2);
+    expect(await states()).toEqual(['closed pending', 'open pending']);
+    await world.reach(25 * 60);
+    await world.soon(states).toEqual(['closed failed', 'open failed']);
+    await world.reach(80 * 60);
+    await world.soon(states).toEqual(['open failed']);
+  });
+
+  test('the metrics of each schedule stop at the cap, and say how many are left out', async () => {
+    const world = await alertWorld(store, {
+      'downbeat.metrics.per-schedule': true,
+      'downbeat.metrics.max-schedules': 2,
+    });
+    for (const name of ['a', 'b', 'c']) {
+      await world.save(name, {}, { paused: true });
+      await world.app.post(`${SCHEDULES}/${name}/run`);
+      await work(world.app, 'job', name === 'b' ? 'FAILED' : 'COMPLETED');
+    }
+    const lines = (await world.app.get('/metrics')).match(/^downbeat_schedule_(last_outcome|metrics_omitted).*/gm);
+    expect(lines).toEqual([
+      'downbeat_schedule_last_outcome{schedule="a",outcome="completed"} 1',
+      'downbeat_schedule_last_outcome{schedule="b",outcome="failed"} 1',
+      'downbeat_schedule_metrics_omitted 1',
+    ]);
+  });
+
+  test('deadlines are missed while the attached server is down, by a run that hangs and a slot that cannot start', async () => {
+    const conductor = await testApp();
+    const proxy = await testProxy(conductor.url);
+    const world = await alertWorld(store, { 'downbeat.conductor.url': proxy.url });
+    await world.save('hangs', { succeedWithin: '15m' }, { cronExpression: '0 10 0 * * *' });
+    await world.save('cannot-start', { succeedWithin: '5m' }, { cronExpression: '0 20 0 * * *' });
+    await world.reach(10, 'hangs');
+    proxy.refuse();
+    await world.reach(20);
+    await world.reach(26);
+    const missed = () => world.hooked().filter(({ type }) => type === 'deadline-missed');
+    await world
+      .soon(() => Object.fromEntries(missed().map((one) => [one.scheduleName, one.details.outcome])))
+      .toEqual({ hangs: 'running', 'cannot-start': 'waiting' });
   });
 
   test.each([

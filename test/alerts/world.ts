@@ -64,10 +64,22 @@ export async function alertWorld(store, more = {}) {
         row && row.outcome !== 'waiting' && (row.lastSlot ?? row.scheduledTime) === START + minutes * MINUTE;
       if (name) await world.soon(async () => isJudged(await latest())).toBe(true);
     },
-    async restartAt(minutes) {
+    /** Waits until no deadline is due. */
+    async deadlinesChecked() {
+      const now = clock.now();
+      const due = world.app.platform.database.query
+        .selectFrom('alert_deadline')
+        .selectAll()
+        .where('due_time', '<=', now);
+      await world.soon(() => due.execute()).toEqual([]);
+    },
+    async restartAt(minutes, changed = {}) {
       await world.app.stop();
       clock.set(START + minutes * MINUTE);
-      world.app = await testApp({ clock, settings: { ...settings, 'downbeat.database.url': world.app.databaseUrl } });
+      world.app = await testApp({
+        clock,
+        settings: { ...settings, ...changed, 'downbeat.database.url': world.app.databaseUrl },
+      });
     },
   };
   await defineJobs(world.app, 'job');

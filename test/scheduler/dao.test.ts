@@ -1,6 +1,8 @@
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { SqlSchedulerDAO } from '../../src/storage/scheduler/dao.js';
+import { defineJobs, SCHEDULES, work } from '../alerts/world.js';
+import { testApp } from '../support/app.js';
 import { onEachStore, testDatabase } from '../support/stores.js';
 import { at } from './world.js';
 
@@ -86,6 +88,41 @@ onEachStore('SchedulerDAO', (store) => {
     ]);
     await dao.removeExecutionRecord('one', 'x');
     expect(await dao.readExecutionRecord('one', 'x')).toBeUndefined();
+  });
+
+  test("saved records are listed among a schedule's executions until they are removed, and get their outcome", async () => {
+    const app = await testApp({ store });
+    const { dao } = app.scheduler;
+    await defineJobs(app, 'job');
+    await dao.updateSchedule({ ...schedule('default', 'a'), nextRunTime: undefined });
+    const workflowId = await app.post('/api/workflow', { name: 'job' });
+    const record = (executionId, second, fields) => ({
+      ...{
+        orgId: 'default',
+        scheduleName: 'a',
+        executionId,
+        scheduledTime: second * 1000,
+        executionTime: second * 1000,
+      },
+      ...{ startWorkflowRequest: request('job'), ...fields },
+    });
+    const records = [
+      record('z', 3, { state: 'EXECUTED', workflowId: 'deleted' }),
+      record('y', 2, { state: 'FAILED', reason: 'No such workflow' }),
+      record('x', 1, { state: 'EXECUTED', workflowId }),
+    ];
+    await dao.saveExecutionRecord(record('x', 1, { state: 'FAILED', reason: 'Replaced' }));
+    for (const one of records) await dao.saveExecutionRecord(one);
+    const executions = () => app.get(`${SCHEDULES}/a/executions`);
+    expect(await executions()).toMatchObject(records.map(({ orgId: _, ...shown }) => shown));
+    expect((await executions())[2].workflowStatus).toBe('RUNNING');
+
+    await work(app, 'job', 'COMPLETED');
+    const outcomes = async () => (await executions()).map(({ outcome }) => outcome);
+    await expect.poll(outcomes).toEqual(['unknown', 'not-started', 'completed']);
+    await dao.removeExecutionRecord('default', 'y');
+    expect(await outcomes()).toEqual(['unknown', 'completed']);
+    expect((await app.get('/api/alerts')).results).toEqual([]);
   });
 
   test("the two shared tables have Conductor's keys and indexes", async () => {

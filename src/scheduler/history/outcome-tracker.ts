@@ -5,7 +5,7 @@ import { type Clock, MINUTE, SECOND } from '../../common/clock.js';
 import type { Log } from '../../common/log.js';
 import type { DueQueue } from '../due-queue.js';
 import type { ReportRequest, WorkflowReport, WorkflowStarter } from '../workflow-starter.js';
-import { withReport, workflowStatusOf } from './outcomes.js';
+import { isUnchecked, withReport, workflowStatusOf } from './outcomes.js';
 import type { HistoryRow } from './row.js';
 import type { HistoryUpkeep } from './store.js';
 
@@ -100,7 +100,9 @@ export class OutcomeTracker {
     const { upkeep, clock } = this.parts;
     const requests = new Map<string, ReportRequest>();
     for (const run of runs) {
-      const lastStatus = precision === 'routine' ? (workflowStatusOf(run) ?? 'RUNNING') : undefined;
+      // The engine may leave out the details of a status that has not changed, and an unchecked run lacks them.
+      const needsDetails = precision === 'exact' || (isUnchecked(run) && run.state !== 'unknown');
+      const lastStatus = needsDetails ? undefined : (workflowStatusOf(run) ?? 'RUNNING');
       if (run.workflowId) requests.set(run.workflowId, { workflowId: run.workflowId, lastStatus });
     }
     const reports = await this.reports([...requests.values()]);

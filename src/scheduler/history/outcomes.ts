@@ -3,13 +3,17 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../../common/clock.js';
 import type { Outcome } from '../../wire/runs.js';
 import type { WorkflowStatus } from '../../wire/start-request.js';
-import type { ClaimSummary } from '../model.js';
+import type { ClaimSummary, WorkflowScheduleExecution } from '../model.js';
 import type { Settlement } from '../record-store.js';
 import type { WorkflowReport } from '../workflow-starter.js';
 import type { HistoryRow, RunState } from './row.js';
 
 const LONGEST_REASON = 2000;
 export const WORKFLOW_GONE = 'The workflow was deleted before its end was seen';
+/** For a run that was migrated or saved through the DAO. The engine's first answer about it raises no alert. */
+export const UNCHECKED = { reason: 'The engine has not been asked about this run yet', checkTime: 0 };
+
+export const isUnchecked = ({ reason }: HistoryRow): boolean => reason === UNCHECKED.reason;
 
 export const STATES: Record<WorkflowStatus, Outcome> = {
   RUNNING: 'running',
@@ -69,6 +73,16 @@ export function startingRowOf(claim: Omit<ClaimSummary, 'dueTime'>): HistoryRow 
   };
 }
 
+/** The row for a record that the scheduler did not settle itself. */
+export function rowOfRecord(record: WorkflowScheduleExecution): Omit<HistoryRow, 'incarnation'> {
+  const { state, workflowId, reason, executionTime, origin = 'cron', zoneId = 'UTC' } = record;
+  const workflowName = record.workflowName ?? record.startWorkflowRequest?.name;
+  const row = { ...startingRowOf({ ...record, incarnation: '', origin, zoneId, workflowName }), reason };
+  if (state === 'POLLED') return row;
+  if (state === 'EXECUTED' && workflowId !== undefined) return { ...row, state: 'unknown', workflowId, ...UNCHECKED };
+  return { ...row, state: state === 'FAILED' ? stateOfFailedStart(reason) : 'unknown', endTime: executionTime };
+}
+
 /** Returns `row` itself when the settlement comes too late to matter. `report` is given if the engine has one at hand. */
 export function withSettlement(
   row: HistoryRow,
@@ -96,17 +110,21 @@ export function withReport(
   now: number,
   source: OutcomeSource,
 ): HistoryRow {
+  const isFirstAnswer = isUnchecked(row);
   if (!report) {
-    const isKnown = row.state !== 'running' && (row.state !== 'unknown' || row.endTime !== undefined);
-    if (isKnown) return row.checkTime === undefined ? row : { ...row, checkTime: undefined };
-    return { ...row, state: 'unknown', reason: WORKFLOW_GONE, endTime: now, checkTime: undefined };
+    if (row.state === 'running' || (row.state === 'unknown' && isFirstAnswer)) {
+      return { ...row, state: 'unknown', reason: WORKFLOW_GONE, endTime: now, checkTime: undefined };
+    }
+    if (isFirstAnswer) return { ...row, reason: undefined, checkTime: undefined };
+    return row.checkTime === undefined ? row : { ...row, checkTime: undefined };
   }
   const state = report.status === 'TERMINATED' && row.overTimeout ? 'timed-out' : STATES[report.status];
-  if (state === row.state) return row;
+  if (state === row.state && !isFirstAnswer) return row;
 
   const next: HistoryRow = { ...row, state, endTime: undefined, reason: undefined };
   if (row.failedTask !== undefined) next.failedTask = undefined;
   if (row.uncounted === false) next.uncounted = true;
+  if (state === 'running' && isFirstAnswer) return { ...next, checkTime: now };
   if (state === 'running') return { ...next, revivedTime: now, overTimeout: undefined, checkTime: now };
 
   next.endTime = Math.max(report.endTime || now, row.startTime ?? 0);
@@ -122,16 +140,17 @@ export function withReport(
 export function nextCheckOf(row: HistoryRow, now: number, source: OutcomeSource): number | undefined {
   const after = (wait: number, shortest: number, longest: number): number =>
     now + Math.round(Math.min(Math.max(wait, shortest), longest));
+  if (isUnchecked(row)) return now + 5 * SECOND;
+  // An engine finds the row to push to by the workflow's id.
+  const isPushed = source === 'pushed' && row.workflowId === row.executionId;
   if (row.state === 'running') {
     const age = now - (row.revivedTime ?? row.startTime ?? now);
     // Such an engine can miss a row only while that row is being written.
-    if (source === 'pushed') return age < MINUTE ? after(age / 2, SECOND, MINUTE) : undefined;
+    if (isPushed) return age < MINUTE ? after(age / 2, SECOND, MINUTE) : undefined;
     const isRecent = age < HOUR || row.concurrencyGroup !== undefined;
     return isRecent ? after(age / 4, SECOND, 5 * SECOND) : after(age / 200, 5 * SECOND, MINUTE);
   }
-  // The migration leaves a run like this until the engine has been asked about it.
-  if (row.state === 'unknown' && row.endTime === undefined) return now + 5 * SECOND;
   const since = now - (row.endTime ?? 0);
-  if (source === 'pushed' || !RETRIABLE.includes(row.state) || since > DAY) return undefined;
+  if (isPushed || !RETRIABLE.includes(row.state) || since > DAY) return undefined;
   return after(since / 60, 5 * SECOND, 15 * MINUTE);
 }

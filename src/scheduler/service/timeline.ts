@@ -5,6 +5,7 @@ import type { Page } from '../../wire/replies.js';
 import type { ScheduledRun } from '../../wire/runs.js';
 import type { ExecutionRecord, ScheduleOverview, SlotRecord } from '../../wire/schedule-history.js';
 import type { Detail, ScheduleSearch } from '../catalog.js';
+import { isUnchecked } from '../history/outcomes.js';
 import type { HistoryRow } from '../history/row.js';
 import { groupByKey } from '../model.js';
 import type { WorkflowStarter } from '../workflow-starter.js';
@@ -67,7 +68,8 @@ export class Timeline {
 
   private async recordsOf(rows: readonly HistoryRow[]): Promise<SlotRecord[]> {
     const records = rows.map(showRecord);
-    await this.addStatuses(records.filter(({ outcome }) => outcome === 'running').slice(0, MOST_LIVE_STATUSES));
+    const mayDiffer = rows.map((row) => row.state === 'running' || isUnchecked(row));
+    await this.addStatuses(records.filter((_, index) => mayDiffer[index]).slice(0, MOST_LIVE_STATUSES));
     return records;
   }
 

@@ -5,10 +5,11 @@ import type { AlertStore, AlertTransaction, ListedAlert } from '../../alerts/sto
 import type { AlertsQuery, DeliveryView } from '../../wire/alerts.js';
 import type { Database, Sql } from '../database.js';
 import { inOrg } from '../scheduler/conditions.js';
-import { ALERTS_TOPIC, readAlert } from './alert-rows.js';
+import { ALERTS_TOPIC, readAlerts } from './alert-rows.js';
 import { SqlAlertTransaction } from './alert-transaction.js';
 
 const PRUNE_BATCH = 500;
+const isOfOpenAlert = sql`EXISTS (SELECT 1 FROM alert WHERE alert.id = alert_delivery.alert_id AND alert.closed_time IS NULL)`;
 
 /** The latest delivery to each channel, by alert id. */
 async function latestDeliveries(reader: Sql, alertIds: readonly string[]): Promise<Map<string, DeliveryView[]>> {
@@ -46,7 +47,7 @@ export class SqlAlertStore implements AlertStore {
     signal?: AbortSignal,
   ): Promise<ListedAlert[]> {
     const reader = this.database.reader(signal);
-    let alerts = reader.query.selectFrom('alert').select(['seq', 'id', 'json_data', 'reason']);
+    let alerts = reader.query.selectFrom('alert').selectAll();
     if (schedule === undefined) alerts = alerts.where(inOrg(orgId));
     else alerts = alerts.where('org_id', '=', orgId).where('schedule_name', '=', schedule);
     if (state) alerts = alerts.where('closed_time', state === 'open' ? 'is' : 'is not', null);
@@ -57,7 +58,11 @@ export class SqlAlertStore implements AlertStore {
       reader,
       rows.map(({ id }) => id),
     );
-    return rows.map((row) => ({ position: row.seq, alert: readAlert(row), deliveries: deliveries.get(row.id) ?? [] }));
+    return (await readAlerts(reader, rows)).map((alert, index) => ({
+      position: rows[index]?.seq ?? 0,
+      alert,
+      deliveries: deliveries.get(alert.id) ?? [],
+    }));
   }
 
   async countOpen(): Promise<Record<string, number>> {
@@ -79,6 +84,7 @@ export class SqlAlertStore implements AlertStore {
         .select('seq')
         .where('state', 'in', ['delivered', 'failed'])
         .where('state_time', '<', before)
+        .where(sql<boolean>`NOT (kind = 'first' AND ${isOfOpenAlert})`)
         .limit(PRUNE_BATCH);
       const results = [
         await query.deleteFrom('alert').where('seq', 'in', closed).executeTakeFirst(),

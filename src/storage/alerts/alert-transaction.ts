@@ -9,7 +9,7 @@ import type { AlertType } from '../../wire/alerts.js';
 import type { Row, Sql } from '../database.js';
 import { ofSchedules } from '../scheduler/conditions.js';
 import { indexedBy } from '../scheduler/history/fragments.js';
-import { ALERTS_TOPIC, alertRow, deliveryRow, readAlert } from './alert-rows.js';
+import { ALERTS_TOPIC, alertRow, deliveryRow, readAlerts } from './alert-rows.js';
 
 export const keyOfRow = (row: { org_id: string; schedule_name: string }): string =>
   subjectKey({ orgId: row.org_id, scheduleName: row.schedule_name });
@@ -24,17 +24,20 @@ export class SqlAlertTransaction implements AlertTransaction {
   async openAlerts(subjects: readonly Subject[]): Promise<Alert[]> {
     if (subjects.length === 0) return [];
     const { tx } = this;
-    const open = sql<Row<'alert'>>`SELECT json_data, reason FROM alert ${indexedBy(tx, 'alert_open_idx')}
+    const open = sql<Row<'alert'>>`SELECT * FROM alert ${indexedBy(tx, 'alert_open_idx')}
       WHERE closed_time IS NULL AND ${ofSchedules(tx, subjects)}`;
-    return (await open.execute(tx.query)).rows.map(readAlert);
+    return readAlerts(tx, (await open.execute(tx.query)).rows);
   }
 
   async dueAlerts(now: number, limit: number): Promise<Alert[]> {
-    return (await this.alerts().where('due_time', '<=', now).orderBy('due_time').limit(limit).execute()).map(readAlert);
+    return readAlerts(
+      this.tx,
+      await this.alerts().where('due_time', '<=', now).orderBy('due_time').limit(limit).execute(),
+    );
   }
 
   async find(orgId: string, id: string): Promise<Alert | undefined> {
-    const found = (await this.alerts().where('id', '=', id).execute()).map(readAlert);
+    const found = await readAlerts(this.tx, await this.alerts().where('id', '=', id).execute());
     return found.find(({ problem }) => problem.orgId === orgId);
   }
 
@@ -86,6 +89,6 @@ export class SqlAlertTransaction implements AlertTransaction {
   }
 
   private alerts() {
-    return this.tx.query.selectFrom('alert').select(['json_data', 'reason']);
+    return this.tx.query.selectFrom('alert').selectAll();
   }
 }

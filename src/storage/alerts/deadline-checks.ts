@@ -12,6 +12,7 @@ import { take, upcomingSlots } from '../../scheduler/plan/upcoming.js';
 import { calendarsFor } from '../../scheduler/planner.js';
 import type { Row, Sql } from '../database.js';
 import { ofSchedules } from '../scheduler/conditions.js';
+import { readFiringPauses } from '../scheduler/firing-switch.js';
 import {
   type Condition,
   historyBy,
@@ -126,12 +127,14 @@ export async function readChecks(
   const found = await historyOf(source, theirs);
   const rows = groupByKey(withUnsettled(unsettled, found.map(readHistoryRow)));
   const readUntil = new Map(found.map((row) => [keyOfRow(row), row.read_until]));
+  const firingPauses = await readFiringPauses(source);
   const checks = due.map((row) => ({
     ...(timings.get(keyOfRow(row)) ?? timingOfUnreadable(undefined, now)),
     orgId: row.org_id,
     scheduleName: row.schedule_name,
     within: row.within_ms,
     checkedUntil: row.checked_until,
+    firingPauses,
     version: row.version,
     rows: rows.get(keyOfRow(row)) ?? [],
     readUntil: readUntil.get(keyOfRow(row)) ?? Number.POSITIVE_INFINITY,

@@ -1,24 +1,20 @@
 /** The messages that wait for delivery, and each channel's lease. */
 
 import { type SqlBool, sql } from 'kysely';
-import type { Message } from '../../alerts/model.js';
 import type { ChannelState, Delivery, DeliveryResult, Outbox } from '../../alerts/stores.js';
 import type { Database, Row, Sql } from '../database.js';
-import { isPending, readStored } from './alert-rows.js';
+import { isPending, readMessage } from './alert-rows.js';
 
 const GIVE_UP_BATCH = 1000;
 const WITHOUT_MESSAGE = { json_data: null, reason: null };
-const MESSAGE_COLUMNS = ['seq', 'attempts', 'json_data', 'reason'] as const;
 
 const isFirstOfSubject = sql<SqlBool>`NOT EXISTS (
   SELECT 1 FROM alert_delivery earlier
   WHERE earlier.state = 'pending' AND earlier.channel = alert_delivery.channel AND earlier.org_id = alert_delivery.org_id
     AND earlier.schedule_name = alert_delivery.schedule_name AND earlier.seq < alert_delivery.seq)`;
 
-function deliveriesOf(rows: readonly Pick<Row<'alert_delivery'>, (typeof MESSAGE_COLUMNS)[number]>[]): Delivery[] {
-  return rows.flatMap(({ seq, attempts, json_data, reason }) =>
-    json_data === null ? [] : [{ key: seq, attempts, message: readStored<Message>(json_data, reason) }],
-  );
+function deliveriesOf(rows: readonly Row<'alert_delivery'>[]): Delivery[] {
+  return rows.map((row) => ({ key: row.seq, attempts: row.attempts, message: readMessage(row) }));
 }
 
 async function readState(source: Sql, name: string): Promise<ChannelState> {
@@ -30,7 +26,7 @@ export class SqlOutbox implements Outbox {
   constructor(private readonly database: Database) {}
 
   async ready(channel: string, now: number, limit: number): Promise<Delivery[]> {
-    const due = this.pending(channel).select(MESSAGE_COLUMNS).where('retry_time', '<=', now).where(isFirstOfSubject);
+    const due = this.pending(channel).selectAll().where('retry_time', '<=', now).where(isFirstOfSubject);
     return deliveriesOf(await due.limit(limit).execute());
   }
 
@@ -39,7 +35,7 @@ export class SqlOutbox implements Outbox {
   }
 
   async read(keys: readonly number[]): Promise<Delivery[]> {
-    const all = this.database.query.selectFrom('alert_delivery').select(MESSAGE_COLUMNS);
+    const all = this.database.query.selectFrom('alert_delivery').selectAll();
     return deliveriesOf(await all.where(this.database.oneOf('seq', keys)).orderBy('seq').execute());
   }
 
@@ -85,7 +81,7 @@ export class SqlOutbox implements Outbox {
     });
   }
 
-  async giveUp(before: number, error: string): Promise<boolean> {
+  async giveUp(before: number, error: string): Promise<number> {
     const { query, clock } = this.database;
     const old = query.selectFrom('alert_delivery').select('seq').where(isPending).where('state_time', '<', before);
     const { numUpdatedRows } = await query
@@ -93,7 +89,7 @@ export class SqlOutbox implements Outbox {
       .set({ ...WITHOUT_MESSAGE, state: 'failed', state_time: clock.now(), error })
       .where('seq', 'in', old.limit(GIVE_UP_BATCH))
       .executeTakeFirst();
-    return Number(numUpdatedRows) === GIVE_UP_BATCH;
+    return Number(numUpdatedRows);
   }
 
   async status(): Promise<Map<string, { pending: number; error?: string }>> {

@@ -6,6 +6,7 @@ import type { SchedulerDAO } from '../../scheduler/scheduler-dao.js';
 import type { Database, Sql } from '../database.js';
 import { inOrg, isPolled } from './conditions.js';
 import { isOpen, stateAmong } from './history/fragments.js';
+import { noteRemovedRecord, noteSavedRecord } from './history/saved-records.js';
 import { readRecord } from './record-rows.js';
 import { cursorOf, definitionColumns, NO_CURSOR, readSchedule } from './schedule-rows.js';
 
@@ -52,7 +53,10 @@ export class SqlSchedulerDAO implements SchedulerDAO {
       origin: execution.origin,
       retry_since: null,
     };
-    await this.#sql.insertMany('workflow_schedule_execution', [row], { updateOn: ['org_id', 'execution_id'] });
+    await this.#atomically(async (tx) => {
+      await tx.insertMany('workflow_schedule_execution', [row], { updateOn: ['org_id', 'execution_id'] });
+      await noteSavedRecord(tx, execution);
+    });
   }
 
   async findScheduleByName(orgId: string, name: string): Promise<WorkflowSchedule | undefined> {
@@ -74,7 +78,7 @@ export class SqlSchedulerDAO implements SchedulerDAO {
   }
 
   async deleteWorkflowSchedule(orgId: string, name: string): Promise<void> {
-    const deleteAll = async ({ query }: Sql): Promise<void> => {
+    await this.#atomically(async ({ query }) => {
       // The scheduler records a deleted schedule's waiting slots as skipped first. A direct caller leaves them to this.
       await query
         .deleteFrom('schedule_history')
@@ -86,8 +90,7 @@ export class SqlSchedulerDAO implements SchedulerDAO {
       for (const table of GO_WITH_THE_SCHEDULE) {
         await query.deleteFrom(table).where('org_id', '=', orgId).where('schedule_name', '=', name).execute();
       }
-    };
-    await ('transaction' in this.#sql ? this.#sql.transaction(deleteAll) : deleteAll(this.#sql));
+    });
   }
 
   async readExecutionRecord(orgId: string, executionId: string): Promise<WorkflowScheduleExecution | undefined> {
@@ -97,8 +100,13 @@ export class SqlSchedulerDAO implements SchedulerDAO {
   }
 
   async removeExecutionRecord(orgId: string, executionId: string): Promise<void> {
-    const records = this.#sql.query.deleteFrom('workflow_schedule_execution');
-    await records.where('org_id', '=', orgId).where('execution_id', '=', executionId).execute();
+    await this.#atomically(async (tx) => {
+      const records = tx.query.deleteFrom('workflow_schedule_execution').returning(['schedule_name', 'incarnation']);
+      const row = await records.where('org_id', '=', orgId).where('execution_id', '=', executionId).executeTakeFirst();
+      if (!row) return;
+      const isSchedulersOwn = row.incarnation !== null;
+      await noteRemovedRecord(tx, { orgId, scheduleName: row.schedule_name, executionId, isSchedulersOwn });
+    });
   }
 
   async getPendingExecutionRecordIds(orgId: string): Promise<string[]> {
@@ -119,5 +127,9 @@ export class SqlSchedulerDAO implements SchedulerDAO {
       ['org_id', 'schedule_name'],
       [{ org_id: orgId, schedule_name: name, ...times }],
     );
+  }
+
+  #atomically(work: (tx: Sql) => Promise<void>): Promise<void> {
+    return 'transaction' in this.#sql ? this.#sql.transaction(work) : work(this.#sql);
   }
 }

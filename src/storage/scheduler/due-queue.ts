@@ -67,7 +67,7 @@ export class SqlDueQueue extends SqlScheduleReader implements DueQueue {
 
   setFiringPaused(paused: boolean, change: Change): Promise<void> {
     return this.database.transaction(async (tx) => {
-      if (await setFiringSwitch(tx, paused)) await recordChanges(tx, [change]);
+      if (await setFiringSwitch(tx, paused, change.time)) await recordChanges(tx, [change]);
     });
   }
 

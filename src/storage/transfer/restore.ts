@@ -11,7 +11,7 @@ import type { Log } from '../../common/log.js';
 import type { DatabaseOptions } from '../database.js';
 import { writeMetadata } from '../metadata.js';
 import { FORMAT_KEY, FORMAT_VERSION, newerFormatMessage } from '../migrations/formats.js';
-import { FIRING_PAUSED } from '../scheduler/firing-switch.js';
+import { FIRING_PAUSED, FIRING_PAUSED_SINCE } from '../scheduler/firing-switch.js';
 import { backUp, syncFolderOf } from '../sqlite/backup.js';
 import { claimFile } from '../sqlite/claim.js';
 import { writablePath } from '../sqlite/file.js';
@@ -20,6 +20,7 @@ import { MOVED, RESTORED } from './marks.js';
 
 const marksAt = (now: number): [name: string, value: string][] => [
   [FIRING_PAUSED, 'true'],
+  [FIRING_PAUSED_SINCE, String(now)],
   [RESTORED.firing, String(now)],
   [RESTORED.cleaner, String(now)],
 ];

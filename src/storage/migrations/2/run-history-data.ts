@@ -3,7 +3,13 @@
 import { type RawBuilder, sql } from 'kysely';
 import { z } from 'zod';
 import { firstBatchOf } from '../../../common/batches.js';
-import { stateOfFailedStart, WORKFLOW_GONE, withReport } from '../../../scheduler/history/outcomes.js';
+import {
+  STATES,
+  stateOfFailedStart,
+  UNCHECKED,
+  WORKFLOW_GONE,
+  withReport,
+} from '../../../scheduler/history/outcomes.js';
 import type { HistoryKey, HistoryRow } from '../../../scheduler/history/row.js';
 import { keyOf } from '../../../scheduler/model.js';
 import { DEFAULT_ORG_ID } from '../../../scheduler/org.js';
@@ -170,7 +176,7 @@ export async function copyRecords(tx: Sql, cursor: string | undefined): Next {
     const run = { ...names, slot: old.scheduled_time, createdTime: time, startTime: time, reason };
     if (old.state === 'POLLED') return { ...run, state: 'starting' };
     if (old.workflow_id === null) return { ...run, state: stateOfFailedStart(reason), endTime: time };
-    const unchecked = isBuiltIn ? { reason: WORKFLOW_GONE } : { checkTime: 0 };
+    const unchecked = isBuiltIn ? { reason: WORKFLOW_GONE } : UNCHECKED;
     return { ...run, state: 'unknown', workflowId: old.workflow_id, ...unchecked };
   });
   await insert(tx, runs);
@@ -194,15 +200,8 @@ export async function copyRuns(tx: Sql, cursor: string | undefined): Next {
     const uncounted = counting.has(row.executionId) || undefined;
     const status = workflowStatus.safeParse(statuses.get(row.executionId)).data;
     if (!status || row.workflowId === undefined) return { ...row, uncounted };
-    const run = withReport(row, { status }, row.createdTime, 'pushed');
-    // When it ended was not kept, and a guess would count as a duration.
-    return {
-      ...run,
-      uncounted,
-      endTime: undefined,
-      revivedTime: undefined,
-      checkTime: run.state === 'running' ? 0 : undefined,
-    };
+    // The status may be out of date, and when and why the run ended was not kept.
+    return { ...row, state: STATES[status], uncounted, ...UNCHECKED };
   });
   return next;
 }

@@ -4,7 +4,7 @@ import { sql } from 'kysely';
 import { RETRIABLE } from '../../../scheduler/history/outcomes.js';
 import type { HistoryKey, HistoryRow } from '../../../scheduler/history/row.js';
 import type { KnownSlots } from '../../../scheduler/history/slot-status.js';
-import { keyOf, type Span } from '../../../scheduler/model.js';
+import { keyOf, type ScheduleKey, type Span } from '../../../scheduler/model.js';
 import type { Sql } from '../../database.js';
 import { ofSchedules } from '../conditions.js';
 import {
@@ -72,6 +72,15 @@ export async function knownSlots(database: Sql, key: HistoryKey, { from, to }: S
     .where(ofSchedules(database, [key]))
     .executeTakeFirst();
   return { rows: [...unsettled, ...rows], completeFrom: start?.complete_from ?? 0 };
+}
+
+export async function lastIncarnation(
+  database: Sql,
+  { orgId, scheduleName }: ScheduleKey,
+): Promise<string | undefined> {
+  const latest = sql<{ incarnation: string }>`SELECT incarnation FROM ${historyBy(database, 'schedule')}
+    WHERE org_id = ${orgId} AND schedule_name = ${scheduleName} ORDER BY created_time DESC LIMIT 1`;
+  return (await latest.execute(database.query)).rows[0]?.incarnation;
 }
 
 export async function lastSuccessBefore(database: Sql, key: HistoryKey, slot: number): Promise<number | undefined> {

@@ -9,7 +9,7 @@ import type { Page } from '../../../wire/replies.js';
 import { noOutcomes, type OutcomeCounts } from '../../../wire/runs.js';
 import type { Database, Sql } from '../../database.js';
 import { ofSchedules } from '../conditions.js';
-import { belongingTo, knownSlots } from './decision-reads.js';
+import { belongingTo, knownSlots, lastIncarnation } from './decision-reads.js';
 import { allOf, historyBy, newestOfEach, ofKey, readHistory, readUnsettled, withUnsettled } from './fragments.js';
 import { readPage } from './pages.js';
 import type { StoredRow } from './rows.js';
@@ -46,12 +46,8 @@ export class SqlHistoryReader implements HistoryReader {
     return new Map(rows.map((row) => [row.schedule_name, row.incarnation ?? undefined]));
   }
 
-  async lastIncarnation({ orgId, scheduleName }: ScheduleKey): Promise<string | undefined> {
-    const { rows } = await sql<{ incarnation: string }>`SELECT incarnation FROM ${historyBy(this.reader, 'schedule')}
-      WHERE org_id = ${orgId} AND schedule_name = ${scheduleName} ORDER BY created_time DESC LIMIT 1`.execute(
-      this.reader.query,
-    );
-    return rows[0]?.incarnation;
+  lastIncarnation(key: ScheduleKey): Promise<string | undefined> {
+    return lastIncarnation(this.reader, key);
   }
 
   async madeUp(rows: readonly HistoryRow[]): Promise<Map<string, number>> {

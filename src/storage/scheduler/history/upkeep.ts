@@ -1,7 +1,7 @@
 /** `HistoryUpkeep` in SQL: the queue of runs to check, and pruning. */
 
 import { type RawBuilder, sql } from 'kysely';
-import { nextCheckOf, type OutcomeSource, withReport } from '../../../scheduler/history/outcomes.js';
+import { isUnchecked, nextCheckOf, type OutcomeSource, withReport } from '../../../scheduler/history/outcomes.js';
 import type { HistoryChange, HistoryKey, HistoryRow } from '../../../scheduler/history/row.js';
 import type { HistoryUpkeep, PruningRule } from '../../../scheduler/history/store.js';
 import type { WorkflowReport } from '../../../scheduler/workflow-starter.js';
@@ -67,7 +67,7 @@ export class SqlHistoryUpkeep implements HistoryUpkeep {
         const { seen, report } = byId.get(old.executionId) ?? {};
         if (seen?.state !== old.state || seen.endTime !== old.endTime) return old;
         const row = withReport(old, report, now, this.source);
-        (old.state === 'unknown' && old.endTime === undefined ? migrated : fresh).push(...changeOf(old, row));
+        (isUnchecked(old) ? migrated : fresh).push(...changeOf(old, row));
         return row;
       });
       await this.writer.writeQuietly(tx, migrated);
