@@ -86,10 +86,11 @@ export class ClockGuard implements TrustedTime, HealthCheck {
 
   async read(): Promise<ClockReading> {
     const { delay, clock, log, events } = this.context;
-    let step = 0;
+    let [step, wasAhead] = [0, false];
     const record = await this.store.update((stored) => {
       const now = clock.now();
       step = now - (stored?.lastSeen ?? now);
+      wasAhead = Boolean(stored?.jumps.length);
       return observe(stored ?? { lastSeen: now, jumps: [] }, now, delay);
     });
     const reading = readingOf(record, delay);
@@ -99,6 +100,7 @@ export class ClockGuard implements TrustedTime, HealthCheck {
     [this.warning, this.hasRead] = [reading.warning, true];
     // `watchClock` reports the steps that happen while the process runs.
     if (acrossRestart && Math.abs(step) >= SMALLEST_JUMP) events.emit('clockStepped', { step, acrossRestart });
+    if (wasAhead && step <= -SMALLEST_JUMP / 2) events.emit('clockCorrected');
     return reading;
   }
 

@@ -20,6 +20,8 @@ export interface EventMap {
   schedulePausedItself: [OfSchedule & { reason: string }];
   /** `step` is in milliseconds, and negative for a step back. Forward across a restart, it may be a long outage. */
   clockStepped: [{ step: number; acrossRestart: boolean }];
+  /** A step back has undone a recent jump ahead. Only the node that sees this first announces it. */
+  clockCorrected: [];
   /** The last node with another version of the time zone data has gone. */
   zoneDataAgreed: [];
   workflowsDeleted: [{ count: number; by: 'cleaner' | 'request' | 'erasure' }];

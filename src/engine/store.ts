@@ -53,7 +53,9 @@ export interface ExecutionStore {
   transaction<Result>(work: (tx: EngineTransaction) => Promise<Result>): Promise<Result>;
   /** The workflows that wake first, due or not; fewer than `count` when they are large. */
   nextToWake(count: number): Promise<{ id: string; wakeAt: number }[]>;
-  postponeWake(id: string, until: number): Promise<void>;
+  /** Some of the workflows that last changed after `time`, and that wake after it. */
+  sleepingSince(time: number, count: number): Promise<string[]>;
+  setWakeTime(id: string, time: number): Promise<void>;
   /** Takes a damaged workflow's tasks out of queues and limits, and wakes it at `until`. Returns whether it had any. */
   quarantine(id: string, until: number): Promise<boolean>;
   /** Unless the workflow has ended, marks its family's unfinished members as terminated, without reading them. */

@@ -79,6 +79,8 @@ export function waitEnd({ duration, until }: JsonObject, now: number): number | 
   return isGiven(until) ? readUntil(until) : undefined;
 }
 
+export const waitsUntil = ({ until }: JsonObject): boolean => isGiven(until);
+
 /** What is wrong with a WAIT task's parameters before their expressions are resolved. */
 export function waitProblems({ duration, until }: JsonObject): FieldProblem[] {
   const known = (value: unknown, standIn: string): unknown => (tidy(value).includes('${') ? standIn : value);

@@ -80,6 +80,8 @@ export interface Past {
   passedAhead?: Span[];
   /** The future time that the history already says the schedule has reached. */
   notedAhead?: number;
+  /** Since when it has had a run going whose start time is in the future. Its timeout counts from then. */
+  runsAheadSince?: number;
 }
 
 /** Both ends are included. */

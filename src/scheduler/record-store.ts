@@ -33,6 +33,8 @@ export interface Leases {
   expire(which: 'retries' | 'all'): Promise<void>;
   /** Whether any node holds a record that it has claimed and not yet tried to start. */
   hasStartsUnderWay(now: number): Promise<boolean>;
+  /** The leases and retry times that end after `laterThan` end at `until` instead. */
+  shorten(laterThan: number, until: number): Promise<void>;
   latestWorkflowIds(limit: number): Promise<string[]>;
 }
 

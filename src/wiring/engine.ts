@@ -141,6 +141,7 @@ export function wireEngine(platform: Platform): EnginePart {
     },
   });
   const timers = new TimerLoop({ store, commits, clock, log, interval: pollInterval });
+  platform.events.on('clockCorrected', () => timers.noteClockCorrection());
   const [sandbox, jobs] = wireJobs(platform, queueStore, commits, secrets);
   const stopListening = queueStore.onQueued((queue) =>
     queue.startsWith(JOB_QUEUE_PREFIX) ? jobs.claiming.wake() : pollers.wake(queue),

@@ -70,6 +70,24 @@ onEachStore('a clock that was wrong', (store) => {
     ]);
   });
 
+  it('follows, times out and retries the runs that began while it was ahead', async () => {
+    const world = await testWorld(store);
+    const policy = { concurrency: { group: 'db', limit: 1 } };
+    await world.save('grouped', '0 * * * * *', { input: { takes: 1e6 }, policy });
+    await world.save('hangs', '0 * * * * *', { input: { takes: 1e6 }, policy: { timeout: '20s' } });
+    await world.save('retried', '0 * * * * *');
+    const busy = { kind: 'deferred', reason: 'busy' };
+    world.engine.answer = ({ request }) => (request.input._startedByScheduler === 'retried' ? busy : undefined);
+    await world.jumpTo(MONTH);
+    await world.runTo(MONTH + 3);
+    world.engine.answer = () => undefined;
+    world.engine.of('grouped')[0].endsAt = 0;
+    await world.jumpTo(35);
+    await world.runTo(61);
+    expect(world.engine.of('hangs')[0]).toMatchObject({ ends: 'TERMINATED', endsAt: at(55) });
+    for (const name of ['grouped', 'retried']) expect(world.started(name)).toEqual([MONTH, 60]);
+  });
+
   it('says how long a schedule is silent when catch-up has run its future slots', async () => {
     const world = await testWorld(store);
     await world.save('job', '0 0 0 * * *', { runCatchupScheduleInstances: true });

@@ -4,6 +4,7 @@ import { MINUTE, SECOND } from '../../common/clock.js';
 import type { Execution } from '../model/execution.js';
 import { isOpen, type TaskState } from '../model/state.js';
 import { isForWorker, kindOf } from '../tasks/kinds.js';
+import { waitsUntil } from '../wait-time.js';
 import type { Decider } from './decider.js';
 
 interface Timeout {
@@ -17,6 +18,8 @@ interface Timeout {
 const FEW_TASKS = 50;
 /** A test run older than this is abandoned: it was started by another test run, or its node died. */
 const TEST_LIFETIME = MINUTE;
+/** A time that is further ahead than this was stored while the clock was wrong. */
+export const FAR_AHEAD = 10 * MINUTE;
 
 /** The task's earliest timeout. On a tie, one that follows `timeoutPolicy` wins. */
 function timeoutOf(task: TaskState): Timeout | undefined {
@@ -113,10 +116,32 @@ export function checkTimeout(decider: Decider, task: TaskState): void {
   if (timeout.endsWorkflow) decider.end({ status: 'TIMED_OUT', reason, failedTask: task });
 }
 
+/** Each timer keeps the time that it had left at the workflow's last change. A WAIT for a date keeps its date. */
+function moveTimersBack({ execution, now }: Decider): void {
+  const { workflow } = execution;
+  const ahead = workflow.updateTime - now;
+  const back = (time: number | undefined): number | undefined => (time && time > now ? time - ahead : time);
+  const began = workflow.revivedTime ?? workflow.startTime;
+  if (began > now && Number.isFinite(workflowDeadline(execution))) workflow.revivedTime = back(began);
+  for (const task of [...execution.pending]) {
+    const { dueAt, updateTime, scheduledTime } = task;
+    if ((updateTime ?? scheduledTime) <= now) continue;
+    execution.update(task, {
+      dueAt: task.step.task.type === 'WAIT' && waitsUntil(task.input) ? dueAt : back(dueAt),
+      scheduledTime: back(scheduledTime),
+      firstScheduledTime: back(task.firstScheduledTime),
+      queuedAt: back(task.queuedAt),
+      startTime: back(task.startTime),
+      updateTime: back(updateTime),
+    });
+  }
+}
+
 export function fireTimers(decider: Decider): void {
   const { execution, now } = decider;
   if (execution.workflow.endTime !== undefined) return;
   execution.touch().retimed = true;
+  if (execution.workflow.updateTime > now + FAR_AHEAD) moveTimersBack(decider);
   if (testDeadline(execution) <= now) {
     decider.end({ status: 'TERMINATED', reason: 'The test has ended', requested: true });
     return;

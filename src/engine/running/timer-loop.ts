@@ -4,7 +4,7 @@ import { type Clock, MINUTE } from '../../common/clock.js';
 import { Unavailable } from '../../common/errors.js';
 import { Loop } from '../../common/lifecycle.js';
 import type { Log } from '../../common/log.js';
-import { fireTimers } from '../decider/timers.js';
+import { FAR_AHEAD, fireTimers } from '../decider/timers.js';
 import type { Execution } from '../model/execution.js';
 import { DamagedWorkflow, type ExecutionStore } from '../store.js';
 import type { Commits } from './commits.js';
@@ -23,6 +23,7 @@ export interface TimerOptions {
 export class TimerLoop {
   readonly loop: Loop;
   private sleepsUntil = Number.POSITIVE_INFINITY;
+  private wasClockCorrected = false;
 
   constructor(private readonly options: TimerOptions) {
     this.loop = new Loop({ name: 'engine-timers', clock: options.clock, log: options.log, tick: () => this.tick() });
@@ -33,8 +34,20 @@ export class TimerLoop {
       this.loop.wake();
   }
 
+  /** Wakes the workflows whose timers were set while the clock was ahead. `fireTimers` sets those again. */
+  noteClockCorrection(): void {
+    this.wasClockCorrected = true;
+    this.loop.wake();
+  }
+
   private async tick(): Promise<number> {
     const { store, clock, interval } = this.options;
+    if (this.wasClockCorrected) {
+      const ahead = await store.sleepingSince(clock.now() + FAR_AHEAD, WOKEN_AT_ONCE);
+      for (const id of ahead) await store.setWakeTime(id, clock.now());
+      this.wasClockCorrected = ahead.length > 0;
+      return 0;
+    }
     this.sleepsUntil = clock.now() + interval;
     const [first] = await store.nextToWake(1);
     const now = clock.now();
@@ -64,7 +77,7 @@ export class TimerLoop {
       if (error instanceof DamagedWorkflow) await commits.quarantine(error);
       else
         log.error({ workflowId, err: error }, 'The timers of a workflow could not be processed. Retrying in a minute');
-      await store.postponeWake(workflowId, clock.now() + MINUTE);
+      await store.setWakeTime(workflowId, clock.now() + MINUTE);
     }
   }
 }

@@ -1,11 +1,12 @@
 /** Finds and repairs the schedules whose stored times have become wrong: the clock went back, or the zone data changed. */
 
-import { type Clock, SECOND } from '../../common/clock.js';
+import { type Clock, MINUTE, SECOND } from '../../common/clock.js';
 import type { Events } from '../../common/events.js';
 import type { HealthCheck, HealthReport } from '../../common/health.js';
 import type { Log } from '../../common/log.js';
 import { ZONE_DATA_VERSION } from '../../cron/index.js';
 import type { DueQueue } from '../due-queue.js';
+import type { HistoryUpkeep } from '../history/store.js';
 import { keyOf, type ScheduleKey, type StoredSchedule } from '../model.js';
 import {
   CLOCK_TOLERANCE,
@@ -19,13 +20,19 @@ import type { Plan } from '../plan/plan.js';
 import { Timetable } from '../plan/timetable.js';
 import { realignedCursor } from '../plan/zone-change.js';
 import type { Planner } from '../planner.js';
+import type { Leases } from '../record-store.js';
+import { newLease } from './lease.js';
 
 const PAGE_SIZE = 200;
 const CHECK_EVERY = 10 * SECOND;
 const NAMES_LOGGED = 10;
+/** A lease, a retry or a check of an outcome that is further off than this was set while the clock was ahead. */
+const LONGEST_WAIT = 20 * MINUTE;
 
 export interface CursorRepairParts {
   queue: DueQueue;
+  leases: Leases;
+  upkeep: HistoryUpkeep;
   planner: Planner;
   clock: Clock;
   log: Log;
@@ -83,6 +90,7 @@ export class CursorRepair implements HealthCheck {
     if (!this.hasCheckedZoneData && (await queue.zoneDataVersion()) !== ZONE_DATA_VERSION) this.wanted = 'all';
     this.hasCheckedZoneData = true;
     if (this.wanted) [this.sweep, this.wanted] = [{ scope: this.wanted, silent: new Map() }, undefined];
+    if (this.sweep && !this.sweep.after) await this.shortenWaits();
     if (this.sweep) return this.sweepOn(this.sweep);
 
     // A schedule may have been deleted or saved since. Those looked at go to the back, so that all get a turn.
@@ -91,6 +99,14 @@ export class CursorRepair implements HealthCheck {
     for (const key of keys) this.silent.delete(keyOf(key));
     this.noteSilent(this.silent, entries);
     return CHECK_EVERY;
+  }
+
+  /** A start that is never retried, or a run that is never seen to end, would hold up its schedule and its group. */
+  private async shortenWaits(): Promise<void> {
+    const { leases, upkeep, clock } = this.parts;
+    const now = clock.now();
+    await leases.shorten(now + LONGEST_WAIT, newLease(clock).until);
+    await upkeep.advanceChecks(now + LONGEST_WAIT, now);
   }
 
   private async sweepOn(sweep: Sweep): Promise<number> {

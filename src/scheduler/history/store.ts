@@ -71,6 +71,8 @@ export interface HistoryUpkeep {
   nextCheckTime(): Promise<number | undefined>;
   /** Moves their next check on, so that no other node takes the same runs. */
   takeDueChecks(now: number, limit: number): Promise<HistoryRow[]>;
+  /** The checks that are due after `laterThan` are due at `time` instead. */
+  advanceChecks(laterThan: number, time: number): Promise<void>;
   /** Passes over a run that has changed since it was `seen`. Returns the rows as they now are. */
   applyReports(
     news: readonly { seen: HistoryRow; report: WorkflowReport | undefined }[],

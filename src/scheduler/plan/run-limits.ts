@@ -4,6 +4,7 @@ import { SECOND } from '../../common/clock.js';
 import { FAILURES } from '../../wire/runs.js';
 import { millisecondsOf } from '../../wire/schedule-policy.js';
 import { type HistoryRow, isGoing, outcomeOf } from '../history/row.js';
+import { CLOCK_TOLERANCE } from './clock-correction.js';
 import type { Draft } from './draft.js';
 import { lookAgainAfter } from './due-slots.js';
 
@@ -11,6 +12,9 @@ import { lookAgainAfter } from './due-slots.js';
 export function applyRunLimits(draft: Draft, runs: readonly HistoryRow[]): void {
   const { policy } = draft.schedule;
   const inOrder = runs.toSorted((a, b) => (a.startTime ?? 0) - (b.startTime ?? 0) || a.slot - b.slot);
+  const { past } = draft.entry;
+  if (runs.some((run) => isGoing(run) && beganAhead(run, draft.now))) past.runsAheadSince ??= draft.now;
+  else if (past.runsAheadSince) past.runsAheadSince = undefined;
   for (const run of inOrder) {
     const { orgId, executionId, state } = run;
     const marks = {
@@ -35,11 +39,18 @@ export function applyRunLimits(draft: Draft, runs: readonly HistoryRow[]): void 
   }
 }
 
-/** Returns whether the run is being terminated. A retry or restart of the workflow gets the whole timeout again. */
-function enforceTimeout(draft: Draft, { workflowId, startTime = 0, revivedTime }: HistoryRow): boolean {
+/** A retry or restart of the workflow gets the whole timeout again. */
+const beginningOf = ({ startTime = 0, revivedTime }: HistoryRow): number => revivedTime ?? startTime;
+
+const beganAhead = (run: HistoryRow, now: number): boolean => beginningOf(run) > now + CLOCK_TOLERANCE;
+
+/** Returns whether the run is being terminated. */
+function enforceTimeout(draft: Draft, run: HistoryRow): boolean {
+  const { workflowId } = run;
   const { name, policy } = draft.schedule;
   if (policy?.timeout === undefined) return false;
-  const deadline = (revivedTime ?? startTime) + millisecondsOf(policy.timeout);
+  const began = (beganAhead(run, draft.now) && draft.entry.past.runsAheadSince) || beginningOf(run);
+  const deadline = began + millisecondsOf(policy.timeout);
   const overdue = draft.now - deadline;
   draft.wakeAt('admissionTime', overdue < 0 ? deadline : draft.now + lookAgainAfter(overdue, 250, 30 * SECOND));
   if (overdue < 0 || workflowId === undefined) return false;

@@ -65,10 +65,15 @@ export function sqlExecutionStore(
     quarantine: (id, until) => database.transaction((tx) => quarantine(tx, id, until)),
     abandonFamily: (id, now) => database.transaction((tx) => abandonFamily(tx, id, now, onStatusChanges)),
 
-    async postponeWake(id, until) {
+    async sleepingSince(time, count) {
+      const sleeping = database.query.selectFrom('workflow').select('id').where('wake_at', '>', time);
+      return (await sleeping.where('update_time', '>', time).limit(count).execute()).map(({ id }) => id);
+    },
+
+    async setWakeTime(id, time) {
       await database.query
         .updateTable('workflow')
-        .set((row) => ({ wake_at: until, revision: row('revision', '+', 1) }))
+        .set((row) => ({ wake_at: time, revision: row('revision', '+', 1) }))
         .where('id', '=', id)
         .where('wake_at', 'is not', null)
         .execute();

@@ -92,6 +92,11 @@ export class SqlLeases implements Leases {
     await (which === 'all' ? polled : polled.where('reason', 'is not', null).where('sent_time', 'is', null)).execute();
   }
 
+  async shorten(laterThan: number, until: number): Promise<void> {
+    const polled = this.database.query.updateTable(RECORDS).set({ lease_until: until }).where(isPolled);
+    await polled.where('lease_until', '>', laterThan).execute();
+  }
+
   async latestWorkflowIds(limit: number): Promise<string[]> {
     const records = this.database.query.selectFrom(RECORDS).select('workflow_id').where('workflow_id', 'is not', null);
     return (await records.orderBy('execution_time', 'desc').limit(limit).execute()).flatMap(

@@ -37,6 +37,7 @@ const past = z.object({
   missed: spans,
   passedAhead: spans,
   notedAhead: whole,
+  runsAheadSince: whole,
 } satisfies Record<keyof Past, z.ZodType>);
 
 const paused = z.object({ heldSlot: whole });

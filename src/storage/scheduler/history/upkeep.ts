@@ -56,6 +56,11 @@ export class SqlHistoryUpkeep implements HistoryUpkeep {
     });
   }
 
+  async advanceChecks(laterThan: number, time: number): Promise<void> {
+    const rows = this.database.query.updateTable('schedule_history');
+    await rows.set({ check_time: time }).where('check_time', '>', laterThan).execute();
+  }
+
   applyReports(
     news: readonly { seen: HistoryRow; report: WorkflowReport | undefined }[],
     now: number,
