@@ -52,7 +52,7 @@ async function wireParts(platform: Platform, org: OrgProvider, listeningUrl: () 
     scheduling,
     alerts.deadlines,
     wireHeartbeat(platform, scheduling.scheduler, engine),
-    wireChanges(platform, org),
+    wireChanges(platform, org, scheduling.scheduler),
     wireRestore(platform),
   ];
 }

@@ -7,4 +7,6 @@ export interface OwnerStore {
   list(): Promise<Ownership[]>;
   /** All or none. Throws `Conflict` if another owner manages one of them, unless the writer forces it. */
   claim(resources: readonly OwnedResource[], writer: Writer & { owner: string }): Promise<void>;
+  /** Throws `NotFound` if it has no owner. */
+  disown(resource: OwnedResource, writer: Writer): Promise<void>;
 }

@@ -1,7 +1,7 @@
 /** Conditional writes and ownership, for everything that has a revision. Check both under the lock that the write takes. */
 
 import type { Caller } from './caller.js';
-import { Conflict, Refusal } from './errors.js';
+import { Conflict, NotFound, Refusal } from './errors.js';
 
 /** The revision of something that does not exist. */
 export const NO_REVISION = 0;
@@ -60,3 +60,5 @@ export function ownerAfter(subject: string, current: string | undefined, { owner
   if (owner === undefined || current === undefined || owner === current || force) return owner ?? current;
   throw new Conflict(`${subject} is managed by '${current}', not by '${owner}'. Pass force=true to take it over.`);
 }
+
+export const hasNoOwner = (subject: string): NotFound => new NotFound(`${subject} has no owner`);

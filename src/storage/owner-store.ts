@@ -1,7 +1,9 @@
 /** The owners of definitions and of the retention rules, in SQL. */
 
 import type { OwnerStore } from '../changes/owners.js';
-import { ownerAfter } from '../common/revisions.js';
+import type { Caller } from '../common/caller.js';
+import type { Change } from '../common/changes.js';
+import { hasNoOwner, ownerAfter } from '../common/revisions.js';
 import type { OwnedResource } from '../wire/ownership.js';
 import { recordChanges } from './change-log.js';
 import type { Database } from './database.js';
@@ -9,6 +11,15 @@ import type { Database } from './database.js';
 const labelOf = ({ kind, name }: OwnedResource): string => `${kind} '${name}'`;
 
 export function sqlOwnerStore(database: Database): OwnerStore {
+  const ownerChange = ({ kind, name }: OwnedResource, caller: Caller, before?: string, after?: string): Change => ({
+    time: database.clock.now(),
+    caller,
+    kind,
+    name,
+    action: 'owner',
+    before: { managedBy: before },
+    after: { managedBy: after },
+  });
   return {
     list: () =>
       database.reader().query.selectFrom('resource_owner').selectAll().orderBy('kind').orderBy('name').execute(),
@@ -30,16 +41,17 @@ export function sqlOwnerStore(database: Database): OwnerStore {
         );
         await recordChanges(
           tx,
-          changing.map(([label, { kind, name }]) => ({
-            time: database.clock.now(),
-            caller: writer,
-            kind,
-            name,
-            action: 'owner',
-            before: { managedBy: owners.get(label) },
-            after: { managedBy: owner },
-          })),
+          changing.map(([label, resource]) => ownerChange(resource, writer, owners.get(label), owner)),
         );
+      }),
+    disown: (resource, writer) =>
+      database.transaction(async (tx) => {
+        await tx.serializeOn('owners');
+        const { kind, name } = resource;
+        const deletion = tx.query.deleteFrom('resource_owner').where('kind', '=', kind).where('name', '=', name);
+        const row = await deletion.returning('owner').executeTakeFirst();
+        if (!row) throw hasNoOwner(`The ${labelOf(resource)}`);
+        await recordChanges(tx, [ownerChange(resource, writer, row.owner, undefined)]);
       }),
   };
 }

@@ -25,6 +25,7 @@ export const OWNED_KINDS = ['workflow', 'task', 'rules'] as const;
 
 export const ownedResource = z.object({ kind: z.enum(OWNED_KINDS), name }).meta({ id: 'OwnedResource' });
 export type OwnedResource = z.output<typeof ownedResource>;
+export const managedResource = z.object({ kind: z.enum(['schedule', 'calendar', ...OWNED_KINDS]), name });
 export const ownedResources = listOf(ownedResource).max(1000);
 
 export const ownership = ownedResource.extend({ owner: z.string() }).meta({ id: 'Ownership' });

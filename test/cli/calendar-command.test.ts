@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testApp } from '../support/app.js';
 import { downbeat } from '../support/command-line.js';
+import { faultyGateway } from '../support/faulty-gateway.js';
 import { ManualClock } from '../support/manual-clock.js';
 import { scratchFolder } from '../support/stores.js';
 
@@ -87,4 +88,15 @@ test('a schedule on business days survives export and apply', async () => {
   expect(load.minutes).toMatchObject([{ time: json.nextRunTime, starts: 1 }]);
   await run('export', '-o', file);
   expect((await run('apply', file)).stdout).toContain('2 unchanged');
+});
+
+test('an import does not overwrite a calendar that someone creates or changes meanwhile', async () => {
+  const app = await testApp();
+  const gateway = await faultyGateway(app.url);
+  const path = '/api/scheduler/calendars/days';
+  for (const dates of [['2027-02-01'], ['2027-02-02']]) {
+    gateway.faultFor = ({ method }) => method === 'PUT' && { until: app.put(path, { dates }) };
+    expect((await importing(gateway, [event('Ours', 'DTSTART;VALUE=DATE:20270601')])).code).toBe(4);
+    expect(await app.get(path)).toMatchObject({ dates });
+  }
 });

@@ -111,6 +111,33 @@ it("prunes only the owner's schedules and calendars, and only when nothing else 
   expect([await names(), await app.get('/api/metadata/workflow/names')]).toEqual([['by-hand', 'theirs'], ['w']]);
 });
 
+it('disowns each kind of resource, which then stays as it is and is free for another owner', async () => {
+  const { app, run, apply, stored } = await setUp();
+  const files = `${WORKFLOW + CALENDAR + schedule('s', 'paused: true')}---\nname: t\nretryCount: 1\n---\nrules: []`;
+  await apply(files, ...A);
+  const resources = [['schedule', 's'], ['calendar', 'off'], ['workflow', 'w'], ['task', 't'], ['rules']];
+  for (const resource of resources) {
+    await run.ok('disown', ...resource);
+    const [entry] = (await app.get('/api/changes?size=1')).results;
+    expect([entry.kind, entry.before.managedBy, entry.after.managedBy]).toEqual([resource[0], 'team-a', undefined]);
+    expect(await run('disown', ...resource)).toMatchObject({ code: 3, stderr: expect.stringContaining('no owner') });
+  }
+  expect((await run('disown', 'schedule')).code).toBe(2);
+  expect((await apply('', ...A, '--prune', '--force')).stdout).toContain('0 deleted');
+  expect(await stored('s')).toMatchObject({ paused: true });
+  expect(await stored('s')).not.toHaveProperty('pausedByOwner');
+  expect((await apply(files, ...B)).stdout).toContain('5 updated');
+});
+
+it('says that a reverted version of a definition is still the latest', async () => {
+  const { apply } = await setUp();
+  expect((await apply(`${WORKFLOW}version: 2\n${WORKFLOW}`, ...A)).stderr).toBe('');
+  expect(await apply(WORKFLOW, ...A, '--prune', '--strict')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('also has the later workflow w (version 2)'),
+  });
+});
+
 it('applies retention rules, but those that make more workflows deletable only with --force', async () => {
   const clock = new ManualClock(Date.now());
   const { app, run, apply, diff } = await setUp({ clock });

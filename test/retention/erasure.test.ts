@@ -104,6 +104,15 @@ onEachStore('an erasure', (store) => {
   });
 });
 
+it('lists an archived parent, whose copy holds the data of an erased child', async () => {
+  const app = await cleanerApp('sqlite', { 'archive-directory': scratchFolder() });
+  await app.seed([{ id: 'batch' }, { id: 'part', parent: 'batch', correlationId: 'customer-7' }]);
+  await app.pass();
+  expect(remainders(await erase(app, SUBJECT))).toEqual([expect.stringMatching(/^archive-file /), 'parent batch']);
+  await erase(app, { reason: 'Request 14', workflowIds: ['batch'] });
+  expect(remainders(await erase(app, { reason: 'Again', workflowIds: ['part'] }))).not.toContain('parent batch');
+});
+
 it('erases nothing on an unclear request', async () => {
   const app = await cleanerApp();
   await app.seed([{ id: 'run', correlationId: 'customer-7' }]);

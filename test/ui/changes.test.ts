@@ -1,6 +1,16 @@
 import { expect, test } from 'vitest';
 import { testApp } from '../support/app.js';
-import { button, confirm, describeInBrowser, expectAccessible, field, openPage, region, sees } from './browser.js';
+import {
+  button,
+  confirm,
+  describeInBrowser,
+  expectAccessible,
+  field,
+  link,
+  openPage,
+  region,
+  sees,
+} from './browser.js';
 import { apiPathOf, defineWorkflows, SCHEDULES, saveSchedule, scheduleOf } from './fixtures.js';
 
 describeInBrowser('revisions', () => {
@@ -37,6 +47,31 @@ describeInBrowser('revisions', () => {
       tags: [],
       managedBy: 'payments',
     });
+  });
+
+  test("a deleted schedule is restored, and a calendar's conflict keeps both edits", async () => {
+    const app = await testApp();
+    await saveSchedule(app, 'a', { zoneId: 'Asia/Tokyo' });
+    await app.delete(apiPathOf('a'));
+    const page = await openPage(app, '/schedules/a', { refusals: ['404', '412'] });
+    await page.getByRole('tab', { name: 'Changes' }).click();
+    await button(page, 'Restore revision 1').click();
+    await sees(page.getByRole('dialog'), 'This creates the schedule again');
+    await confirm(page, 'Restore');
+    await sees(page, 'revision 3');
+    expect(await app.get(apiPathOf('a'))).toMatchObject({ zoneId: 'Asia/Tokyo' });
+
+    const calendar = '/api/scheduler/calendars/off';
+    await app.put(calendar, { dates: ['2060-01-01'] });
+    await page.goto('/calendars');
+    await link(page, 'off').click();
+    await field(page, 'Description').fill('Mine');
+    await app.put(calendar, { dates: ['2060-01-01', '2060-05-01'] });
+    await button(page, 'Save').click();
+    await sees(page.getByRole('dialog'), 'changed elsewhere');
+    await sees(page.getByRole('dialog'), '2060-05-01');
+    await confirm(page, 'Save');
+    expect(await app.get(calendar)).toMatchObject({ description: 'Mine', dates: ['2060-01-01', '2060-05-01'] });
   });
 
   test('a create whose reply is lost is reported as saved, with its tags', async () => {

@@ -15,6 +15,7 @@ const EXIT_BY_STATUS: Record<number, ExitCode> = {
   403: EXIT.unauthorized,
   404: EXIT.notFound,
   409: EXIT.conflict,
+  410: EXIT.notFound,
   412: EXIT.conflict,
   413: EXIT.invalid,
   502: EXIT.unreachable,

@@ -16,7 +16,7 @@ import { parseResources } from '../resources/parse.js';
 import { planChanges } from '../resources/plan.js';
 import { withDefaults } from '../resources/plan-schedule.js';
 import { planDeletions, prune } from '../resources/prune.js';
-import { checkFitForConductor, checkReferences } from '../resources/references.js';
+import { checkFitForConductor, checkReferences, noteLaterVersions } from '../resources/references.js';
 import { type Outcome, report } from '../resources/report.js';
 import { saveChanges } from '../resources/save.js';
 import { readServerState, type ServerState } from '../resources/server-state.js';
@@ -87,6 +87,7 @@ async function check(
   const resources = owner ? declared.map((resource) => withDefaults(resource, server.defaultZone)) : declared;
   const pruning = owner && options.prune ? planDeletions(resources, server, owner, findings) : undefined;
   checkReferences(resources, pruning?.remaining ?? server, findings);
+  if (owner) noteLaterVersions(resources, server, findings);
   const plan = planChanges(resources, server, { now: clock.now(), owner, force, allowUnknownKeys }, findings);
   await checkWorkflows(api, plan.changes, findings);
   await checkRules(api, plan.changes, { force, dryRun }, findings);

@@ -65,16 +65,19 @@ async function importFile(
 ): Promise<void> {
   const { days, warnings } = await readDays(file, parseInput(zoneId.min(1), options.zone, '--zone'), clock.now());
   const path = pathTo(CALENDARS, name);
-  const old = understand(calendar.optional(), await api.get(path).catch(unlessNotFound));
+  const stored = await api.getWithRevision(path).catch(unlessNotFound);
+  const old = understand(calendar.optional(), stored?.body);
   const body = parseInput(calendarInput, {
     description: old?.description,
     weekdays: options.weekdays?.split(',').filter((weekday) => weekday.trim() !== '') ?? old?.weekdays,
     ...calendarDays([...(old && !options.replace ? listDays(old) : []), ...days]),
   });
-  const reply = await api.call('PUT', path, { body });
+  // The body repeats what was read, so it must not replace what someone else has saved since.
+  const reply = await api.call('PUT', path, { body, ifMatch: stored?.revision, createOnly: !stored });
   const summary = `Imported ${counted(days.length, 'event')}. '${name}' excludes ${contentsOf(understand(calendar, reply))}.`;
   terminal.report(reply, () => terminal.line(summary));
   for (const warning of warnings) terminal.warn(warning);
+  if (old?.managedBy) terminal.warn(`${name} is managed by '${old.managedBy}', whose next apply will undo this change`);
 }
 
 async function readDays(file: string, zone: string, now: number): Promise<ImportedDays> {

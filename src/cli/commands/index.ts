@@ -26,6 +26,7 @@ export const commands: CommandEntry[] = [
     summary: 'Show what apply would change; exits with 7 if anything',
     load: async () => ({ define: (await import('./apply.js')).defineDiff }),
   },
+  { name: 'disown', summary: 'Remove the owner that apply --owner set', load: () => import('./disown.js') },
   { name: 'export', summary: 'Write out what apply reads', load: () => import('./export.js') },
   { name: 'alerts', summary: 'List alerts and test their channels', load: () => import('./alerts.js') },
   { name: 'schema', summary: 'Print the JSON Schema of the files that apply reads', load: () => import('./schema.js') },

@@ -1,7 +1,7 @@
 /** Normalizes a resource by dropping defaults and timestamps. The result is what `export` writes and `apply` compares. */
 
 import { isDeepStrictEqual } from 'node:util';
-import type { JsonObject } from '../../common/json.js';
+import { isJsonObject, type JsonObject } from '../../common/json.js';
 import { CONDUCTORS_KEYS } from '../../wire/definitions.js';
 import type { Kind } from './kinds.js';
 import { mapObjects, type ObjectLayout, SERVER_FIELDS } from './layout.js';
@@ -21,18 +21,42 @@ const UNSET = new Map<string, unknown>([
   ['policy', {}],
 ]);
 
-/** The keys are in the schema's order. */
+/** Open-source Conductor accepts these and does not store them. */
+const DROPPED_BY_CONDUCTOR = ['accessPolicy', 'overwriteTags', 'tags'];
+const isStoredByConductor = (key: string): boolean =>
+  CONDUCTORS_KEYS.includes(key) && !DROPPED_BY_CONDUCTOR.includes(key);
+
+/** What Conductor fills into the objects that Downbeat passes on without reading them. */
+const INNER_DEFAULTS = new Map<string, JsonObject>([
+  ['inputSchema', { version: 1 }],
+  ['outputSchema', { version: 1 }],
+  ['rateLimitConfig', { concurrentExecLimit: 0, policy: 'QUEUE' }],
+  ['cacheConfig', { ttlInSecond: 0 }],
+]);
+
+/** The keys are in the schema's order, and then in alphabetical order. */
 export function normalize(kind: Kind, value: JsonObject, dropsUnknown = false): JsonObject {
   return mapObjects(kind, value, (object, fields, path) => {
     const kept: JsonObject = {};
-    const others = object.keepsUnknownKeys ? Object.keys(fields) : [];
-    const keys = [...object.fields.keys(), ...others.filter((key) => !dropsUnknown || CONDUCTORS_KEYS.includes(key))];
+    const others = object.keepsUnknownKeys ? Object.keys(fields).sort() : [];
+    const keys = [...object.fields.keys(), ...others.filter((key) => !dropsUnknown || isStoredByConductor(key))];
+    const hasServerFields = path.length === 0 || object.keepsUnknownKeys;
     for (const key of keys) {
-      const isOmitted = isDefault(object, key, fields[key]) || (path.length === 0 && SERVER_FIELDS.includes(key));
-      if (!isOmitted) kept[key] = fields[key];
+      const isOmitted = isDefault(object, key, fields[key]) || (hasServerFields && SERVER_FIELDS.includes(key));
+      if (!isOmitted) kept[key] = withoutInnerDefaults(key, fields[key]);
     }
     return kept;
   });
+}
+
+function withoutInnerDefaults(key: string, value: unknown): unknown {
+  const defaults = INNER_DEFAULTS.get(key);
+  if (!defaults || !isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).filter(
+      ([field, given]) => given !== null && given !== defaults[field] && !SERVER_FIELDS.includes(field),
+    ),
+  );
 }
 
 function isDefault(object: ObjectLayout, key: string, value: unknown): boolean {

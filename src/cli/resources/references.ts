@@ -43,6 +43,18 @@ export function checkReferences(resources: readonly Resource[], server: ServerSt
   }
 }
 
+/** Definitions are never pruned, so reverting the commit that added a version leaves that version in use. */
+export function noteLaterVersions(resources: readonly Resource[], server: ServerState, findings: Findings): void {
+  const byVersion = ofKind(resources, 'workflow').sort((a, b) => a.value.version - b.value.version);
+  const latestInFiles = new Map(byVersion.map((resource) => [resource.value.name, resource]));
+  for (const stored of server.workflow) {
+    const declared = latestInFiles.get(stored.name);
+    if (!declared || Number(stored.version ?? 1) <= declared.value.version) continue;
+    const effect = 'A start that names no version uses the latest; delete it if the files were rolled back';
+    findings.note(declared.entry, `the server also has the later ${labelOf('workflow', stored)}. ${effect}`);
+  }
+}
+
 /** Conductor would answer 200 and drop what it does not know. */
 export function checkFitForConductor(resources: readonly Resource[], findings: Findings, now: number): void {
   for (const { entry } of [...ofKind(resources, 'calendar'), ...ofKind(resources, 'rules')])

@@ -56,7 +56,7 @@ const OPERATIONS: Record<Exclude<Access, 'open'>, string> = {
     startPass resumeCleaner saveRetentionRules releaseHold releaseLegalHold eraseWorkflows
     removeWorkflow removeWorkflows terminateAndRemoveWorkflow terminateAndRemoveWorkflows
 
-    claimResources rollBackSchedule setJitter`,
+    claimResources disownResource rollBackSchedule setJitter`,
 };
 
 const ACCESS_BY_OPERATION = new Map(

@@ -1,18 +1,24 @@
-/** The change log, and the owners of definitions and rules. */
+/** The change log, and the owners that `apply --owner` sets. */
 
 import { z } from 'zod';
 import type { ChangeLog } from '../../changes/change-log.js';
 import type { OwnerStore } from '../../changes/owners.js';
 import type { OrgProvider } from '../../scheduler/org.js';
+import type { Scheduler } from '../../scheduler/scheduler.js';
 import { changePage, changeQuery } from '../../wire/changes.js';
-import { ownedResources, ownerName, ownerQuery, ownership } from '../../wire/ownership.js';
+import { managedResource, ownedResources, ownerName, ownerQuery, ownership } from '../../wire/ownership.js';
 import { emptyReply, type Routes } from '../api.js';
 import { callerGone } from '../caller-gone.js';
 import { streamPage } from '../streamed-json.js';
 
 const tags = ['Changes'];
 
-export function changeRoutes(changeLog: ChangeLog, owners: OwnerStore, org: OrgProvider): Routes {
+export function changeRoutes(
+  changeLog: ChangeLog,
+  owners: OwnerStore,
+  org: OrgProvider,
+  { schedules, calendars }: Scheduler,
+): Routes {
   return (api) => {
     api.get(
       '/api/changes',
@@ -52,6 +58,23 @@ export function changeRoutes(changeLog: ChangeLog, owners: OwnerStore, org: OrgP
         },
       },
       ({ body, query, caller }) => owners.claim(body, { ...caller, ...query }),
+    );
+    api.delete(
+      '/api/changes/owners/:kind/:name',
+      {
+        schema: {
+          operationId: 'disownResource',
+          summary: "Remove a resource's owner, and keep the resource",
+          tags,
+          params: managedResource,
+          response: { 200: emptyReply },
+        },
+      },
+      ({ params: { kind, name }, caller }) => {
+        if (kind === 'schedule') return schedules.disown(name, caller);
+        if (kind === 'calendar') return calendars.disown(name, caller);
+        return owners.disown({ kind, name }, caller);
+      },
     );
   };
 }

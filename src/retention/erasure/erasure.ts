@@ -24,6 +24,8 @@ const MOST_LISTED = 1000;
 const withoutId = (reason: string, correlationId = ''): string =>
   correlationId.length < 4 ? reason : reason.replaceAll(correlationId, '[erased]');
 
+const isServed = ({ archiveFiles, isErased }: AuditedWorkflow): boolean => archiveFiles.length > 0 && !isErased;
+
 export class Erasure {
   private readonly report: ErasureReport;
   private readonly subject: Subject;
@@ -103,12 +105,15 @@ export class Erasure {
       for (const member of deleted) this.gone.set(member.workflowId, member);
       if (obstacle) this.remains(obstacle.reason, members[0]?.workflowId ?? '', obstacle.message);
     }
+    for (const id of this.ancestorsOfGone(removals)) this.ancestors.add(id);
+  }
+
+  private *ancestorsOfGone(removals: readonly Removal[]): Iterable<string> {
     for (const { members, family } of removals) {
       const parentOf = new Map(family.map(({ workflowId, parentId }) => [workflowId, parentId]));
       const top = members[0].workflowId;
       if (!this.gone.has(top)) continue;
-      for (let id = parentOf.get(top); id !== undefined && parentOf.has(id); id = parentOf.get(id))
-        this.ancestors.add(id);
+      for (let id = parentOf.get(top); id !== undefined && parentOf.has(id); id = parentOf.get(id)) yield id;
     }
   }
 
@@ -143,10 +148,14 @@ export class Erasure {
     if (!this.report.dryRun)
       await this.store.clear({ workflowIds: unknown, records: [], toAudit: [] }, this.attribution);
     for (const id of this.stored) known.delete(id);
-    for (const member of (await this.removalsIn(familiesOf(known))).flatMap(({ members }) => members)) {
+    const removals = await this.removalsIn(familiesOf(known));
+    for (const member of removals.flatMap(({ members }) => members)) {
       this.gone.set(member.workflowId, member);
       this.report.deletedEarlier++;
     }
+    // The archive route still serves an ancestor that was archived.
+    const archived = new Set(idsOf(audited.filter(isServed).map(({ member }) => member)));
+    for (const id of this.ancestorsOfGone(removals)) if (archived.has(id)) this.ancestors.add(id);
     const isCut = Math.max(records.length, audited.length) >= MOST_ERASED_AT_ONCE;
     this.report.more = isCut && this.report.deletedEarlier > 0;
   }

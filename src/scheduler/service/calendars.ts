@@ -7,6 +7,7 @@ import { giveWay } from '../../common/give-way.js';
 import { type Batches, batchesToRead, collect, mapBatches } from '../../common/lists.js';
 import {
   checkRevision,
+  hasNoOwner,
   NO_REVISION,
   ownerAfter,
   revised,
@@ -20,6 +21,8 @@ import { planRest } from '../plan/edits.js';
 import { type Context, listed } from './context.js';
 
 const RESCHEDULED_AT_ONCE = 100;
+
+const notFound = (name: string): NotFound => new NotFound(`Calendar '${name}' not found`);
 
 export class CalendarService {
   constructor(private readonly context: Context) {}
@@ -36,7 +39,7 @@ export class CalendarService {
   /** With its `revision`. */
   async get(name: string): Promise<Calendar> {
     const [calendar] = await this.context.catalog.calendars(this.context.org.getOrgId(), [name]);
-    if (!calendar) throw new NotFound(`Calendar '${name}' not found`);
+    if (!calendar) throw notFound(name);
     return revised(calendar);
   }
 
@@ -60,6 +63,16 @@ export class CalendarService {
       if (users.length > 0) throw new Conflict(`Calendar '${name}' cannot be deleted: it is used by ${listed(users)}`);
       if (old) await this.record(tx, orgId, name, writer, old, undefined);
       await tx.deleteCalendar(orgId, name);
+    });
+  }
+
+  disown(name: string, writer: Writer): Promise<void> {
+    return this.edit(name, writer, async (tx, orgId, old) => {
+      if (!old) throw notFound(name);
+      const { managedBy, ...calendar } = unrevised(old);
+      if (managedBy === undefined) throw hasNoOwner(`Calendar '${name}'`);
+      const revision = await this.record(tx, orgId, name, writer, old, calendar);
+      await tx.saveCalendar(orgId, { ...calendar, revision });
     });
   }
 

@@ -2,7 +2,7 @@
 
 import { randomUUID } from 'node:crypto';
 import { Conflict, Refusal } from '../../common/errors.js';
-import { checkRevision, ownerAfter, revisionOf, type Writer } from '../../common/revisions.js';
+import { checkRevision, hasNoOwner, ownerAfter, revisionOf, type Writer } from '../../common/revisions.js';
 import type { Rows, ScheduleTransaction } from '../due-queue.js';
 import { groupByKey, keyOf, type StoredSchedule, type WorkflowSchedule } from '../model.js';
 import { planCreate, planDelete, planPause, planReplace } from '../plan/edits.js';
@@ -131,6 +131,15 @@ export class EditBatch {
     this.change(name, writer, (entry) =>
       this.amend(entry, writer, { policy: { ...entry.schedule.policy, jitterMaxMs } }),
     );
+  }
+
+  /** A pause that the owner's files made stays, as an ordinary pause. */
+  disown(name: string, writer: Writer): void {
+    const plan = (entry: StoredSchedule): Plan => {
+      if (entry.schedule.managedBy === undefined) throw hasNoOwner(`Schedule '${name}'`);
+      return withPausedByOwner(this.amend(entry, writer, { managedBy: undefined }), undefined);
+    };
+    this.change(name, writer, plan, { action: 'owner' });
   }
 
   retag(name: string, writer: Writer, retag: ScheduleChange['retag']): void {

@@ -89,7 +89,8 @@ export class SchedulerService {
     const { catalog, org } = this.context;
     const earlier = await catalog.scheduleAtRevision(org.getOrgId(), name, revision);
     if (!isJsonObject(earlier) || earlier.unreadable !== undefined) {
-      throw new NotFound(`The change log has no revision ${revision} of schedule '${name}' that can be restored`);
+      const advice = 'To undo a deletion, restore the revision before it';
+      throw new NotFound(`The change log has no revision ${revision} of schedule '${name}' to restore. ${advice}`);
     }
     const save = saveOf(parseInput(scheduleInput, { policy: {}, ...earlier }), actor, { withTags: true });
     const managedBy = typeof earlier.managedBy === 'string' ? earlier.managedBy : undefined;
@@ -122,6 +123,10 @@ export class SchedulerService {
       names,
       await this.editEach(names, (batch, name) => batch.resume(name, request, writerOf(actor))),
     );
+  }
+
+  async disown(name: string, writer: Writer): Promise<void> {
+    throwFirst(await this.editEach([name], (batch) => batch.disown(name, writer)));
   }
 
   /** Sets `policy.jitterMaxMs`, and leaves the rest of each schedule as it is. */

@@ -2,6 +2,7 @@
 
 import { expect, test } from 'vitest';
 import { testApp } from '../../support/app.js';
+import { commandLineOf, folderOf } from '../../support/command-line.js';
 import { newWorkflow, recordingLog, uniqueName } from '../harness.js';
 
 export function oneUrl(server) {
@@ -30,6 +31,31 @@ export function oneUrl(server) {
     await app.delete(`/api/workflow/${workflowId}/remove`);
     expect((await server.api.call('GET', `/api/workflow/${workflowId}`)).status).toBe(404);
     expect((await app.get('/api/retention/audit')).results).toMatchObject([{ workflowId, by: 'request' }]);
+  });
+
+  test('diff finds nothing after apply, whatever Conductor drops from a definition or fills in', async () => {
+    const app = await attached();
+    const run = commandLineOf(app.url);
+    const [name, ownerEmail] = [uniqueName(), 'team@example.com'];
+    const dropped = { label: 'x', tags: [{ key: 'a', value: 'b' }], overwriteTags: true, accessPolicy: { a: 'b' } };
+    const task = { name, ownerEmail, retryCount: 2, ...dropped };
+    const workflow = {
+      name,
+      ownerEmail,
+      ...dropped,
+      rateLimitConfig: { rateLimitKey: 'k', concurrentExecLimit: 3 },
+      inputSchema: { name: 'input', type: 'JSON', data: { type: 'object' } },
+      tasks: [{ name, taskReferenceName: 't', label: 'y', taskDefinition: task }],
+    };
+    const files = (more = {}) => [
+      folderOf({ 'a.json': JSON.stringify([task, { ...workflow, ...more }]) }),
+      '--owner',
+      'a',
+    ];
+    await run.ok('apply', ...files());
+    expect(await run('diff', ...files())).toMatchObject({ code: 0 });
+    const { code, stdout } = await run('diff', ...files({ description: 'New' }));
+    expect([code, stdout.match(/^[+-].*/gm)]).toEqual([7, ['+ description: New']]);
   });
 
   test('a held workflow survives every way of deleting, and is not terminated by one', async () => {

@@ -78,5 +78,6 @@ function showErasure(terminal: Terminal, report: ErasureReport): void {
   }
   const total = Object.values(report.notReachedByKind).reduce((sum, count) => sum + count, 0);
   if (total > notReached.length) terminal.note(`${total - notReached.length} more are not listed.`);
+  if (dryRun && report.more) terminal.warn('More workflows match than one erasure takes, so it must be repeated.');
   for (const warning of report.warnings) terminal.warn(warning);
 }

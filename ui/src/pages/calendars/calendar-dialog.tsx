@@ -14,6 +14,7 @@ import { MONTH_LABELS } from '../../components/month-labels.js';
 import { DifferenceTable } from '../changes/difference-table.js';
 import { contentOf, differences } from '../changes/differences.js';
 import { ManagedWarning } from '../changes/managed.js';
+import { mergeDrafts } from '../changes/merge.js';
 import { linesOf, parseLines } from './date-lines.js';
 import { ImportButton } from './import-button.js';
 
@@ -46,10 +47,18 @@ async function saveCalendar(
     const current = all.find(({ name }) => name === body.name);
     onConflict(current);
     throw new Error(
-      `This calendar has been ${current ? 'changed' : 'deleted'} elsewhere meanwhile. Saving again stores what you see here.`,
+      current
+        ? 'This calendar has been changed elsewhere meanwhile. The form now has those changes and yours. Check it, and save again.'
+        : 'This calendar has been deleted elsewhere meanwhile. Saving again creates it again.',
     );
   }
 }
+
+const draftOf = (calendar: Calendar): { description: string; weekdays: string[]; lines: string[] } => ({
+  description: calendar.description ?? '',
+  weekdays: calendar.weekdays ?? [],
+  lines: linesOf(listDays(calendar)).split('\n').filter(Boolean),
+});
 
 export function CalendarDialog({ calendar, onClose }: { calendar?: Calendar; onClose(): void }): ReactNode {
   const [opened] = useState(calendar);
@@ -65,18 +74,22 @@ export function CalendarDialog({ calendar, onClose }: { calendar?: Calendar; onC
     mutationFn: async () => {
       if (problem) throw new ApiError(400, problem, [{ path: 'dates', message: problem }]);
       const chosen = WEEKDAYS.filter((weekday) => weekdays.includes(weekday));
-      await saveCalendar(
-        seen,
-        {
-          name: seen?.name ?? name.trim(),
-          description: description || undefined,
-          weekdays: chosen,
-          dates,
-          names,
-          ranges,
-        },
-        (current) => setSeen(current ?? (seen && { ...seen, revision: NO_REVISION })),
-      );
+      const typed = {
+        name: seen?.name ?? name.trim(),
+        description: description || undefined,
+        weekdays: chosen,
+        dates,
+        names,
+        ranges,
+      };
+      await saveCalendar(seen, typed, (current) => {
+        setSeen(current ?? (seen && { ...seen, revision: NO_REVISION }));
+        if (!seen || !current) return;
+        const both = mergeDrafts(draftOf(seen), draftOf(typed), draftOf(current));
+        setDescription(both.description);
+        setWeekdays(both.weekdays);
+        setLines(both.lines.join('\n'));
+      });
     },
   });
   const values = JSON.stringify([name, description, weekdays, lines]);

@@ -6,10 +6,10 @@ import { useRef, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { announce } from '../../components/announce.js';
 import { paths } from '../../shell/paths.js';
+import { mergeDrafts } from '../changes/merge.js';
 import type { Conflict } from './conflict-notice.js';
 import { type Draft, draftOf, type Edit, nameOf } from './draft.js';
 import { fieldErrorsOf } from './field-errors.js';
-import { mergeDrafts } from './merge.js';
 import { type Base, ChangedElsewhere, SaveUnconfirmed, saveSchedule } from './save.js';
 
 export interface Saving {

@@ -1,7 +1,6 @@
 /** Combines what was typed with what someone else saved meanwhile. Where both changed a field, what was typed wins. */
 
 import { isJsonObject } from '../../api/json.js';
-import type { Draft } from './draft.js';
 
 const isSame = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
 
@@ -22,6 +21,6 @@ function merged(base: unknown, typed: unknown, saved: unknown): unknown {
   return areAligned ? typed.map((row, index) => merged(base[index], row, saved[index])) : typed;
 }
 
-export function mergeDrafts(base: Draft, typed: Draft, saved: Draft): Draft {
+export function mergeDrafts<Draft extends object>(base: Draft, typed: Draft, saved: Draft): Draft {
   return Object.assign({ ...typed }, merged(base, typed, saved));
 }
