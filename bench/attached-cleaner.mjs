@@ -1,28 +1,37 @@
 /**
- * One pass over finished three-task workflows in Conductor on MySQL and Elasticsearch: with Conductor's default queue
- * of index jobs, and with a longer one.
+ * Deleting finished three-task workflows from Conductor on MySQL and Elasticsearch: by the cleaner, and by a bare client
+ * at the fastest pace that leaves nothing in the index. With Conductor's default queue of index jobs, and a longer one.
  */
 
-import { loadavg } from 'node:os';
-import { jsonClient } from '../test/support/servers/client.mjs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../test/support/servers/program.mjs';
-import { DEFAULT_STACK, stackMissing, startStack } from '../test/support/servers/stacks.mjs';
-import { defineWorkflow } from '../test/support/servers/workload.mjs';
+import { defineWorkflow, sleepUntil } from '../test/support/servers/workload.mjs';
 import { eachOf } from './support/each.mjs';
+import { timed } from './support/figures.mjs';
 import { withServer } from './support/server.mjs';
+import { sharedStack } from './support/stack.mjs';
+import { leanClient } from './support/workers.mjs';
 
 const TASKS = ['first', 'second', 'third'].map((name) => ({ name, type: 'NOOP' }));
 const CLIENTS = 8;
+/** After the bare client has overflowed the queue, it tries again at this share of its rate. */
+const SLOWER = 0.8;
 
-async function fill(api, count) {
-  const hits = async (kind, more = '') =>
-    (await api.get(`/api/${kind}/search?size=1&query=${encodeURIComponent(`workflowType="old"${more}`)}`)).totalHits;
-  await defineWorkflow(api, 'old', TASKS);
-  await eachOf(count, CLIENTS, () => api.post('/api/workflow', { name: 'old' }));
+let fills = 0;
+
+/** Answers the ids, and `countEntries()` for what the index holds of them. */
+async function fill(conductor, count) {
+  const [name, ids] = [`old_${++fills}`, []];
+  const hits = async (kind, more = '') => {
+    const query = encodeURIComponent(`workflowType="${name}"${more}`);
+    return (await conductor.get(`/api/${kind}/search?size=1&query=${query}`)).totalHits;
+  };
+  await defineWorkflow(conductor, name, TASKS);
+  await eachOf(count, CLIENTS, async () => ids.push(await conductor.post('/api/workflow', { name })));
   const isIndexed = async () =>
     (await hits('workflow', ' AND status="COMPLETED"')) === count && (await hits('tasks')) === count * TASKS.length;
   await until('the workflows to be indexed', isIndexed, { timeoutMs: 300_000, everyMs: 500 });
-  return async () => (await hits('workflow')) + (await hits('tasks'));
+  return { ids, countEntries: async () => (await hits('workflow')) + (await hits('tasks')) };
 }
 
 async function pass(server) {
@@ -34,10 +43,7 @@ async function pass(server) {
   return until('the pass to end', ended, { timeoutMs: 900_000, everyMs: 500 });
 }
 
-async function clean(count, queueSize) {
-  if (stackMissing(DEFAULT_STACK)) throw new Error(`This benchmark needs ${stackMissing(DEFAULT_STACK)}`);
-  const properties = { 'conductor.elasticsearch.asyncWorkerQueueSize': queueSize };
-  const { conductor, stop } = await startStack(DEFAULT_STACK, { properties });
+async function throughDownbeat(conductor, count, queueSize) {
   const settings = {
     'conductor.workflow-history-cleanup.enabled': true,
     'conductor.workflow-history-cleanup.cron': '-',
@@ -45,26 +51,38 @@ async function clean(count, queueSize) {
     'conductor.workflow-history-cleanup.batch-pause': 0,
     'downbeat.conductor.index-queue-size': queueSize,
   };
-  try {
-    const countEntries = await fill(jsonClient(conductor.origin), count);
-    const report = await withServer({ args: ['--conductor', conductor.url], settings }, pass);
-    if (report.deleted !== count) throw new Error(`The pass ended ${report.state} with ${report.deleted} deleted`);
-    const perSecond = (1000 * count) / (report.endTime - report.startTime);
-    const entriesLeft = await countEntries();
-    return {
-      workflows: count,
-      entriesLeft,
-      perSecond,
-      hoursForMillion: 1e6 / perSecond / 3600,
-      loadAverage: loadavg()[0],
+  const { countEntries } = await fill(conductor, count);
+  const report = await withServer({ args: ['--conductor', conductor.apiUrl], settings }, pass);
+  if (report.deleted !== count) throw new Error(`The pass ended ${report.state} with ${report.deleted} deleted`);
+  const perSecond = (1000 * count) / (report.endTime - report.startTime);
+  return { workflows: count, entriesLeft: await countEntries(), perSecond, hoursForMillion: 1e6 / perSecond / 3600 };
+}
+
+async function throughBareClient(conductor, count) {
+  for (let [limit, attempts] = [Number.POSITIVE_INFINITY, 1]; ; attempts++) {
+    const { ids, countEntries } = await fill(conductor, count);
+    const { send, close } = leanClient(conductor.url);
+    const began = Date.now();
+    const remove = async (index) => {
+      await sleepUntil(began + (1000 * index) / limit);
+      await send('DELETE', `/api/workflow/${ids[index]}/remove?archiveWorkflow=false`);
     };
-  } finally {
-    await stop();
+    const perSecond = (1000 * count) / (await timed(() => eachOf(count, CLIENTS, remove)));
+    await close();
+    let [left, before] = [await countEntries()];
+    while (left > 0 && left !== before) [before, left] = [left, await sleep(2000).then(countEntries)];
+    if (left === 0) return { workflows: count, perSecond, attempts };
+    limit = SLOWER * perSecond;
   }
 }
 
-export const cases = [100, 5000].map((queueSize) => ({
-  name: `attached-cleaner/queue-${queueSize}`,
-  runs: 1,
-  measure: ({ quick }) => clean(quick ? 100 : 2000, queueSize),
-}));
+export const cases = [100, 5000].flatMap((queueSize) => {
+  const stack = sharedStack({ properties: { 'conductor.elasticsearch.asyncWorkerQueueSize': queueSize } });
+  return Object.entries({ downbeat: throughDownbeat, bare: throughBareClient }).map(([name, through]) => ({
+    name: `attached-cleaner/queue-${queueSize}/${name}`,
+    group: `attached cleaner with a queue of ${queueSize}`,
+    runs: 1,
+    measure: async ({ quick }) => through(await stack.get(), quick ? 100 : 1000, queueSize),
+    end: stack.end,
+  }));
+});

@@ -1,105 +1,80 @@
 /**
- * A herd on Conductor with PostgreSQL, started by an attached Downbeat and by Conductor's own tuned scheduler.
- * Both get the same server: freshly started, with the same settings, and warmed by the same workflows.
+ * A herd on Conductor with MySQL and Elasticsearch, started by an attached Downbeat that follows the outcomes, and by a
+ * bare client that only posts the same starts. They take turns on one warmed server.
  */
 
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { jsonClient } from '../test/support/servers/client.mjs';
-import { conductorMissing, startConductor } from '../test/support/servers/conductor.mjs';
-import { dailyAt, defineWorkflow, saveSchedules, secondAfter } from '../test/support/servers/workload.mjs';
+import { until } from '../test/support/servers/program.mjs';
+import { dailyAt, defineWorkflow, saveSchedules, secondAfter, sleepUntil } from '../test/support/servers/workload.mjs';
 import { eachOf } from './support/each.mjs';
-import { timed } from './support/figures.mjs';
-import { LeadTooShort, withLead } from './support/lead.mjs';
-import { withDatabase, withServer } from './support/server.mjs';
+import { withServer } from './support/server.mjs';
+import { sharedStack } from './support/stack.mjs';
+import { leanClient } from './support/workers.mjs';
 
 const HERD = 1000;
-const CLIENTS = 8;
-const CALM_MS = 2000;
-const LONGEST_HERD_MS = 300_000;
+/** As many requests at once as Downbeat sends by default. */
+const CLIENTS = 16;
+const LEAD_MS = 4000;
+const WAITING = { timeoutMs: 300_000, everyMs: 100 };
 
-const TUNED = {
-  'conductor.scheduler.polling-thread-count': 8,
-  'conductor.scheduler.poll-batch-size': 50,
-  'conductor.scheduler.polling-interval': 50,
-  'conductor.scheduler.max-schedule-jitter-ms': 0,
-  'conductor.scheduler.initial-delay-ms': 0,
-  'spring.datasource.hikari.maximum-pool-size': 30,
-};
+let herds = 0;
 
-function withConductor(count, work) {
-  if (conductorMissing) throw new Error(`This benchmark needs ${conductorMissing}`);
-  return withDatabase({ store: 'postgres' }, async ({ url: postgresUrl }) => {
-    const conductor = await startConductor({ postgresUrl, properties: TUNED, jvm: [] });
-    try {
-      const api = jsonClient(conductor.origin);
-      await defineWorkflow(api, 'herd', ['herd_task']);
-      await defineWorkflow(api, 'warm_up', ['warm_up_task']);
-      await eachOf(count, CLIENTS, () => api.post('/api/workflow', { name: 'warm_up' }));
-      return await work({ ...conductor, ...api, apiUrl: conductor.url });
-    } finally {
-      await conductor.stop();
-    }
+/** Has `start(name, slot)` start `count` workflows at the slot, and answers when all their tasks are in the queue. */
+async function herd(conductor, count, start) {
+  const name = `herd_${++herds}`;
+  await defineWorkflow(conductor, name, [name]);
+  const queued = async () => (await conductor.get(`/api/tasks/queue/sizes?taskType=${name}`))[name] ?? 0;
+  const slot = secondAfter(LEAD_MS);
+  const watch = async () => {
+    await sleepUntil(slot - 100);
+    if ((await queued()) > 0) throw new Error('Runs began before their slot');
+    await until(`${count} tasks`, async () => (await queued()) >= count, WAITING);
+    return Date.now() - slot;
+  };
+  const [lastMs] = await Promise.all([watch(), start(name, slot)]);
+  await sleep(1000);
+  if ((await queued()) !== count) throw new Error(`${count} starts gave ${await queued()} tasks`);
+  // Conductor would go on evaluating running workflows, and slow the next herd down.
+  const running = await conductor.get(`/api/workflow/running/${name}`);
+  await conductor.post('/api/workflow/bulk/terminate', running);
+  return { lastMs };
+}
+
+const throughBareClient = (conductor, count) =>
+  herd(conductor, count, async (name, slot) => {
+    const { send, close } = leanClient(conductor.url);
+    await sleepUntil(slot);
+    await eachOf(count, CLIENTS, (customer) => {
+      const injected = { _startedByScheduler: `herd-${customer}`, _scheduledTime: slot, _executedTime: slot };
+      const input = { customer, ...injected, _executionId: randomUUID(), scheduledTime: slot };
+      return send('POST', '/api/workflow', { name, version: 1, input });
+    });
+    await close();
   });
-}
 
-const tasksIn = async (conductor) => (await conductor.get('/api/tasks/queue/sizes?taskType=herd_task')).herd_task ?? 0;
-
-/** Answers with how many runs began before the slot, and throws unless each schedule has one run. */
-async function auditRuns(conductor, count, slot) {
-  await sleep(CALM_MS);
-  const { results } = await conductor.get(`/api/workflow/search?size=${2 * count}&query=workflowType%3Dherd`);
-  const customers = new Set(results.map(({ input }) => /customer=(\d+)/.exec(input)[1])).size;
-  const early = results.filter(({ startTime }) => Date.parse(startTime) < slot).length;
-  if (results.length !== count || customers !== count) {
-    throw new Error(`${count} schedules gave ${results.length} runs for ${customers} customers`);
-  }
-  return early;
-}
-
-async function herd(conductor, save, count, leadMs) {
-  const slot = secondAfter(leadMs);
-  const scheduleAt = (index) => ({
-    name: `herd-${index}`,
-    cronExpression: dailyAt(slot),
-    zoneId: 'UTC',
-    startWorkflowRequest: { name: 'herd', version: 1, input: { customer: index } },
-  });
-  const createMs = await timed(() => save(scheduleAt));
-  if (Date.now() > slot - CALM_MS) throw new LeadTooShort();
-  await sleep(slot - Date.now());
-  while ((await tasksIn(conductor)) < count) {
-    if (Date.now() > slot + LONGEST_HERD_MS) throw new Error(`Only ${await tasksIn(conductor)} of ${count} tasks came`);
-    await sleep(100);
-  }
-  const lastMs = Date.now() - slot;
-  return { createMs, lastMs, startedEarly: await auditRuns(conductor, count, slot) };
-}
-
-/** Conductor's own scheduler begins a little before the slot, which is only counted. Downbeat may not. */
-const throughDownbeat = (conductor, count, leadMs) =>
+const throughDownbeat = (conductor, count) =>
   withServer({ args: ['--conductor', conductor.apiUrl] }, async (downbeat) => {
-    const figures = await herd(conductor, (scheduleAt) => saveSchedules(downbeat, count, scheduleAt), count, leadMs);
-    if (figures.startedEarly > 0) throw new Error(`${figures.startedEarly} runs began before their slot`);
-    return figures;
+    const figures = await herd(conductor, count, (name, slot) =>
+      saveSchedules(downbeat, count, (customer) => ({
+        name: `herd-${customer}`,
+        cronExpression: dailyAt(slot),
+        startWorkflowRequest: { name, version: 1, input: { customer } },
+      })),
+    );
+    const ended = Date.now();
+    const isFollowed = async () =>
+      (await downbeat.get(`/api/scheduler/runs?outcome=terminated&size=${count}`)).results.length === count;
+    await until('the outcomes', isFollowed, { ...WAITING, everyMs: 500 });
+    return { ...figures, outcomesMs: Date.now() - ended };
   });
 
-function throughConductor(conductor, count, leadMs) {
-  const save = (scheduleAt) =>
-    eachOf(count, CLIENTS, (index) => conductor.post('/api/scheduler/schedules', scheduleAt(index)));
-  return herd(conductor, save, count, leadMs);
-}
+const stack = sharedStack({ prepare: (conductor) => throughBareClient(conductor, HERD / 2) });
 
-const attachedCase = (name, guessMs, through) => ({
-  name,
-  measure({ quick }) {
-    const count = quick ? HERD / 10 : HERD;
-    return withLead({ key: name, count, guessMs, marginMs: 2 * CALM_MS }, (leadMs) =>
-      withConductor(count, (conductor) => through(conductor, count, leadMs)),
-    );
-  },
-});
-
-export const cases = [
-  attachedCase('attached/downbeat', 1, throughDownbeat),
-  attachedCase('attached/conductor', 10, throughConductor),
-];
+export const cases = Object.entries({ downbeat: throughDownbeat, bare: throughBareClient }).map(([name, through]) => ({
+  name: `attached/${name}`,
+  group: 'attached herd',
+  runs: 3,
+  measure: async ({ quick }) => through(await stack.get(), quick ? HERD / 10 : HERD),
+  end: stack.end,
+}));

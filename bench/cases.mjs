@@ -6,7 +6,7 @@ import { cases as attached } from './attached.mjs';
 import { cases as attachedCleaner } from './attached-cleaner.mjs';
 import { cases as chaos } from './chaos.mjs';
 import { cases as cleaner } from './cleaner.mjs';
-import { cases as engineLoad } from './engine-load.mjs';
+import { cases as conductorScheduler } from './conductor-scheduler.mjs';
 import { cases as herd } from './herd.mjs';
 import { cases as history } from './history.mjs';
 import { cases as idle } from './idle.mjs';
@@ -38,13 +38,13 @@ export const allCases = [
   lateness,
   overload,
   requests,
-  engineLoad,
   history,
   idle,
   workers,
   cleaner,
   attached,
   attachedCleaner,
+  conductorScheduler,
   steady,
   cron,
   upgrade,

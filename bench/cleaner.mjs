@@ -1,18 +1,18 @@
 /**
  * One pass over a backlog of expired three-task workflows, beside an every-second schedule: the rate, memory over time,
- * and how late a waiting worker gets the schedule's tasks. For another size: `node bench/cleaner.mjs SIZE [STORE]`.
+ * and how late a waiting worker gets the schedule's tasks.
  * The archive cases do the same with a folder, or with SeaweedFS on this machine.
  */
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
+import { verifiedCopies } from '../test/support/servers/archive.mjs';
 import { scratch } from '../test/support/servers/program.mjs';
 import { hasS3, S3_ENV, startS3 } from '../test/support/servers/s3.mjs';
 import { countRows, withSql } from '../test/support/servers/sql.mjs';
 import { defineWorkflow } from '../test/support/servers/workload.mjs';
-import { percentile, print, timed } from './support/figures.mjs';
+import { percentile } from './support/figures.mjs';
 import { oldWorkflows } from './support/fixtures.mjs';
-import { STORES, stopSharedPostgres, withServer } from './support/server.mjs';
+import { STORES, withServer } from './support/server.mjs';
 import { usageOf } from './support/usage.mjs';
 
 const settings = {
@@ -68,18 +68,9 @@ async function auditBytes({ store, url }) {
   return Number(bytes);
 }
 
-async function checkArchive(server, size) {
-  let workflows = 0;
-  for (let after = 0; after !== undefined; ) {
-    const check = await server.get(`/api/retention/archive-check?after=${after}`);
-    if (check.problems.length > 0) throw new Error(`The archive is wrong: ${check.problems[0].message}`);
-    [workflows, after] = [workflows + check.workflows, check.next];
-  }
-  if (workflows !== size) throw new Error(`The archive has ${workflows} of ${size} workflows`);
-}
-
 async function cleanIntoArchive(kind, store, size) {
   const key = (name) => `conductor.workflow-history-cleanup.archive-${name}`;
+  if (kind === 'none') return clean(store, size);
   if (kind === 'folder') {
     const folder = scratch('archive');
     return clean(store, size, { settings: { [key('directory')]: folder.path } }).finally(folder.remove);
@@ -105,6 +96,7 @@ async function clean(store, size, archive) {
           `The pass ended ${report.state} with ${report.deleted} deleted and ${left} left: ${report.error}`,
         );
       }
+      if (archive && (await verifiedCopies(server)) !== size) throw new Error('The archive lacks some workflows');
       // Garbage collection swings single samples by a third, so each quarter of the pass gives its median.
       const memoryAt = (percent) => {
         const upTo = (share) => samples.findIndex(({ deleted }) => deleted >= (size * share) / 100);
@@ -122,7 +114,6 @@ async function clean(store, size, archive) {
         ...Object.fromEntries([25, 50, 75, 100].map((percent) => [`memoryAt${percent}Mb`, memoryAt(percent)])),
         peakMemoryMb,
         auditBytesEach: (await auditBytes(database)) / size,
-        ...(archive && { verifyMs: await timed(() => checkArchive(server, size)) }),
         slots: late.length,
         lateP50Ms: percentile(late, 0.5),
         lateWorstMs: percentile(late, 1),
@@ -133,23 +124,10 @@ async function clean(store, size, archive) {
 
 export const cases = STORES.flatMap((store) => [
   { name: `cleaner/${store}`, runs: 1, measure: ({ quick }) => clean(store, quick ? 5000 : 1_000_000) },
-  ...['folder', ...(hasS3 ? ['s3'] : [])].map((kind) => ({
+  ...['none', 'folder', ...(hasS3 ? ['s3'] : [])].map((kind) => ({
     name: `archive/${kind}/${store}`,
-    runs: 1,
-    measure: ({ quick }) => cleanIntoArchive(kind, store, quick ? 5000 : 100_000),
+    group: 'archive',
+    runs: 3,
+    measure: ({ quick }) => cleanIntoArchive(kind, store, quick ? 5000 : 50_000),
   })),
 ]);
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const [size = '1000000', ...stores] = process.argv.slice(2);
-  if (!/^[1-9]\d*$/.test(size) || !stores.every((store) => STORES.includes(store))) {
-    console.error(`Usage: node bench/cleaner.mjs [SIZE] [${STORES.join('|')}]`);
-    process.exit(2);
-  }
-  try {
-    for (const store of stores.length > 0 ? stores : STORES)
-      print(`cleaner/${store}`, await clean(store, Number(size)));
-  } finally {
-    await stopSharedPostgres();
-  }
-}

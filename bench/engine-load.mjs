@@ -1,27 +1,8 @@
 /** Engine work that must not delay a slot: a very wide fork, and terminations that race with polls on two nodes. */
 
-import { setTimeout as sleep } from 'node:timers/promises';
 import { queryOnce } from '../test/support/servers/postgres.mjs';
 import { until } from '../test/support/servers/program.mjs';
 import { defineWorkflow } from '../test/support/servers/workload.mjs';
-import { timed } from './support/figures.mjs';
-import { STORES, withServer } from './support/server.mjs';
-
-const nodeFlags = ['--max-old-space-size=512'];
-
-/** The slowest of back-to-back requests during `work`, which is about the longest that the node was blocked. */
-async function longestStall(server, work) {
-  let [longest, isOver] = [0, false];
-  const probing = (async () => {
-    while (!isOver) {
-      longest = Math.max(longest, await timed(() => server.get('/api/info')));
-      await sleep(5);
-    }
-  })();
-  await work().finally(() => (isOver = true));
-  await probing;
-  return longest;
-}
 
 export async function wideFork(server, width) {
   const inputParameters = { forkTaskName: 'part', forkTaskInputs: '${workflow.input.items}' };
@@ -30,13 +11,9 @@ export async function wideFork(server, width) {
     { name: 'join', type: 'JOIN' },
   ]);
   const isForked = async () => (await server.get('/api/tasks/queue/size?taskType=part')) === width;
-  let id;
-  const forkStallMs = await longestStall(server, async () => {
-    id = await server.post('/api/workflow/wide', { items: Array.from({ length: width }, (_, n) => n) });
-    await until('all the forked tasks', isForked);
-  });
-  const terminateStallMs = await longestStall(server, () => server.post('/api/workflow/bulk/terminate', [id]));
-  return { width, forkStallMs, terminateStallMs };
+  const id = await server.post('/api/workflow/wide', { items: Array.from({ length: width }, (_, n) => n) });
+  await until('all the forked tasks', isForked);
+  await server.post('/api/workflow/bulk/terminate', [id]);
 }
 
 export async function terminationsAndPolls(nodes, database, seconds) {
@@ -64,21 +41,3 @@ export async function terminationsAndPolls(nodes, database, seconds) {
   const [{ deadlocks }] = await queryOnce(database.url, statistics);
   return { seconds, polled, deadlocks: Number(deadlocks) };
 }
-
-export const cases = [
-  ...STORES.map((store) => ({
-    name: `wide-fork/${store}`,
-    runs: 1,
-    measure: ({ quick }) => withServer({ store, nodeFlags }, (server) => wideFork(server, quick ? 500 : 10_000)),
-  })),
-  {
-    name: 'deadlocks/postgres',
-    runs: 1,
-    measure: ({ quick }) =>
-      withServer({ store: 'postgres', nodeFlags }, (first, database) =>
-        withServer({ database, nodeFlags }, (second) =>
-          terminationsAndPolls([first, second], database, quick ? 5 : 30),
-        ),
-      ),
-  },
-];

@@ -5,8 +5,9 @@ import { queryOnce } from '../test/support/servers/postgres.mjs';
 import { assertFaultless, finalAudit } from '../test/support/servers/runs.mjs';
 import { dailyAt, defineWorkflow, saveSchedules, secondAfter, sleepUntil } from '../test/support/servers/workload.mjs';
 import { percentile, timed } from './support/figures.mjs';
-import { oldWorkflows } from './support/fixtures.mjs';
+import { largeInstallation } from './support/fixtures.mjs';
 import { LeadTooShort, withLead } from './support/lead.mjs';
+import { releasedMain } from './support/release.mjs';
 import { STORES, withServer } from './support/server.mjs';
 import { usageOf } from './support/usage.mjs';
 
@@ -22,6 +23,11 @@ const PROBES = ['/api/scheduler/schedules/herd-0', '/api/metadata/workflow/herd'
 
 /** No run ends during the herd, so nothing is sent to this address. */
 const ALERT_SETTINGS = { 'downbeat.alerts.webhook-url': 'http://127.0.0.1:9/', 'downbeat.metrics.per-schedule': true };
+const REAL_POLICY = {
+  overlap: 'skip',
+  succeedWithin: '1h',
+  inputs: { day: { from: 'slot', add: '-1d', format: 'yyyy-MM-dd' } },
+};
 
 async function saveHerd(server, database, count, slot, policy) {
   const crons = ZONES.map((zoneId) => ({ zoneId, cronExpression: dailyAt(slot, zoneId) }));
@@ -75,25 +81,28 @@ async function herdOn(server, database, { count, probed, policy }, leadMs) {
   return { createMs, lastMs, peakMemoryMb: usageOf(server.pid).peakMemoryMb, ...api };
 }
 
-const herdCase = (name, store, size, { old = 0, probed = false, alerts = false } = {}) => ({
+const herdCase = (name, store, size, { isLarge, isReleased, probed, policy, ...rest } = {}) => ({
   name,
+  ...rest,
   async measure({ quick }) {
     const count = quick ? size / 50 : size;
-    const template = old > 0 ? await oldWorkflows(store, quick ? old / 100 : old) : undefined;
-    const [settings, policy] = alerts ? [ALERT_SETTINGS, { succeedWithin: '1h', alertChannels: ['default'] }] : [];
-    return withLead({ key: store, count, guessMs: 0.2, marginMs: CALM_MS + 200 }, (leadMs) =>
-      withServer({ store, template, settings }, (server, database) =>
+    const template = isLarge ? await largeInstallation(store, quick) : undefined;
+    const build = isReleased ? { main: await releasedMain() } : { settings: ALERT_SETTINGS };
+    return withLead({ key: name, count, guessMs: 0.3, marginMs: CALM_MS + 200 }, (leadMs) =>
+      withServer({ store, template, ...build }, (server, database) =>
         herdOn(server, database, { count, probed, policy }, leadMs),
       ),
     );
   },
 });
 
+const group = 'herd of 10,000';
+
 export const cases = STORES.flatMap((store) => [
-  herdCase(`herd/${store}/10000`, store, 10_000),
-  herdCase(`herd/${store}/10000-old`, store, 10_000, { old: 1_000_000 }),
-  herdCase(`herd/${store}/10000-alerts`, store, 10_000, { alerts: true }),
-  herdCase(`herd/${store}/100000`, store, 100_000),
-  { ...herdCase(`herd/${store}/1000`, store, 1000), runs: 1 },
-  herdCase(`api/${store}`, store, 10_000, { probed: true }),
+  herdCase(`herd/${store}/10000`, store, 10_000, { group }),
+  herdCase(`herd/${store}/10000-large`, store, 10_000, { group, isLarge: true }),
+  herdCase(`herd/${store}/10000-policies`, store, 10_000, { group, policy: REAL_POLICY }),
+  herdCase(`herd/${store}/10000-released`, store, 10_000, { group, isReleased: true }),
+  herdCase(`herd/${store}/100000`, store, 100_000, { runs: 1 }),
+  herdCase(`api/${store}`, store, 10_000, { runs: 3, probed: true }),
 ]);

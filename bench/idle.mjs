@@ -36,9 +36,10 @@ async function idleOn(database, count, watchedMs) {
 
 export const cases = STORES.map((store) => ({
   name: `idle/${store}`,
+  runs: 3,
   async measure({ quick }) {
     const count = quick ? 10_000 : 1_000_000;
     // No run changes the fixture, so they share it.
-    return idleOn(await idleSchedules(store, count), count, quick ? 1000 : 5000);
+    return idleOn(await idleSchedules(store, count), count, quick ? 1000 : 10_000);
   },
 }));

@@ -96,7 +96,7 @@ const SCENARIOS = {
       return { loadAfterAbandonedMs: await timed(() => download(server, `${API}/load`)) };
     },
   },
-  wideFork: { run: (server, _, scale) => wideFork(server, scale(10_000)).then(() => ({})) },
+  wideFork: { run: (server, _, scale) => wideFork(server, scale(10_000)) },
 };
 
 /** A slot that never started counts as late until the end. */

@@ -130,6 +130,7 @@ function manySchedules(store) {
 export const cases = STORES.flatMap((store) => [
   {
     name: `saves/${store}`,
+    runs: 3,
     measure: ({ quick }) => withServer({ store }, (server) => saveRates(server, quick ? 500 : 5000)),
   },
   manySchedules(store),

@@ -2,14 +2,15 @@
  * Runs benchmarks, keeps their figures in bench/results.json, and rewrites the tables and the chart in docs/.
  *
  * A case is `{name, measure({quick, run})}`, which answers one run's figures. It may also have `runs` (five otherwise),
- * `onRequest` (it runs only when named) and `end()`, for what its runs share.
+ * `onRequest` (it runs only when named) and `end()`, for what its runs share. Cases that are compared have the same `group`,
+ * and their runs are interleaved, so that a slow minute of the machine does not fall on one of them alone.
  */
 
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { allCases } from './cases.mjs';
 import { publish, readResults, tablesOf } from './report/publish.mjs';
-import { duration, print, timed } from './support/figures.mjs';
+import { duration, print } from './support/figures.mjs';
 import { stopSharedPostgres } from './support/server.mjs';
 
 const DEFAULT_RUNS = 5;
@@ -53,36 +54,45 @@ function choose(names) {
   return [...new Set(names.flatMap(matching))];
 }
 
-async function measure(benchmark, { runs, quick = false }) {
-  const count = Number(runs ?? (quick ? 1 : (benchmark.runs ?? DEFAULT_RUNS)));
-  const figures = [];
-  try {
-    for (let run = 1; run <= count; run++) {
-      figures.push(await benchmark.measure({ quick, run }));
-      print(`${benchmark.name} ${run}/${count}`, figures.at(-1));
+/** Answers the results of `benchmarks` by name. */
+async function measure(benchmarks, { runs, quick = false }) {
+  const countOf = (benchmark) => Number(runs ?? (quick ? 1 : (benchmark.runs ?? DEFAULT_RUNS)));
+  const results = Object.fromEntries(benchmarks.map(({ name }) => [name, { runs: [] }]));
+  for (let run = 1; run <= Math.max(...benchmarks.map(countOf)); run++) {
+    for (const benchmark of benchmarks.filter((one) => run <= countOf(one) && results[one.name].runs)) {
+      const { name } = benchmark;
+      try {
+        const figures = await benchmark.measure({ quick, run });
+        results[name].runs.push(figures);
+        print(`${name} ${run}/${countOf(benchmark)}`, figures);
+      } catch (error) {
+        console.error(`${name} failed: ${error.stack}`);
+        process.exitCode = 1;
+        // Stored as well, so that older figures do not stand for a case that now fails.
+        results[name] = { failure: error.message.split('\n')[0] };
+      }
     }
-    return { runs: figures };
-  } catch (error) {
-    console.error(`${benchmark.name} failed: ${error.stack}`);
-    process.exitCode = 1;
-    // Stored as well, so that older figures do not stand for a case that now fails.
-    return { failure: error.message.split('\n')[0] };
-  } finally {
-    await benchmark.end?.();
   }
+  for (const benchmark of benchmarks) await benchmark.end?.();
+  return results;
 }
 
 async function runAll(options) {
-  const results = options.quick ? {} : readResults();
-  for (const benchmark of choose(options.names)) {
-    const ms = await timed(async () => {
-      results[benchmark.name] = { at: new Date().toISOString(), machine, ...(await measure(benchmark, options)) };
-    });
-    console.log(`${benchmark.name} took ${duration(ms)}\n`);
-    if (!options.quick) publish(results);
+  const chosen = choose(options.names);
+  const groupOf = ({ group, name }) => group ?? name;
+  for (const group of new Set(chosen.map(groupOf))) {
+    const began = performance.now();
+    const measured = await measure(
+      chosen.filter((one) => groupOf(one) === group),
+      options,
+    );
+    console.log(`${group} took ${duration(performance.now() - began)}\n`);
+    const stamp = { at: new Date().toISOString(), machine };
+    const stamped = Object.entries(measured).map(([name, result]) => [name, { ...stamp, ...result }]);
+    if (!options.quick) publish({ ...readResults(), ...Object.fromEntries(stamped) });
   }
   await stopSharedPostgres();
-  console.log(options.quick ? 'These were small trials, and nothing is stored.' : tablesOf(results).targets);
+  console.log(options.quick ? 'These were small trials, and nothing is stored.' : tablesOf(readResults()).targets);
 }
 
 // Exiting, rather than dying of the signal, removes the scratch folders.

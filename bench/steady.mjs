@@ -1,4 +1,4 @@
-/** Steady load: 2,000 every-second schedules with NOOP workflows for five minutes, while history is pruned. */
+/** Steady load: 2,000 every-second schedules with NOOP workflows for five minutes, while their records are pruned. */
 
 import { auditSlots, runsOf } from '../test/support/servers/runs.mjs';
 import { countRows, withSql } from '../test/support/servers/sql.mjs';
@@ -44,6 +44,10 @@ async function steadyOn(server, { url }, schedules, seconds) {
   return {
     ...(await auditSlots(url, { ...owed, to })),
     ...(await latenessBetween(url, owed.workflow, owed.from, to)),
+    outcomesRecorded: await countRows(
+      url,
+      `schedule_history WHERE state = 'completed' AND slot BETWEEN ${owed.from} AND ${to}`,
+    ),
     recordsLeft: await countRows(url, 'workflow_schedule_execution'),
     cpuPercent,
     peakMemoryMb,
@@ -53,7 +57,6 @@ async function steadyOn(server, { url }, schedules, seconds) {
 export const cases = STORES.map((store) => ({
   name: `steady/${store}`,
   runs: 1,
-  onRequest: store !== 'sqlite',
   measure: ({ quick }) =>
     withServer({ store }, (server, database) => steadyOn(server, database, ...(quick ? [100, 5] : [2000, 300]))),
 }));

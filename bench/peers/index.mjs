@@ -103,6 +103,7 @@ export const cases = Object.entries(PEERS).flatMap(([name, peer]) =>
     name: `peers/${name}/${size}`,
     runs,
     onRequest: peer.onRequest,
+    group: runs > 1 ? 'herd of 10,000' : undefined,
     measure({ quick }) {
       const count = quick ? size / 50 : Number(size);
       return withLead({ key: `${name}/${size}`, count, ...peer.lead }, (leadMs) => herdOn(peer, count, leadMs));

@@ -7,6 +7,10 @@ export const STORE_TITLES = { sqlite: 'SQLite', postgres: 'PostgreSQL' };
 
 /** The peers that come closest. Without both, nobody can be called the fastest. */
 const RIVALS = ['peers/bullmq/10000', 'peers/db-scheduler/10000'];
+const FAULT_COUNTS = [
+  ...['lost', 'doubled', 'early', 'failuresWithoutAlert', 'notInArchive', 'wrongOutcomes'],
+  ...['overGroupLimit', 'groupSlotsLost'],
+];
 const DRIFT_MS = 100;
 const GROWTH = 1.1;
 
@@ -24,12 +28,36 @@ function fastestPeer(results) {
   return times.sort((a, b) => a.ms - b.ms)[0];
 }
 
-const herdRows = (what, name) => [
-  row(what, 'Under 1 s', [name], ([{ lastMs }]) => [duration(lastMs), lastMs < 1000]),
-  row(what, '3 times faster than the fastest durable peer', [name, ...RIVALS], ([{ lastMs }], results) => {
-    const { peer, ms } = fastestPeer(results);
-    return [`${number(ms / lastMs)} times as fast as ${peer}`, ms / lastMs >= 3];
-  }),
+function herdRows(store, title) {
+  const [what, plain] = [`Herd of 10,000, ${title}`, `herd/${store}/10000`];
+  const againstPeers = (what, name) =>
+    row(what, '5 times as fast as the fastest durable peer', [name, ...RIVALS], ([{ lastMs }], results) => {
+      const { peer, ms } = fastestPeer(results);
+      return [`${duration(lastMs)}: ${number(ms / lastMs)} times as fast as ${peer}`, ms / lastMs >= 5];
+    });
+  return [
+    againstPeers(what, plain),
+    againstPeers(`The same in a large installation, ${title}`, `${plain}-large`),
+    row(what, 'No slower than version 0.1.0', [plain, `${plain}-released`], ([now, then]) =>
+      atMost(1, now.lastMs, then.lastMs),
+    ),
+    row(
+      `The same with policies, ${title}`,
+      'Within twice the plain herd',
+      [`${plain}-policies`, plain],
+      ([real, base]) => atMost(2, real.lastMs, base.lastMs),
+    ),
+  ];
+}
+
+const atMost = (factor, ms, baseMs) => [
+  `${duration(ms)} against ${duration(baseMs)}: ${number(ms / baseMs)} times`,
+  ms <= factor * baseMs,
+];
+
+const atLeast = (factor, { perSecond }, base) => [
+  `${number(perSecond)} a second against ${number(base.perSecond)}: ${number(perSecond / base.perSecond)} times`,
+  perSecond >= factor * base.perSecond,
 ];
 
 function bigHerdRows(what, store) {
@@ -45,8 +73,8 @@ function bigHerdRows(what, store) {
 
 const steadyRows = (what, name) => [
   row(what, 'p99 lateness under 500 ms', [name], ([run]) => [
-    `${duration(run.p99Ms)}; ${faultsIn(run)}`,
-    run.p99Ms < 500 && isFaultless(run),
+    `${duration(run.p99Ms)}; ${faultsIn(run)}; ${number(run.outcomesRecorded)} outcomes`,
+    run.p99Ms < 500 && isFaultless(run) && run.outcomesRecorded === run.slots,
   ]),
   row(what, 'Not drifting', [name], ([run]) => [
     `p99 ${duration(run.firstP99Ms)} in the first minute, ${duration(run.lastP99Ms)} in the last`,
@@ -58,7 +86,7 @@ const largeDatabaseRow = (what, name) =>
   row(what, 'No row lost', [name], ([{ tookMs, rowsLost }]) => [duration(tookMs), rowsLost === 0]);
 
 const idleRows = (what, name) => [
-  row(what, 'Under 2% of a core', [name], ([{ cpuPercent }]) => [`${number(cpuPercent)}%`, cpuPercent < 2]),
+  row(what, 'Under 1% of a core', [name], ([{ cpuPercent }]) => [`${number(cpuPercent)}%`, cpuPercent < 1]),
   row(what, 'Under 200 MB', [name], ([{ peakMemoryMb }]) => [megabytes(peakMemoryMb), peakMemoryMb < 200]),
   row(what, 'Ready within 2 s', [name], ([{ readyMs }]) => [duration(readyMs), readyMs <= 2000]),
   row(what, 'A page of search in 100 ms', [name], ([{ searchAllMs, searchWorkflowMs, searchNameMs }]) => [
@@ -123,15 +151,28 @@ function levelling([run]) {
 const onEachStore = (rows) => Object.entries(STORE_TITLES).flatMap(([store, title]) => rows(store, title));
 
 const TARGETS = [
-  onEachStore((store, title) => [
-    ...herdRows(`Herd of 10,000, ${title}`, `herd/${store}/10000`),
-    ...herdRows(`Herd of 10,000 beside 1,000,000 old workflows, ${title}`, `herd/${store}/10000-old`),
-  ]),
+  onEachStore(herdRows),
   onEachStore((store, title) => bigHerdRows(`Herd of 100,000, ${title}`, store)),
   onEachStore((store, title) => steadyRows(`2,000 every-second schedules, ${title}`, `steady/${store}`)),
   onEachStore((store, title) => idleRows(`1,000,000 idle schedules, ${title}`, `idle/${store}`)),
   onEachStore(requestRows),
+  onEachStore((store, title) =>
+    row(`5,000,000 history rows, ${title}`, 'Every list in 100 ms', [`history/${store}`], ([{ slowestMs }]) => [
+      duration(slowestMs),
+      slowestMs <= 100,
+    ]),
+  ),
   onEachStore((store, title) => cleanerRows(`Cleaning 1,000,000 workflows, ${title}`, `cleaner/${store}`)),
+  onEachStore((store, title) =>
+    Object.entries({ folder: 'a folder', s3: 'S3' }).map(([kind, where]) =>
+      row(
+        `Cleaning into ${where}, ${title}`,
+        'Half the rate without an archive',
+        [`archive/${kind}/${store}`, `archive/none/${store}`],
+        ([archiving, plain]) => atLeast(0.5, archiving, plain),
+      ),
+    ),
+  ),
   onEachStore((store, title) =>
     row(`The API during a herd, ${title}`, 'p99 under 250 ms', [`api/${store}`], ([{ p99Ms }]) => [
       duration(p99Ms),
@@ -139,20 +180,27 @@ const TARGETS = [
     ]),
   ),
   row(
-    'Attached herd of 1,000',
+    'Attached herd of 1,000, MySQL and Elasticsearch',
+    'Within 1.2 times a bare client',
+    ['attached/downbeat', 'attached/bare'],
+    ([ours, bare]) => atMost(1.2, ours.lastMs, bare.lastMs),
+  ),
+  row(
+    'Attached herd of 1,000, PostgreSQL',
     "Sooner than Conductor's tuned scheduler",
-    ['attached/downbeat', 'attached/conductor'],
+    ['conductor-scheduler/downbeat', 'conductor-scheduler/conductor'],
     ([ours, theirs]) => [`${duration(ours.lastMs)} against ${duration(theirs.lastMs)}`, ours.lastMs < theirs.lastMs],
   ),
   [100, 5000].map((queueSize) =>
     row(
       `Cleaning Conductor on MySQL and Elasticsearch, index queue of ${number(queueSize)}`,
-      'Nothing left in the index',
-      [`attached-cleaner/queue-${queueSize}`],
-      ([run]) => [
-        `${number(run.perSecond)} a second, so ${number(run.hoursForMillion)} hours for a million; load average ${number(run.loadAverage)}`,
-        run.entriesLeft === 0,
-      ],
+      "80% of a bare client's rate, and nothing left in the index",
+      ['downbeat', 'bare'].map((client) => `attached-cleaner/queue-${queueSize}/${client}`),
+      ([ours, bare]) => {
+        const [rates, isFast] = atLeast(0.8, ours, bare);
+        const rest = `${number(ours.hoursForMillion)} hours for a million; ${ours.entriesLeft} entries left`;
+        return [`${rates}; ${rest}`, isFast && ours.entriesLeft === 0];
+      },
     ),
   ),
   onEachStore((store, title) => [
@@ -164,14 +212,8 @@ const TARGETS = [
   ]),
   largeDatabaseRow('Copying that database from SQLite to PostgreSQL', 'upgrade/copy'),
   onEachStore((store, title) =>
-    row(
-      `Workers, ${title}`,
-      "10 times Conductor's rate",
-      [`workers/${store}`, 'workers/conductor'],
-      ([ours, theirs]) => [
-        `${number(ours.perSecond)} workflows a second against ${number(theirs.perSecond)}, ${number(ours.perSecond / theirs.perSecond)} times`,
-        ours.perSecond >= 10 * theirs.perSecond,
-      ],
+    row(`Workers, ${title}`, "10 times Conductor's rate", [`workers/${store}`, 'workers/conductor'], ([ours, theirs]) =>
+      atLeast(10, ours, theirs),
     ),
   ),
   onEachStore((store, title) =>
@@ -183,12 +225,17 @@ const TARGETS = [
     ),
   ),
   row('30-minute soak', 'Memory, handles and file size level off', ['soak'], levelling),
-  row('Three nodes through faults', 'No slot lost or doubled', ['chaos'], ([run]) => [faultsIn(run), isFaultless(run)]),
+  ...Object.entries({ soak: '30-minute soak', chaos: 'Three nodes through faults' }).map(([name, what]) =>
+    row(what, 'No slot lost or doubled, and every failure alerted', [name], ([run]) => [
+      `${number(run.slots)} slots: ${run.lost} lost, ${run.doubled} doubled; ${number(run.failures)} failures: ${run.failuresWithoutAlert} without an alert`,
+      FAULT_COUNTS.every((key) => !run[key]),
+    ]),
+  ),
 ].flat();
 
 /** Medians, but the worst count of faults: one run that loses a slot is not outvoted. */
 function summaryOf(runs) {
-  const counted = ['lost', 'doubled', 'early'].filter((key) => key in runs[0]);
+  const counted = FAULT_COUNTS.filter((key) => key in runs[0]);
   const worst = counted.map((key) => [key, Math.max(...runs.map((run) => run[key]))]);
   return { ...medians(runs), ...Object.fromEntries(worst) };
 }

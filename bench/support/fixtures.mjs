@@ -4,6 +4,7 @@ import { until } from '../../test/support/servers/program.mjs';
 import { withSql } from '../../test/support/servers/sql.mjs';
 import { dailyAt, defineWorkflow, saveSchedules, secondAfter } from '../../test/support/servers/workload.mjs';
 import { duration, timed } from './figures.mjs';
+import { fillHistory, hex, series } from './history-rows.mjs';
 import { freshDatabase, withServer } from './server.mjs';
 
 const HOUR = 3_600_000;
@@ -17,7 +18,7 @@ async function multiply(sql, table, count, changes) {
   await sql.rows(`CREATE TEMPORARY TABLE model AS SELECT * FROM ${table}`);
   await sql.rows(`DELETE FROM ${table}`);
   await sql.rows(`
-    WITH RECURSIVE series(n) AS (SELECT CAST(0 AS BIGINT) UNION ALL SELECT n + 1 FROM series WHERE n + 1 < ${count})
+    ${series(count)}
     INSERT INTO ${table} (${columns}) SELECT ${columns.map((column) => changes[column] ?? column)} FROM series, model
     ${models.length > 1 ? 'ORDER BY n' : ''}`);
   await sql.rows('DROP TABLE model');
@@ -29,8 +30,9 @@ function fixture(label, store, writeExample, multiplyExample, main) {
     const ms = await timed(async () => {
       await withServer({ database, main }, writeExample);
       await withSql(database.url, async (sql) => {
-        // Nothing here is measured, so it need not be durable. Neither setting outlives the connection.
+        // Nothing here is measured, so it need not be durable. No setting outlives the connection.
         await sql.rows(store === 'sqlite' ? 'PRAGMA synchronous = OFF' : 'SET synchronous_commit = off');
+        await sql.rows(store === 'sqlite' ? 'PRAGMA cache_size = -1000000' : "SET maintenance_work_mem = '1GB'");
         await multiplyExample(sql);
         if (store === 'postgres') await sql.rows('VACUUM ANALYZE');
       });
@@ -59,8 +61,8 @@ async function completeScheduledRun(server, taskCount, deletesSchedule = true) {
 /** One every two seconds until an hour ago. Their ids begin with the time, as real ones do. */
 async function multiplyWorkflows(sql, count) {
   const time = `(${Date.now() - HOUR - 2000 * count} + 2000 * n)`;
-  const hex = sql.store === 'sqlite' ? `printf('%012x', ${time})` : `lpad(to_hex(${time}), 12, '0')`;
-  const id = (column) => `substr(${hex}, 1, 8) || '-' || substr(${hex}, 9) || substr(${column}, 14)`;
+  const digits = hex(sql.store, time);
+  const id = (column) => `substr(${digits}, 1, 8) || '-' || substr(${digits}, 9) || substr(${column}, 14)`;
   const times = { start_time: time, update_time: `${time} + 900`, end_time: `${time} + 900` };
   await multiply(sql, 'workflow', count, { id: id('id'), ...times });
   await multiply(sql, 'task', count, { workflow_id: id('workflow_id') });
@@ -91,6 +93,20 @@ function multiplySchedules(sql, count) {
 /** Daily schedules that are due twelve hours from now. */
 export const idleSchedules = (store, count) =>
   fixture(`${count} idle schedules`, store, saveIdleSchedule, (sql) => multiplySchedules(sql, count));
+
+/** 100,000 idle schedules with 5,000,000 history rows, and 1,000,000 completed workflows; `quick` makes it 50 times smaller. */
+export function largeInstallation(store, quick) {
+  const schedules = quick ? 2000 : 100_000;
+  const write = async (server) => {
+    await completeScheduledRun(server, 1);
+    await saveIdleSchedule(server);
+  };
+  return fixture(`an installation of ${schedules} schedules`, store, write, async (sql) => {
+    await multiplySchedules(sql, schedules);
+    await multiplyWorkflows(sql, 10 * schedules);
+    await fillHistory(sql, schedules);
+  });
+}
 
 /** Idle schedules, each with the record of one run, and completed workflows, as the build at `main` writes them. */
 export function releasedInstallation(store, { schedules, workflows }, main) {

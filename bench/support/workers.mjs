@@ -7,7 +7,12 @@ const TASKS = ['extract', 'transform', 'load'];
 const POLLERS_PER_TASK = 2;
 const BATCH = 20;
 
-export const defineThreeTasks = (client) => defineWorkflow(client, 'three', TASKS);
+export const defineThreeTasks = (client, fields) =>
+  defineWorkflow(
+    client,
+    'three',
+    TASKS.map((name) => ({ name, type: 'SIMPLE', ...fields })),
+  );
 
 /** Leaner than `fetch`, because the workers share the machine with the server. Answers the reply's text. */
 export function leanClient(origin) {
@@ -22,11 +27,11 @@ export function leanClient(origin) {
   return { send, close: () => pool.close() };
 }
 
-/** Completes tasks while `isWanted()`, and calls `onLastTask(workflowId)` as each workflow's last one is accepted. */
+/** Completes tasks while `isWanted()`, and calls `onLastTask(workflowId, input)` as each workflow's last one is accepted. */
 export function work({ send }, isWanted, onLastTask) {
-  const complete = async ({ taskId, workflowInstanceId, taskType }) => {
+  const complete = async ({ taskId, workflowInstanceId, taskType, inputData }) => {
     await send('POST', '/api/tasks', { taskId, workflowInstanceId, status: 'COMPLETED', outputData: { rows: 42 } });
-    if (taskType === TASKS.at(-1)) onLastTask(workflowInstanceId);
+    if (taskType === TASKS.at(-1)) onLastTask(workflowInstanceId, inputData);
   };
   const poll = async (type) => {
     while (isWanted()) {

@@ -12,6 +12,7 @@ import { startProxy } from '../support/servers/proxy.mjs';
 import { finalAudit } from '../support/servers/runs.mjs';
 import { countRows, withSql } from '../support/servers/sql.mjs';
 import { secondAfter, sleepUntil, startTicking } from '../support/servers/workload.mjs';
+import { startFeatures } from './chaos-features.mjs';
 import { seeded } from './seeded.mjs';
 
 const SCHEDULES = 200;
@@ -21,7 +22,7 @@ const SILENCE_MS = 7000;
 const BUSY_MS = 80;
 
 /** Each node has a role of its own, by which PostgreSQL tells whose session is whose. */
-async function startNodes(postgres, own) {
+async function startNodes(postgres, settings, own) {
   const nodes = [];
   for (const role of ['first', 'second', 'pooled']) {
     await queryOnce(postgres.url, `CREATE ROLE ${role} LOGIN SUPERUSER`);
@@ -29,7 +30,7 @@ async function startNodes(postgres, own) {
     const proxy = own(await startProxy(role === 'pooled' ? own(await startPgBouncer(direct)).url : direct));
     const node = { role, proxy, stop: () => node.process?.kill() };
     node.start = async () => {
-      node.process = await startDownbeat({ database: proxy.url });
+      node.process = await startDownbeat({ database: proxy.url, settings });
     };
     nodes.push(own(node));
   }
@@ -43,7 +44,7 @@ const whileBusy = ({ random }) => sleepUntil(secondAfter(0) + random.below(BUSY_
 function untilFiredAround({ postgres }, time) {
   const [from, to] = [time - 1000, time + 2000];
   const slot = "CAST(input::json ->> 'scheduledTime' AS BIGINT)";
-  const runs = `workflow WHERE end_time >= ${from} AND ${slot} BETWEEN ${from} AND ${to}`;
+  const runs = `workflow WHERE name = 'tick' AND end_time >= ${from} AND ${slot} BETWEEN ${from} AND ${to}`;
   const hasFired = async () => (await countRows(postgres.url, runs)) >= 4 * SCHEDULES;
   return until('the other nodes to do the work of the silent one', hasFired, { everyMs: 250 });
 }
@@ -134,7 +135,9 @@ export async function runChaos({ seed, rounds, durable = false, onFault = () => 
   const own = (server) => owned[owned.push(server) - 1];
   try {
     const postgres = own(await startPostgres({ durable }));
-    const cluster = { postgres, nodes: await startNodes(postgres, own), random: seeded(seed) };
+    const features = own(await startFeatures());
+    const cluster = { postgres, nodes: await startNodes(postgres, features.settings, own), random: seeded(seed) };
+    await features.begin(cluster.nodes[0].process);
     const owed = await startTicking(cluster.nodes[0].process, SCHEDULES);
     await sleepUntil(owed.from + 2000);
 
@@ -148,7 +151,8 @@ export async function runChaos({ seed, rounds, durable = false, onFault = () => 
     }
 
     for (const node of cluster.nodes) await until(`the ${node.role} node to be healthy`, () => isHealthy(node));
-    return { ...(await finalAudit(postgres.url, { ...owed, to: secondAfter(1000) })), faults };
+    const slots = await finalAudit(postgres.url, { ...owed, to: secondAfter(1000) });
+    return { ...slots, ...(await features.audit(cluster.nodes[0].process, postgres.url)), faults };
   } finally {
     for (const server of owned.toReversed()) await server.stop();
   }
