@@ -73,6 +73,8 @@ export interface ScheduleTransaction extends ScheduleReader {
   lockGroups(groups: readonly GroupKey[]): Promise<Set<string>>;
   /** Since when a start is being retried, by key. One that a deleted namesake left does not count. */
   retrying(entries: readonly StoredSchedule[]): Promise<Map<string, number>>;
+  /** The keys of those with no slot waiting and no run going. None when outcomes are polled, and so may be out of date. */
+  idle(entries: readonly StoredSchedule[]): Promise<Set<string>>;
   /** Without a lease, the claims are left for any node to take up. */
   apply(plans: readonly Plan[], now: number, lease: Lease | undefined): Promise<void>;
   /** Stops acting on the rows, except to read them again at `retryAt`. */

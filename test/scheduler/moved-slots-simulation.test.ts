@@ -48,7 +48,7 @@ class Simulation {
       if (kind !== 'behind' && dueTime > until) break;
       if (steps > 5000) throw new Error('The schedule is due again and again');
       if (kind !== 'behind') this.now = Math.max(this.now, dueTime);
-      this.apply(planDueSlots(this.entry, this.context, false));
+      this.apply(planDueSlots(this.entry, this.context, 'unknown'));
     }
     this.now = until;
   }

@@ -10,6 +10,7 @@ import type { Events } from '../../common/events.js';
 import type { Log } from '../../common/log.js';
 import { type Claimed, keyOf } from '../model.js';
 import { planDueSlots } from '../plan/due-slots.js';
+import { limitsOnlyOverlap } from '../plan/policy.js';
 import type { Committed, Planner } from '../planner.js';
 import type { ClaimLimits, Leases, Settlement } from '../record-store.js';
 import type { StartOutcome, WorkflowStarter } from '../workflow-starter.js';
@@ -53,7 +54,11 @@ export class SlotPath {
       lock: (tx) => tx.lockDue('punctual', this.parts.clock.now(), limits),
       async decide({ entries, unreadable }, context, tx) {
         const retrying = await tx.retrying(entries);
-        const plans = entries.map((one) => planDueSlots(one, context, retrying.size > 0 && retrying.has(keyOf(one))));
+        const idle = await tx.idle(entries.filter(({ schedule }) => limitsOnlyOverlap(schedule.policy)));
+        const plans = entries.map((entry) => {
+          const key = keyOf(entry);
+          return planDueSlots(entry, context, retrying.has(key) ? 'retrying' : idle.has(key) ? 'idle' : 'unknown');
+        });
         return { plans, result: entries.length + unreadable.length };
       },
     });

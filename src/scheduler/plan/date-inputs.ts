@@ -1,5 +1,6 @@
 /** Computes `policy.inputs` for a slot. Only `last-success` depends on anything but the slot and the schedule's crons. */
 
+import { LRUCache } from 'lru-cache';
 import { DateTime, FixedOffsetZone, Zone as LuxonZone, type ZoneOffsetFormat } from 'luxon';
 import { MINUTE } from '../../common/clock.js';
 import { parseZone } from '../../cron/index.js';
@@ -42,16 +43,27 @@ export const usesLastSuccess = ({ policy }: Pick<Timing, 'policy'>): boolean =>
 
 /** A value is null when there is no previous slot, or no successful run. */
 export function dateInputsOf(timing: Timing, slot: number, lastSuccess: number | undefined): DateValues {
-  const zone = new ScheduleZone(timing.zoneId);
   const sourceOf = ({ from }: DateInput): number | undefined => {
     if (from !== 'previous-slot') return from === 'slot' ? slot : lastSuccess;
     return new Timetable({ ...timing, scheduleStartTime: undefined, scheduleEndTime: undefined }).previous(slot - 1);
   };
   const values = Object.entries(timing.policy?.inputs ?? {}).map(([key, input]) => {
     const source = sourceOf(input);
-    return [key, source === undefined ? null : compute(DateTime.fromMillis(source, { zone, locale: 'en-US' }), input)];
+    return [key, source === undefined ? null : valueAt(source, timing.zoneId, input)];
   });
   return Object.fromEntries(values);
+}
+
+/** The schedules of a herd mostly ask for the same few values. */
+const computed = new LRUCache<string, [DateValues[string]]>({ max: 1000 });
+
+function valueAt(source: number, zoneId: string, input: DateInput): DateValues[string] {
+  const key = JSON.stringify([source, zoneId, input]);
+  const entry = computed.get(key) ?? [
+    compute(DateTime.fromMillis(source, { zone: new ScheduleZone(zoneId), locale: 'en-US' }), input),
+  ];
+  computed.set(key, entry);
+  return entry[0];
 }
 
 function compute(source: DateTime, { add = '', startOf, format = 'iso' }: DateInput): string | number | null {

@@ -30,6 +30,8 @@ export class Draft {
   readonly now: number;
   timetable: Timetable;
   excluded: ExcludedDays | undefined;
+  /** Whether the next slot is known to pass the admission check. */
+  isIdle = false;
   private offset: number;
   private countingBudget: number;
 
@@ -162,6 +164,7 @@ export class Draft {
       request,
       bytes: entry.bytes,
     });
+    this.isIdle = false;
     this.tally(slot, 'started', 1);
     if (slot.origin !== 'manual') forgetMissed(entry.past, slot.slot, this.timetable);
     if (isCron && policy?.maxRuns !== undefined) entry.counters.starts = (entry.counters.starts ?? 0) + 1;

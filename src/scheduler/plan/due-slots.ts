@@ -12,10 +12,16 @@ import { offer } from './waiting.js';
 /** How often a cursor that cannot move looks again. */
 export const BLOCKED_RETRY = 250;
 
-/** While one of its starts is being retried, a schedule claims nothing more, and waits in the backlog. */
-export function planDueSlots(entry: StoredSchedule, context: PlanContext, isRetrying: boolean): Plan {
+/**
+ * What is known of a schedule's earlier slots. While a start is `retrying`, it claims nothing more and waits in the
+ * backlog. `idle` means that nothing could overlap with its next slot, which therefore needs no admission check.
+ */
+export type Activity = 'retrying' | 'idle' | 'unknown';
+
+export function planDueSlots(entry: StoredSchedule, context: PlanContext, activity: Activity): Plan {
   const draft = new Draft(entry, context);
-  if (isRetrying) fallBehind(draft, BLOCKED_RETRY);
+  draft.isIdle = activity === 'idle';
+  if (activity === 'retrying') fallBehind(draft, BLOCKED_RETRY);
   else advanceCursor(draft, 1);
   return draft.plan;
 }

@@ -23,7 +23,14 @@ export function overlapRuleOf(policy: Policy | undefined, slot: Pick<Slot, 'over
 
 /** Whether the slot may start only after a look at other runs. */
 export function needsAdmission(policy: Policy | undefined, slot: Slot): boolean {
-  if (overlapRuleOf(policy, slot) !== 'allow') return true;
+  return overlapRuleOf(policy, slot) !== 'allow' || checksMoreThanOverlap(policy);
+}
+
+export function limitsOnlyOverlap(policy: Policy | undefined): boolean {
+  return overlapRuleOf(policy) !== 'allow' && !checksMoreThanOverlap(policy);
+}
+
+function checksMoreThanOverlap(policy: Policy | undefined): boolean {
   return policy?.pauseAfterFailures !== undefined || Boolean(policy?.concurrency || policy?.dependsOn?.length);
 }
 

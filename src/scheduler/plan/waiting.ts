@@ -12,7 +12,7 @@ import { type Cause, skipSlot } from './skips.js';
 export function offer(draft: Draft, slot: Slot): void {
   const { counters, schedule } = draft.entry;
   const waiting = counters.waiting ?? 0;
-  if (!needsAdmission(schedule.policy, slot)) {
+  if (draft.isIdle || !needsAdmission(schedule.policy, slot)) {
     draft.start(slot);
   } else if (waiting >= MAX_WAITING) {
     const reason = reasonToWait(schedule.policy, slot);

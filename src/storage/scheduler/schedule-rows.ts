@@ -1,5 +1,6 @@
 /** Schedules to rows and back. A row that cannot be read is named as such, and never stops the others. */
 
+import { LRUCache } from 'lru-cache';
 import { messageOf } from '../../common/errors.js';
 import { isJsonObject, parseJson, stringifyJson } from '../../common/json.js';
 import type { Rows } from '../../scheduler/due-queue.js';
@@ -36,6 +37,15 @@ export const STATE_COLUMNS = [
 ] as const;
 
 export const NO_CURSOR = -1;
+
+/** By their JSON. Many schedules share a policy, and checking it costs more than reading the rest of the row. */
+const checkedPolicies = new LRUCache<string, true>({
+  max: 1000,
+  memoMethod(json) {
+    parseInput(policy, parseJson(json), 'policy');
+    return true;
+  },
+});
 
 export function isAscii(text: string): boolean {
   return /^\p{ASCII}*$/u.test(text);
@@ -172,6 +182,6 @@ function checkFireable(schedule: WorkflowSchedule): void {
   if (!isJsonObject(request.input)) throw new Error('its input is not an object');
   const times = [schedule.scheduleStartTime, schedule.scheduleEndTime, schedule.pausedUntil];
   if (!times.every((time) => Number.isSafeInteger(time ?? 0))) throw new Error('a time in it is not a whole number');
-  if (schedule.policy !== undefined) parseInput(policy, schedule.policy, 'policy');
+  if (schedule.policy !== undefined) checkedPolicies.memo(stringifyJson(schedule.policy));
   cronsOf(schedule);
 }

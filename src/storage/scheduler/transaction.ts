@@ -81,6 +81,12 @@ export class SqlScheduleTransaction extends SqlScheduleReader implements Schedul
     return found;
   }
 
+  async idle(entries: readonly StoredSchedule[]): Promise<Set<string>> {
+    if (this.writer.source === 'polled') return new Set();
+    const busy = new Set((await this.openRows(entries)).map(keyOf));
+    return new Set(entries.map(keyOf).filter((key) => !busy.has(key)));
+  }
+
   apply(plans: readonly Plan[], now: number, lease: Lease | undefined): Promise<void> {
     return applyPlans(plans, { tx: this.sql, dao: this.dao, writer: this.writer, now, lease });
   }

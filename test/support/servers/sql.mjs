@@ -22,7 +22,7 @@ function openSqlite(path) {
   const file = new SqliteFile(path);
   return {
     store: 'sqlite',
-    rows: async (text) => file.run(text).rows.map((row) => ({ ...row })),
+    rows: async (text) => file.run(text).rows,
     field: (column, key) => `(${column} ->> '${key}')`,
     close: () => file.close(),
   };
