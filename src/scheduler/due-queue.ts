@@ -120,4 +120,6 @@ export interface DueQueue extends ScheduleReader {
   /** Hints to every node that something has become due sooner. */
   announceChange(): Promise<void>;
   onChange(listener: () => void): () => void;
+  /** Whether those hints arrive from every node. */
+  hearsChanges(): boolean;
 }

@@ -59,6 +59,8 @@ export interface Database extends Sql, HealthCheck {
   reader(signal?: AbortSignal): Sql;
   /** Returns a function that stops listening. */
   listen(topic: string, listener: (payload: string) => void): () => void;
+  /** Whether the other nodes' notices arrive at present. Behind a pooler they do not. */
+  hearsAllNodes(): boolean;
   /** Gives a few free pages back to the file system, and says whether more are left. PostgreSQL vacuums itself. */
   reclaimSpace(): Promise<boolean>;
   close(): Promise<void>;

@@ -10,7 +10,7 @@ export const schedulerKeys = {
   pollingInterval: duration(
     `${prefix}.polling-interval`,
     '100',
-    'The longest sleep of a claim loop, which also wakes at the next known slot.',
+    'The longest sleep of a claim loop, which also wakes at the next known slot and at every change. While no slot is due within a minute, it is at least 1 s, except behind a pooler.',
     { min: 1 },
   ),
   firstBatchSize: integer(

@@ -1,5 +1,6 @@
 /** Claims slots as they come due, in batches that grow while they come back full. */
 
+import { MINUTE, SECOND } from '../../common/clock.js';
 import { briefly, type LoopParts, timeUntilWork, WHILE_LOCKED } from './loop-parts.js';
 
 const GROWTH = 15;
@@ -25,7 +26,9 @@ export class ClaimLoop {
     const { queue, capacity, path, clock } = this.parts;
     const { firstBatchSize, pollingInterval } = this.options;
     if (this.isBusy && capacity.room() === 0) await briefly(clock, path.progress());
-    const wait = await timeUntilWork(this.parts, await queue.nextTime('punctual'), pollingInterval);
+    const nextTime = await queue.nextTime('punctual');
+    const isQuiet = (nextTime ?? Infinity) > clock.now() + MINUTE && queue.hearsChanges();
+    const wait = await timeUntilWork(this.parts, nextTime, Math.max(pollingInterval, isQuiet ? SECOND : 0));
     if (wait > 0) return this.becomeIdle(wait);
 
     const batchSize = this.state.kind === 'busy' ? this.state.batchSize : firstBatchSize;

@@ -83,6 +83,7 @@ export async function openPostgres(options: DatabaseOptions, log: Log, clock?: C
         ),
       ),
     listen: topics.listen,
+    hearsAllNodes: () => heartbeat.isListening,
     reclaimSpace: async () => false,
     health: () => heartbeat.health(),
     close,

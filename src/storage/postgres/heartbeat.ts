@@ -75,6 +75,11 @@ export class Heartbeat {
     this.loop.wake();
   }
 
+  get isListening(): boolean {
+    const { session, outage, options } = this;
+    return session !== undefined && outage === undefined && (options.isDirect || !session.isPooled);
+  }
+
   health(): HealthReport {
     return { healthy: this.outage === undefined, message: this.outage };
   }

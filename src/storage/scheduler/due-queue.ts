@@ -115,6 +115,10 @@ export class SqlDueQueue extends SqlScheduleReader implements DueQueue {
     return this.database.notify(TOPIC);
   }
 
+  hearsChanges(): boolean {
+    return this.database.hearsAllNodes();
+  }
+
   onChange(listener: () => void): () => void {
     return this.database.listen(TOPIC, listener);
   }

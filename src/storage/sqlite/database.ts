@@ -60,6 +60,7 @@ export async function openSqlite(path: string, log: Log, clock: Clock = systemCl
     clock,
     health,
     listen: topics.listen,
+    hearsAllNodes: () => true,
     transaction: (work) =>
       topics.afterCommit((notify) => query.transaction().execute((tx) => work(sqliteSql(tx, connection, notify)))),
     reclaimSpace: () =>
