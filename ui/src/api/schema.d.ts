@@ -1342,9 +1342,9 @@ export interface components {
             endTime?: number;
             /** @description The time at which ages are measured, if it is not `startTime` */
             asOf?: number;
-            /** @description Only workflows that ended by this time are looked at */
+            /** @description Only workflows that ended by this time are examined */
             cutOff: number;
-            /** @description Candidates looked at so far */
+            /** @description Candidates examined so far */
             examined: number;
             /** @description An estimate of how many candidates there are, for showing progress */
             expected?: number;
@@ -1362,7 +1362,7 @@ export interface components {
             keptByReason: {
                 [key: string]: number;
             };
-            /** @description The first 1,000 names met */
+            /** @description The first 1,000 workflow names */
             byWorkflow: {
                 workflowName: string;
                 deleted: number;
@@ -1370,7 +1370,7 @@ export interface components {
                 kept: number;
                 failed: number;
             }[];
-            /** @description The first 20 workflows of each reason for not going */
+            /** @description The first 20 workflows that stayed, for each reason */
             examples: {
                 workflowId: string;
                 workflowName?: string;
@@ -1537,18 +1537,18 @@ export interface components {
             /** @description A glob over workflow names: `*`, `?`, `[a-z]` and `{one,other}` */
             workflow: string;
             statuses?: ("COMPLETED" | "FAILED" | "TERMINATED" | "TIMED_OUT")[];
-            /** @description Days to keep after the end; `retention-days` when absent */
+            /** @description Days to keep a workflow after its end. The default is `retention-days` */
             days?: number;
-            /** @description Of each workflow name, this many stay at any age */
+            /** @description For each workflow name, this many of the latest runs stay at any age */
             keepLatest?: number;
         };
         RetentionRuleInput: {
             /** @description A glob over workflow names: `*`, `?`, `[a-z]` and `{one,other}` */
             workflow: string;
             statuses?: ("COMPLETED" | "FAILED" | "TERMINATED" | "TIMED_OUT")[];
-            /** @description Days to keep after the end; `retention-days` when absent */
+            /** @description Days to keep a workflow after its end. The default is `retention-days` */
             days?: number;
-            /** @description Of each workflow name, this many stay at any age */
+            /** @description For each workflow name, this many of the latest runs stay at any age */
             keepLatest?: number;
         };
         RetentionStatus: {
