@@ -1,18 +1,26 @@
-/** Saves a database of the present format for each store, with what the API says of it. */
+/** Saves a database of the present format for each store, with what the API says of it, and an archive file. */
 
+import { cpSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
 import { FORMAT_VERSION } from '../../src/storage/migrations/formats.js';
+import { cleanerApp, filesUnder } from '../retention/harness.js';
 import { testApp } from '../support/app.js';
 import { ManualClock } from '../support/manual-clock.js';
 import { until } from '../support/servers/program.mjs';
+import { scratchFolder } from '../support/stores.js';
 import { emptyTablesOf, saveDatabase } from './saved-database.js';
 import { liveThrough, SCHEDULES, SETTINGS, START } from './story.js';
 
 const LISTS = [
   'scheduler/calendars',
   'scheduler/search/executions?size=1000',
+  'scheduler/runs?size=1000',
+  'scheduler/attention',
+  'changes?size=1000',
+  'changes/owners',
+  'alerts?size=1000',
   'metadata/workflow',
   'metadata/workflow/billing/tags',
   'metadata/taskdefs',
@@ -20,6 +28,7 @@ const LISTS = [
   'tasks/queue/polldata?taskType=charge',
   'retention/rules',
   'retention/holds',
+  'retention/legal-holds',
   'retention/audit',
   // Without the pass that is under way, which a restart closes.
   'retention/runs?start=1',
@@ -36,6 +45,10 @@ async function readWhole(app, { taskId }) {
     for (const part of ['executions', 'tags', 'backfill', 'next-execution-times']) {
       await read(`${SCHEDULES}/${encodeURIComponent(name)}/${part}`);
     }
+  }
+  // A server that starts tries the pending messages again.
+  for (const alert of replies['/api/alerts?size=1000'].results) {
+    alert.deliveries = alert.deliveries.map(({ channel, state }) => ({ channel, state }));
   }
   const { results } = await app.get('/api/workflow/search?size=1000');
   for (const { workflowId } of results) await read(`/api/workflow/${workflowId}`);
@@ -61,4 +74,12 @@ test.each(['sqlite', 'postgres'])('%s', async (store) => {
   const states = new Set(records.map(({ state }) => state));
   expect(states).toEqual(new Set(['POLLED', 'EXECUTED', 'FAILED', 'SKIPPED', 'WAITING']));
   await saveDatabase(FORMAT_VERSION, store, app.databaseUrl, { ...facts, replies });
+});
+
+test('archive', async () => {
+  const folder = scratchFolder();
+  const app = await cleanerApp('sqlite', { 'archive-directory': folder });
+  await app.seed([{ id: 'old', input: '{"account":7}' }]);
+  await app.pass();
+  cpSync(filesUnder(folder)[0], `test/released/archive-${FORMAT_VERSION}.jsonl.gz`);
 });

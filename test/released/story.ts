@@ -3,6 +3,7 @@
 import { expect } from 'vitest';
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/common/clock.js';
 import { retentionStores } from '../../src/storage/retention/stores.js';
+import { SqlRevokedTokens } from '../../src/storage/revoked-tokens.js';
 import { withSql } from '../support/servers/sql.mjs';
 
 /** A Monday at midnight, UTC. */
@@ -16,6 +17,10 @@ export const SETTINGS = {
   'conductor.workflow-history-cleanup.cron': '0 0 0 29 2 MON',
   'conductor.workflow-history-cleanup.batch-size': 1,
   'conductor.workflow-history-cleanup.lock-lease-time': '1m',
+  'downbeat.history.max-age': '30d',
+  'downbeat.history.keep-latest': 1,
+  // Nothing listens there, so every message stays pending.
+  'downbeat.alerts.webhook-url': 'http://127.0.0.1:1/',
 };
 
 const step = (name, type, more = {}) => ({ name, taskReferenceName: name, type, ...more });
@@ -52,6 +57,15 @@ const FIRING = [
     hourly(overlap, 'manual', { policy: { overlap } }),
   ),
   hourly('dependent', 'quick', { policy: { dependsOn: [{ schedule: 'buffer-all', timeout: '12h' }] } }),
+  hourly('fails', 'refusal', { cronExpression: '@every 1h', policy: { succeedWithin: '30m' } }),
+  hourly('limited', 'manual', {
+    cronExpression: '0 * * * *',
+    policy: {
+      timeout: '12h',
+      concurrency: { group: 'ledger', limit: 1 },
+      inputs: { day: { from: 'slot', add: '-1d', format: 'yyyy-MM-dd' } },
+    },
+  }),
   hourly('two-crons', 'quick', {
     cronSchedules: [
       { cronExpression: '0 30 2 * * *', zoneId: 'America/New_York' },
@@ -87,9 +101,11 @@ async function define(app) {
   await app.put('/api/metadata/workflow', WORKFLOWS);
   await app.put('/api/metadata/workflow/billing/tags', [{ key: 'team', value: 'finance' }]);
   await app.put('/api/retention/rules', [{ workflow: 'ref*', statuses: ['FAILED'], days: 90, keepLatest: 1 }]);
+  await app.put('/api/retention/legal-holds/audit-2027', { reason: 'Tax audit', correlationId: 'order-1' });
+  await app.put('/api/changes/owners?owner=finance', [{ kind: 'task', name: 'charge' }]);
 }
 
-/** Ends with workflows that a pass has deleted, that a request has, and that are held or kept by a rule. */
+/** Ends with workflows that a pass, a request and an erasure have deleted, and that are held or kept by a rule. */
 async function oldHistory(app, clock) {
   const start = async (name) => {
     clock.advance(SECOND);
@@ -100,6 +116,13 @@ async function oldHistory(app, clock) {
   const [held, removed] = [await start('quick_family'), await start('quick')];
   await start('quick_family');
   await start('refusal');
+  await app.post(SCHEDULES, hourly('paused-long-ago', 'quick', { paused: true }));
+  for (let run = 0; run < 2; run++) {
+    clock.advance(SECOND);
+    await app.post(`${SCHEDULES}/paused-long-ago/run`);
+    await eventually(clock, async () => (await recordsOf(app, 'paused-long-ago'))[0].outcome).toBe('completed');
+  }
+  await app.post('/api/retention/erasures', { reason: 'Request 17', workflowIds: [await start('quick')] });
   await app.put(`/api/retention/holds/${held}`, { reason: 'Dispute 4711' });
   await app.delete(`/api/workflow/${removed}/remove`);
   clock.set(T0 - 30 * MINUTE);
@@ -143,6 +166,9 @@ async function workUnderWay(app, clock) {
   const queued = await app.post('/api/workflow', { name: 'billing', input: { account: 7 } });
   const inline = await app.post('/api/workflow', { name: 'inline', workflowDef: { ...WORKFLOWS[2], name: 'inline' } });
   await app.post(SCHEDULES, hourly('stalled', 'stalled'));
+  await app.call('POST', `${SCHEDULES}/paused/run`, undefined, { 'idempotency-key': 'click-1' });
+  // Only a server with keys issues tokens.
+  await new SqlRevokedTokens(app.platform.database).add('logged-out', T0 + DAY);
   // The node shares what it knows of workers only now and then.
   clock.advance(MINUTE);
   return { sleeping, working, taskId, queued, inline };

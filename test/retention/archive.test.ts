@@ -82,19 +82,22 @@ it('finds files that are missing, damaged or altered, and follows an archive tha
   expect((await archived(await cleanerApp('sqlite', settings), 'w000003')).status).toBe(200);
 });
 
-it('reads a file of format 1, for which the audit has no checksum', async () => {
+it.each([
+  [1, { seq: 1 }],
+  [2, { seq: 1, logs: [{ log: 'done' }] }],
+])('reads a file of format %i, for which the audit has no checksum', async (format, task) => {
   const folder = scratchFolder();
   const app = await cleanerApp('sqlite', { 'archive-directory': folder });
   await app.seed([{ id: 'old' }, { id: 'absent' }]);
   await app.pass();
   const [file] = filesUnder(folder);
-  cpSync(new URL('../released/archive-1.jsonl.gz', import.meta.url), file);
+  cpSync(new URL(`../released/archive-${format}.jsonl.gz`, import.meta.url), file);
   await app.database.query.updateTable('retention_audit_group').set({ archive_sha256: null }).execute();
 
   expect((await archived(app, 'old')).body).toMatchObject({
     workflowId: 'old',
     input: { account: 7 },
-    tasks: [{ seq: 1 }],
+    tasks: [task],
   });
   expect(await check(app)).toMatchObject({ withoutChecksum: 2, problems: [{ kind: 'incomplete' }] });
 });

@@ -3,6 +3,7 @@
 import { existsSync } from 'node:fs';
 import pg from 'pg';
 import { SqliteFile } from '../../../src/storage/sqlite/binding.js';
+import { until } from './program.mjs';
 
 const asNumbers = { getTypeParser: (oid) => (oid === pg.types.builtins.INT8 ? Number : pg.types.getTypeParser(oid)) };
 
@@ -19,10 +20,18 @@ async function openPostgres(url) {
 
 function openSqlite(path) {
   if (!existsSync(path)) throw new Error(`There is no database at ${path}`);
-  const file = new SqliteFile(path);
+  // Waiting inside SQLite would block a server in this process, which could then never release its lock.
+  const file = new SqliteFile(path, { timeout: 0 });
+  const unlessLocked = (text) => {
+    try {
+      return file.run(text).rows;
+    } catch (error) {
+      if (!error.code?.startsWith('SQLITE_BUSY')) throw error;
+    }
+  };
   return {
     store: 'sqlite',
-    rows: async (text) => file.run(text).rows,
+    rows: (text) => until("SQLite's lock", () => unlessLocked(text), { everyMs: 1 }),
     field: (column, key) => `(${column} ->> '${key}')`,
     close: () => file.close(),
   };
