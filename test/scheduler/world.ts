@@ -121,7 +121,7 @@ export class World {
   private watched(fate, target, key) {
     const member = target[key];
     if (typeof member !== 'function') return member;
-    if (['capacity', 'onChange'].includes(key)) return member.bind(target);
+    if (['capacity', 'onChange', 'hearsChanges'].includes(key)) return member.bind(target);
     const strike = (when) => {
       fate.isDead ||= fate.doom?.when === when && fate.doom.call.test(key);
       return fate.isDead;
