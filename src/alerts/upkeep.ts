@@ -68,10 +68,11 @@ export class Upkeep {
 
   private async prune(): Promise<void> {
     const { store, outbox, clock, clockGuard, log, keep } = this.parts;
+    const startedAt = clock.now();
     const now = await clockGuard.trustedNow();
     const messages = await outbox.giveUp(now - RETRIED_FOR, 'not delivered within 24 hours');
     if (messages > 0)
       log.error({ messages }, 'Alert messages were not delivered within 24 hours. They are not sent again');
-    else if (!(await store.prune(now - keep))) this.prunedAt = clock.now();
+    else if (!(await store.prune(now - keep))) this.prunedAt = startedAt;
   }
 }

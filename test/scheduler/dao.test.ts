@@ -92,7 +92,7 @@ onEachStore('SchedulerDAO', (store) => {
 
   test("saved records are listed among a schedule's executions until they are removed, and get their outcome", async () => {
     const app = await testApp({ store });
-    const { dao } = app.scheduler;
+    const dao = new SqlSchedulerDAO(app.platform.database);
     await defineJobs(app, 'job');
     await dao.updateSchedule({ ...schedule('default', 'a'), nextRunTime: undefined });
     const workflowId = await app.post('/api/workflow', { name: 'job' });
