@@ -19,6 +19,10 @@ export async function releasedMain() {
   const cwd = fileURLToPath(new URL('../..', import.meta.url));
   await new Program('git', ['archive', `--output=${join(folder, 'source.tar')}`, COMMIT], { cwd }).succeeded();
   await new Program('tar', ['-xf', 'source.tar'], { cwd: folder }).succeeded();
+  // Its SQLite binding needs an install script, which may have to compile it.
+  const inFolder = { cwd: folder, env: { ...process.env, JOBS: 'max' } };
+  await new Program('npm', ['ci', '--ignore-scripts'], inFolder).succeeded();
+  await new Program('npm', ['rebuild', 'better-sqlite3'], inFolder).succeeded();
   await new Program(process.execPath, ['scripts/build.mjs'], { cwd: folder }).succeeded();
   return main;
 }
