@@ -19,9 +19,14 @@ export const authKeys = {
     ),
     secret: true,
   },
-  tokenLifetime: duration('downbeat.auth.token-lifetime', '24h', "Conductor's SDKs renew theirs within 45 minutes.", {
-    min: 1000,
-  }),
+  tokenLifetime: duration(
+    'downbeat.auth.token-lifetime',
+    '24h',
+    "How long a token is valid. Conductor's SDKs renew their tokens within 45 minutes.",
+    {
+      min: 1000,
+    },
+  ),
   allowUnauthenticated: boolean(
     'downbeat.auth.allow-unauthenticated',
     false,

@@ -2,7 +2,12 @@ import { MAX_RETENTION_DAYS } from '../../wire/retention.js';
 import { decimal } from '../setting.js';
 
 export const changeLogKeys = {
-  retentionDays: decimal('downbeat.changes.retention-days', 400, 'Days to keep change-log entries; 0 is for ever.', {
-    max: MAX_RETENTION_DAYS,
-  }),
+  retentionDays: decimal(
+    'downbeat.changes.retention-days',
+    400,
+    'Days to keep change-log entries; 0 keeps them forever.',
+    {
+      max: MAX_RETENTION_DAYS,
+    },
+  ),
 };

@@ -15,7 +15,7 @@ export const databaseKeys = {
   directUrl: {
     ...optionalText(
       'downbeat.database.direct-url',
-      'When the URL above is a pooler: the same database without it, for one connection that hears other nodes at once.',
+      'If `url` leads to a pooler such as PgBouncer: the same database without the pooler. One connection uses it to receive notifications from other nodes.',
       checkPostgresUrl,
     ),
     secret: true,

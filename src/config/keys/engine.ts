@@ -13,7 +13,7 @@ export const engineKeys = {
     'How long a dead or frozen node keeps an HTTP task or a script before it is done again. A live node renews it.',
     { min: 500 },
   ),
-  httpConcurrency: integer('downbeat.engine.http-concurrency', 100, 'HTTP tasks under way at once, on each node.', {
+  httpConcurrency: integer('downbeat.engine.http-concurrency', 100, 'HTTP tasks that each node runs at once.', {
     min: 1,
     max: 10_000,
   }),

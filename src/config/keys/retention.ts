@@ -72,11 +72,16 @@ export const retentionKeys = {
     'The URL of an S3-compatible store, such as MinIO.',
     checkEndpoint,
   ),
-  auditRetentionDays: decimal(key('audit-retention-days'), 365, 'Days to keep audit entries; 0 is for ever.', days),
+  auditRetentionDays: decimal(
+    key('audit-retention-days'),
+    365,
+    'Days to keep audit entries; 0 keeps them forever.',
+    days,
+  ),
   lockType: choice(
     key('lock-type'),
     ['database', 'local', 'noop', 'redis', 'zookeeper'],
-    'What keeps two nodes from cleaning at once.',
+    'The lock that stops two nodes from cleaning at once: `database`, `redis`, `zookeeper`, `local` or `noop`.',
   ),
   lockLeaseTime: duration(
     key('lock-lease-time'),

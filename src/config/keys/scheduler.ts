@@ -10,7 +10,7 @@ export const schedulerKeys = {
   pollingInterval: duration(
     `${prefix}.polling-interval`,
     '100',
-    'The longest sleep of a claim loop, which also wakes at the next known slot and at every change. While no slot is due within a minute, it is at least 1 s, except behind a pooler.',
+    'The longest time between two looks for due slots. A node also looks at the next known slot and after every change. While no slot is due within a minute, it waits at least 1 s, unless a pooler hides changes on other nodes from it.',
     { min: 1 },
   ),
   firstBatchSize: integer(
@@ -20,11 +20,15 @@ export const schedulerKeys = {
     { min: 1, max: 100_000 },
   ),
   defaultZone: text(`${prefix}.scheduler-time-zone`, 'UTC', 'The `zoneId` of a schedule that gives none.', parseZone),
-  maxRecords: integer(`${prefix}.archival-max-records`, 5, 'Settled records that a schedule keeps when it is pruned.'),
+  maxRecords: integer(
+    `${prefix}.archival-max-records`,
+    5,
+    'EXECUTED and FAILED records that a schedule keeps when it is pruned.',
+  ),
   maxRecordThreshold: integer(
     `${prefix}.archival-max-record-threshold`,
     10,
-    'A schedule with more settled records than this (or than `archival-max-records`, if larger) is pruned.',
+    'A schedule with more EXECUTED and FAILED records than this (or than `archival-max-records`, if larger) is pruned.',
   ),
   maxRecordAge: duration(`${prefix}.archival-max-age`, '30d', 'Older records and ended backfills are pruned.', {
     min: 1000,
@@ -63,7 +67,7 @@ export const schedulerKeys = {
   startRetryTime: duration(
     `${prefix}.start-retry-time`,
     '1h',
-    'How long a start is retried after a passing fault before its record becomes FAILED.',
+    'How long a start is retried after a temporary error before its record becomes FAILED.',
   ),
   catchUpRate: integer(
     `${prefix}.catch-up-rate`,
