@@ -15,6 +15,7 @@ export interface DiagnosisOptions {
 
 const SAMPLE = 20;
 const GATEWAY = 'Check that no gateway rewrites or caches /workflow/search. Leave the cleaner off until this passes.';
+const SEARCH_FAILED = warning('Not checked, because the search fails', 'Fix the Index problem first.');
 
 export function conductorDiagnoses(client: ConductorClient, monitor: Monitor, options: DiagnosisOptions): Diagnosis[] {
   const checks = new IndexChecks(client, options);
@@ -70,7 +71,9 @@ class IndexChecks {
   }
 
   async withSample(check: (sample: Sample) => Promise<Finding>): Promise<Finding> {
-    const [first, ...rest] = (await this.hits('DESC').catch(unlessUnsupported)) ?? [];
+    const hits = await this.hits('DESC').catch(unlessUnsupported);
+    if (!hits) return SEARCH_FAILED;
+    const [first, ...rest] = hits;
     return first
       ? check([first, ...rest])
       : warning('Not checked, because the search lists no workflow', 'Run doctor again once it does.');
@@ -140,9 +143,10 @@ class IndexChecks {
         'Set downbeat.conductor.delete-index-only=false to keep them.',
       );
     }
-    const [hit] = (await this.hits('DESC').catch(unlessUnsupported)) ?? [];
+    const hits = await this.hits('DESC').catch(unlessUnsupported);
+    if (!hits) return SEARCH_FAILED;
     const marked = { clauses: [], freeText: 'archived:true' };
-    const page = hit && (await this.search.page(marked, ALL_TIME, { size: 1 }).catch(unlessUnsupported));
+    const page = hits[0] && (await this.search.page(marked, ALL_TIME, { size: 1 }).catch(unlessUnsupported));
     if (!page?.totalHits) return ok('No archived workflows were found in the index; the cleaner would keep them');
     return warning(
       `Conductor has archived workflows in its index (the search counts ${page.totalHits}). The cleaner keeps them. ` +

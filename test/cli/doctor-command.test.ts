@@ -45,4 +45,5 @@ it('names each way in which an attached search can be wrong', async () => {
     gateway.faultFor = faultFor;
     expect(await problemsOf(run)).toEqual(expected);
   }
+  expect((await run('doctor')).stdout).toMatch(/^warning +Conductor's archive +Not checked, because the search fails/m);
 });
