@@ -75,7 +75,7 @@ export class TestRuns {
     const workflowId = await this.control.start({ ...request, idempotencyKey: undefined }, { isTest: true });
     let used: Used = new Map();
     await this.waiters.until(workflowId, { timeout: TEST_TIMEOUT }, async () => {
-      const turn = await this.commits.share({
+      const step = await this.commits.share({
         workflowId,
         async apply(work) {
           const decider = await work.get(workflowId);
@@ -84,8 +84,8 @@ export class TestRuns {
           return { used: nowUsed, isOver: !isBusy || decider.execution.workflow.endTime !== undefined };
         },
       });
-      used = turn.used;
-      return turn.isOver || undefined;
+      used = step.used;
+      return step.isOver || undefined;
     });
     const shown = await this.commits.share({
       workflowId,

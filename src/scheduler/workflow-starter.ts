@@ -56,7 +56,7 @@ export interface ReportRequest {
 export interface WorkflowStarter {
   /** How many starts it can begin within a second or two; 0 during an outage, when nothing is claimed. */
   capacity(): number;
-  /** One outcome for each start, in order. Throwing defers them all, in doubt. */
+  /** One outcome for each start, in order. Throwing defers them all as unconfirmed. */
   start(starts: readonly SlotStart[], startLog: StartLedger): Promise<StartOutcome[]>;
   /** A workflow that no longer exists is left out. Throws when the engine does not answer. */
   statuses(workflowIds: readonly string[]): Promise<Map<string, WorkflowStatus>>;

@@ -22,8 +22,8 @@ export async function checkRules(
     const { newlyDeletable, incomplete, warnings } = understand(rulePreview, reply);
     for (const message of warnings) findings.warn(entry, { path: 'rules', message });
     if (newlyDeletable === 0 && incomplete === undefined) return;
-    const doubt = incomplete === undefined ? '' : `, and perhaps more (${incomplete})`;
-    const message = `these retention rules make ${counted(newlyDeletable, 'more workflow')} deletable${doubt}`;
+    const caveat = incomplete === undefined ? '' : `, and perhaps more (${incomplete})`;
+    const message = `these retention rules make ${counted(newlyDeletable, 'more workflow')} deletable${caveat}`;
     if (force) findings.note(entry, message);
     else if (dryRun) findings.note(entry, `${message}, so applying them needs --force`);
     else findings.conflict(entry, `${message}; pass --force if that is intended`);
