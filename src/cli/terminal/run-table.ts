@@ -25,7 +25,9 @@ export function rangeInWords(row: Pick<ScheduledRun, 'firstSlot' | 'lastSlot' | 
 export function reasonOf(run: ScheduledRun): string {
   const { skipReason, failedTask, reason, madeUp } = run;
   const cause = [skipReason, failedTask && `task ${failedTask}`, reason].filter(Boolean).join(': ');
-  return cause + rangeInWords(run) + (madeUp ? ` (${counted(madeUp, 'slot')} completed later)` : '');
+  const range = rangeInWords(run);
+  const which = range ? `${madeUp} of them` : 'this slot';
+  return cause + range + (madeUp ? ` (${which} completed later)` : '');
 }
 
 /** A manual run's slot has milliseconds, which `schedule rerun --slot` needs. */
