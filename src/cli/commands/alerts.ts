@@ -33,7 +33,7 @@ function defineList(command: Command, host: Host): void {
     .option('--open', 'only those that are still open')
     .option('--schedule <name>', 'only those about this schedule')
     .addOption(new Option('--type <type>', 'only those of this type').choices(ALERT_TYPES))
-    .option('--limit <number>', 'how many', '100');
+    .option('--limit <number>', 'the most alerts to show', '100');
   withExamples(command, 'alerts list --open', 'alerts list --schedule nightly --json');
   actOnServer(command, host, async ({ api, terminal }) => {
     const { open, schedule, type, limit } = command.opts<

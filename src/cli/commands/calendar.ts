@@ -40,7 +40,7 @@ export function define(command: Command, host: Host): void {
     .option('--replace', "remove the calendar's other dates and ranges")
     .option('--weekdays <names>', 'the weekdays to exclude too, such as SAT,SUN')
     .option('--zone <zone>', 'the time zone that gives the date of an event whose time is in UTC', 'UTC');
-  withExamples(importing, 'calendar import business-days holidays.ics --weekdays SAT,SUN');
+  withExamples(importing, 'calendar import days-off holidays.ics --weekdays SAT,SUN');
   actOnServer(importing, host, (context) => {
     const [name = '', file = ''] = importing.args;
     return importFile(context, name, file, importing.opts());

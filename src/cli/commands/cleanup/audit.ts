@@ -31,7 +31,7 @@ export function defineAudit(command: Command, host: Host): void {
       new Option('--format <format>', 'csv and jsonl write every matching entry').choices(['table', 'csv', 'jsonl']),
     )
     .option('--limit <number>', 'how many entries (default: 100 in a table)')
-    .option('--skip <number>', 'how many to pass over first', '0');
+    .option('--skip <number>', 'skip this many entries first', '0');
   withExamples(
     command,
     'cleanup audit WORKFLOW_ID',

@@ -58,9 +58,11 @@ export function defineCreate(command: Command, host: Host): void {
     .option('--end <time>', 'no slot after this time')
     .option('--catch-up', 'after an outage, run every slot that was missed')
     .option('--paused', 'create it paused')
-    .addOption(new Option('--overlap <rule>', 'what to do while the last run is going').choices(OVERLAP_RULES))
+    .addOption(
+      new Option('--overlap <rule>', 'what a slot does while an earlier run is still running').choices(OVERLAP_RULES),
+    )
     .option('--timeout <duration>', 'terminate a run that lasts longer, such as 2h')
-    .option('--concurrency <group:limit>', "let at most this many runs of the group's schedules go at once")
+    .option('--concurrency <group:limit>', "the most runs of the group's schedules that may be running at once")
     .option('--exclude-calendar <name>', 'do not run on the days of this calendar (repeatable)', collect)
     .addOption(
       new Option('--on-excluded <rule>', 'skip a slot on such a day, or move it to an allowed day').choices(

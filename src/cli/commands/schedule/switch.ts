@@ -63,7 +63,7 @@ export function defineDelete(command: Command, host: Host): void {
   command
     .description('Delete schedules; their history stays')
     .argument('<name...>')
-    .option('--if-exists', 'a schedule that does not exist is no error');
+    .option('--if-exists', 'ignore schedules that do not exist');
   withExamples(command, 'schedule delete nightly');
   actOnServer(command, host, (context) =>
     forEachName(context, command.args, async (name) => {
