@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { HOUR } from '../../src/common/clock.js';
+import { HOUR, MINUTE } from '../../src/common/clock.js';
 import { onEachStore, scratchFolder } from '../support/stores.js';
-import { cleanerApp, filesUnder } from './harness.js';
+import { cleanerApp, filesUnder, many } from './harness.js';
 
 const EMAIL = 'jane@example.com';
 const SUBJECT = { reason: 'Request 14 of customer-7', correlationId: 'customer-7' };
@@ -111,6 +111,15 @@ it('lists an archived parent, whose copy holds the data of an erased child', asy
   expect(remainders(await erase(app, SUBJECT))).toEqual([expect.stringMatching(/^archive-file /), 'parent batch']);
   await erase(app, { reason: 'Request 14', workflowIds: ['batch'] });
   expect(remainders(await erase(app, { reason: 'Again', workflowIds: ['part'] }))).not.toContain('parent batch');
+});
+
+it('stops a slow erasure in time to report, and erases the rest when it is repeated', async () => {
+  const app = await cleanerApp();
+  await app.seed(many(300, () => ({ correlationId: 'customer-7' })));
+  app.events.on('workflowsDeleted', () => app.clock.advance(MINUTE));
+  expect(await erase(app, SUBJECT)).toMatchObject({ erased: 250, more: true });
+  expect(await erase(app, SUBJECT)).toMatchObject({ erased: 50, more: false });
+  expect(await app.left()).toEqual([]);
 });
 
 it('erases nothing on an unclear request', async () => {

@@ -7,6 +7,7 @@
 import { randomUUID } from 'node:crypto';
 import { batchesOf, pacedBatchesOf } from '../../common/batches.js';
 import type { Caller } from '../../common/caller.js';
+import { SECOND } from '../../common/clock.js';
 import { messageOf, Unavailable } from '../../common/errors.js';
 import type { ErasureReport, ErasureRequest, Remainder } from '../../wire/erasure.js';
 import { branchesOf } from '../branches.js';
@@ -17,6 +18,8 @@ import type { PassContext } from '../pass.js';
 import type { AuditedWorkflow, ErasureStore, ScheduleRecord, Subject } from './erasure-store.js';
 
 export const MOST_ERASED_AT_ONCE = 10_000;
+/** Attached, deletes are slow. The report is not stored, so it must arrive before a client or a proxy stops waiting. */
+const LONGEST_DELETING = 20 * SECOND;
 const BATCH = { rows: 250 };
 const MOST_LISTED = 1000;
 
@@ -54,11 +57,16 @@ export class Erasure {
 
   async run(): Promise<ErasureReport> {
     const { report, store, subject } = this;
+    const deadline = this.context.clock.now() + LONGEST_DELETING;
     const records = await store.recordsOf(subject, MOST_ERASED_AT_ONCE);
     for await (const ids of this.candidates(records)) {
-      report.more = this.gone.size >= MOST_ERASED_AT_ONCE;
+      const unread = ids.filter((id) => !this.stored.has(id));
+      if (unread.length === 0) continue;
+      // Every request erases something, or repeating it might never get past the workflows that stay.
+      const isLate = this.gone.size > 0 && this.context.clock.now() >= deadline;
+      report.more = isLate || this.gone.size >= MOST_ERASED_AT_ONCE;
       if (report.more) break;
-      await this.eraseStored(ids.filter((id) => !this.stored.has(id)));
+      await this.eraseStored(unread);
     }
     report[report.dryRun ? 'wouldErase' : 'erased'] = this.gone.size;
     const audited = await store.auditedFamilies(subject, MOST_ERASED_AT_ONCE + this.gone.size);

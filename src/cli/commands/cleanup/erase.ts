@@ -44,10 +44,8 @@ export function defineErase(command: Command, host: Host): void {
     if (!dryRun && !yes && canAsk(host)) {
       const shown = await send({ dryRun: true });
       if (!terminal.wantsJson) showErasure(terminal, shown);
-      await askToGoOn(
-        host,
-        `Erase ${counted(shown.wouldErase + shown.deletedEarlier, 'workflow')}? This cannot be undone.`,
-      );
+      const count = counted(shown.wouldErase + shown.deletedEarlier, 'workflow');
+      await askToGoOn(host, `Erase ${count}${shown.more ? ' or more' : ''}? This cannot be undone.`);
     }
     const report = await send({ dryRun });
     terminal.report(report, () => showErasure(terminal, report));
