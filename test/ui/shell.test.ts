@@ -88,6 +88,32 @@ describeInBrowser('every page', () => {
     await button(page, 'Switch to the light theme').waitFor();
   });
 
+  test('dialogs keep the focus, move it to a refused field, and give it back', async () => {
+    const app = await testApp();
+    await defineWorkflows(app);
+    const page = await openPage(app, '/retention/rules');
+    const hasFocus = (target) => target.and(page.locator(':focus')).waitFor();
+
+    await page.locator('button:enabled', { hasText: 'Add a rule' }).press('Enter');
+    await hasFocus(field(page, 'Workflows'));
+    await page.keyboard.type('noop\n');
+    await hasFocus(field(page, 'Days to keep'));
+    await page.keyboard.press('Escape');
+    await button(page, 'Keep editing').press('Enter');
+    await hasFocus(field(page, 'Days to keep'));
+    await page.keyboard.type('0\n');
+    await hasFocus(button(page.getByRole('dialog', { name: 'Save the changed rules?' }), 'Close'));
+    await page.keyboard.press('Escape');
+    await hasFocus(button(page, 'Add a rule'));
+
+    await link(page, 'Workflows').press('Enter');
+    await button(page, 'noop').press('Enter');
+    await button(page, 'Edit').press('Enter');
+    await button(page, 'Cancel').press('Enter');
+    await button(page.getByRole('dialog', { name: 'noop' }), 'Close').press('Enter');
+    await hasFocus(button(page, 'noop'));
+  });
+
   test('no page is wider than a phone, even with the longest name', async () => {
     const app = await testApp();
     await defineWorkflows(app);

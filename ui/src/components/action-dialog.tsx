@@ -1,12 +1,14 @@
 /** Asks before it acts, stays open while it acts, and shows a refusal in place. Render it only while it is open. */
 
-import { Button, Group, Modal, Stack } from '@mantine/core';
+import { Button, Group, Stack } from '@mantine/core';
 import type { UseMutationResult } from '@tanstack/react-query';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { problemAt } from '../api/api-error.js';
 import { type Permission, useMay } from '../api/permissions.js';
+import { Dialog } from './dialog.js';
 import { Notice } from './notice.js';
 import { onSubmit } from './on-submit.js';
+import { useFormFocus } from './use-form-focus.js';
 
 interface ActionDialogProps<Result> {
   title: string;
@@ -25,21 +27,16 @@ interface ActionDialogProps<Result> {
   children: ReactNode;
 }
 
-function useFocusReturnOnUnmount(): void {
-  const [opener] = useState(() => document.activeElement);
-  useEffect(() => () => (opener instanceof HTMLElement ? opener.focus() : undefined), [opener]);
-}
-
 export function ActionDialog<Result>(props: ActionDialogProps<Result>): ReactNode {
   const { title, confirm, action, destructive, disabled, fields = [], size, hasChanges, onClose, children } = props;
   const mayConfirm = useMay(props.needs ?? 'read');
-  useFocusReturnOnUnmount();
+  const focus = useFormFocus(action.error);
   const [isAsking, setAsking] = useState(false);
   const close = (): void => (hasChanges ? setAsking(!isAsking) : onClose());
   const isAtField = fields.some((field) => problemAt(action.error, field));
   return (
-    <Modal opened title={title} size={size} onClose={close} returnFocus={false} closeOnClickOutside={false}>
-      <form onSubmit={onSubmit(() => action.mutate(undefined, { onSuccess: onClose }))}>
+    <Dialog title={title} size={size} onClose={close} closeOnClickOutside={false}>
+      <form {...focus} onSubmit={onSubmit(() => action.mutate(undefined, { onSuccess: onClose }))}>
         <Stack gap="sm">
           {children}
           {action.error && !isAtField && <Notice tone="bad">{action.error.message}</Notice>}
@@ -77,6 +74,6 @@ export function ActionDialog<Result>(props: ActionDialogProps<Result>): ReactNod
           </Group>
         </Stack>
       </form>
-    </Modal>
+    </Dialog>
   );
 }

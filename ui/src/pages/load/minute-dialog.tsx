@@ -1,6 +1,6 @@
 /** All the schedules that start in one minute, with an offer to spread them out with jitter. */
 
-import { Button, Group, Modal, Pagination, Stack, Text } from '@mantine/core';
+import { Button, Group, Pagination, Stack, Text } from '@mantine/core';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { answer, api } from '../../api/client.js';
@@ -9,6 +9,7 @@ import type { ScheduleLoad } from '../../api/types.js';
 import { ActionDialog } from '../../components/action-dialog.js';
 import { announce } from '../../components/announce.js';
 import { type Column, DataTable } from '../../components/data-table.js';
+import { Dialog } from '../../components/dialog.js';
 import { Loaded } from '../../components/loaded.js';
 import { DurationField } from '../../components/number-field.js';
 import { ScheduleLink } from '../../components/schedule-link.js';
@@ -45,7 +46,7 @@ export function MinuteDialog({ minute, onClose }: { minute: number; onClose(): v
   });
   if (spreading) return <SpreadDialog schedules={spreading} onClose={onClose} />;
   return (
-    <Modal opened title={`Schedules that start at ${formatTime(minute)}`} size="36rem" onClose={onClose}>
+    <Dialog title={`Schedules that start at ${formatTime(minute)}`} size="36rem" onClose={onClose}>
       <Loaded query={query}>
         {(schedules) => (
           <Stack gap="sm">
@@ -74,7 +75,7 @@ export function MinuteDialog({ minute, onClose }: { minute: number; onClose(): v
           </Stack>
         )}
       </Loaded>
-    </Modal>
+    </Dialog>
   );
 }
 

@@ -1,6 +1,6 @@
 /** The registered workflow definitions, each with the schedules that start it. The open one is named in the address. */
 
-import { Anchor, Button, Group, Modal, NativeSelect, Stack, Text } from '@mantine/core';
+import { Anchor, Button, Group, NativeSelect, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { Plus, Workflow } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -11,6 +11,7 @@ import { Allowed } from '../../api/permissions.js';
 import { SLOW } from '../../api/query-client.js';
 import type { WorkflowDef } from '../../api/types.js';
 import { type Column, DataTable } from '../../components/data-table.js';
+import { Dialog } from '../../components/dialog.js';
 import { Empty } from '../../components/empty.js';
 import { JsonView } from '../../components/json-view.js';
 import { Loaded } from '../../components/loaded.js';
@@ -106,7 +107,7 @@ function DefinitionDialog(props: {
   const [chosen, setChosen] = useState<string>();
   const shown = versions.find(({ version }) => String(version) === chosen) ?? versions[0];
   return (
-    <Modal opened title={shown.name} size="xl" onClose={onClose}>
+    <Dialog title={shown.name} size="xl" onClose={onClose}>
       <Stack gap="sm">
         <Group justify="space-between" align="flex-end">
           <NativeSelect
@@ -123,7 +124,7 @@ function DefinitionDialog(props: {
         </Group>
         <JsonView label="Definition" value={shown} />
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }
 
