@@ -72,6 +72,30 @@ describeInBrowser('revisions', () => {
     await sees(page.getByRole('dialog'), '2060-05-01');
     await confirm(page, 'Save');
     expect(await app.get(calendar)).toMatchObject({ description: 'Mine', dates: ['2060-01-01', '2060-05-01'] });
+
+    await link(page, 'off').click();
+    await field(page, 'Description').fill('Still needed');
+    await app.delete(calendar);
+    await sees(page, 'No calendars yet');
+    await button(page, 'Save').click();
+    await sees(page.getByRole('dialog'), 'deleted elsewhere');
+    await confirm(page, 'Save');
+    expect(await app.get(calendar)).toMatchObject({ description: 'Still needed' });
+  });
+
+  test('editing a hold keeps the runs that someone else added meanwhile', async () => {
+    const app = await testApp();
+    const hold = '/api/retention/legal-holds/case';
+    await app.put(hold, { reason: 'Audit', workflowIds: ['a'] });
+    const page = await openPage(app, '/retention/holds');
+    await button(page, 'Edit').click();
+    await field(page, 'Workflow ids').fill('a\nmine');
+    await app.put(hold, { reason: 'Tax audit', workflowIds: ['a', 'theirs'] });
+    await button(page, 'Save').click();
+    await sees(page.getByRole('dialog'), 'changed elsewhere');
+    await confirm(page, 'Save');
+    const { reason, workflowIds } = await app.get(hold);
+    expect([reason, workflowIds.sort()]).toEqual(['Tax audit', ['a', 'mine', 'theirs']]);
   });
 
   test('a create whose reply is lost is reported as saved, with its tags', async () => {

@@ -7,6 +7,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { calendarDays, listDays } from '../../../../src/common/calendar-days.js';
 import { ApiError, hasStatus, problemAt } from '../../api/api-error.js';
 import { answer, api } from '../../api/client.js';
+import { Allowed } from '../../api/permissions.js';
 import { basedOn, NO_REVISION, PRECONDITION_FAILED } from '../../api/revisions.js';
 import type { Calendar } from '../../api/types.js';
 import { ActionDialog } from '../../components/action-dialog.js';
@@ -179,9 +180,11 @@ export function CalendarDialog({ calendar, onClose }: { calendar?: Calendar; onC
           })}
         />
       </Group>
-      <ImportButton
-        onRead={(added) => setLines(problem ? `${lines}\n${linesOf(added)}` : linesOf([...days, ...added]))}
-      />
+      <Allowed to="admin">
+        <ImportButton
+          onRead={(added) => setLines(problem ? `${lines}\n${linesOf(added)}` : linesOf([...days, ...added]))}
+        />
+      </Allowed>
     </ActionDialog>
   );
 }

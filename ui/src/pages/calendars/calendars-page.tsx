@@ -50,12 +50,20 @@ function NameCell({ name, description }: Calendar): ReactNode {
   );
 }
 
+/** It stays open when it is deleted elsewhere, so that what was typed is not lost. */
+function useOpenCalendar(calendars: readonly Calendar[] | undefined, name: string | undefined): Calendar | undefined {
+  const [kept, setKept] = useState<Calendar>();
+  const open = calendars?.find((calendar) => calendar.name === name) ?? (kept?.name === name ? kept : undefined);
+  if (open !== kept) setKept(open);
+  return open;
+}
+
 export function CalendarsPage(): ReactNode {
   const calendars = useCalendars();
   const { get, set } = useQueryString();
   const [isCreating, setCreating] = useState(false);
   const [deleting, setDeleting] = useState<Calendar>();
-  const open = calendars.data?.find(({ name }) => name === get('name'));
+  const open = useOpenCalendar(calendars.data, get('name'));
   const columns: Column<Calendar>[] = [
     { title: 'Calendar', cell: (calendar) => <NameCell {...calendar} /> },
     { title: 'Excludes', cell: contentsOf },

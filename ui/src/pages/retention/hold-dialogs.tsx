@@ -5,12 +5,13 @@ import { useForm } from '@mantine/form';
 import { notifications } from '@mantine/notifications';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { ApiError, problemAt } from '../../api/api-error.js';
+import { ApiError, hasStatus, problemAt } from '../../api/api-error.js';
 import { answer, api } from '../../api/client.js';
 import type { components } from '../../api/schema.js';
 import { ActionDialog } from '../../components/action-dialog.js';
 import { InstantField } from '../../components/instant-field.js';
 import { VIEWER_ZONE } from '../../time/zones.js';
+import { mergeDrafts } from '../changes/merge.js';
 import { idsIn } from './ids-in.js';
 
 export type LegalHold = components['schemas']['LegalHold'];
@@ -25,14 +26,51 @@ interface HoldDialogProps {
 
 const newName = (): string => `hold-${Math.random().toString(36).slice(2, 10)}`;
 
+type Draft = Record<'name' | 'reason' | 'workflowIds' | 'correlationId' | 'workflow' | 'schedule', string> & {
+  from: number | undefined;
+  to: number | undefined;
+};
+
+function draftOf(hold: Partial<LegalHold> = {}): Draft {
+  const { name = '', reason = '', workflowIds = [], correlationId = '', workflow = '', schedule = '', from, to } = hold;
+  return { name, reason, workflowIds: workflowIds.join('\n'), correlationId, workflow, schedule, from, to };
+}
+
+/** The ids are merged one by one, so that those that both sides added are held. */
+function mergeHolds(base: Draft, typed: Draft, saved: Draft): Draft {
+  const listed = (draft: Draft) => ({ ...draft, workflowIds: idsIn(draft.workflowIds) ?? [] });
+  const both = mergeDrafts(listed(base), listed(typed), listed(saved));
+  return { ...both, workflowIds: both.workflowIds.join('\n') };
+}
+
+function fetchHold(name: string): Promise<LegalHold | undefined> {
+  return answer(api.GET('/api/retention/legal-holds/{name}', { params: { path: { name } } })).catch(
+    (error: unknown) => {
+      if (!hasStatus(error, 404)) throw error;
+      return undefined;
+    },
+  );
+}
+
 export function HoldDialog({ hold, workflowId, onClose }: HoldDialogProps): ReactNode {
   const [suggestedName] = useState(newName);
-  const { name = '', reason = '', correlationId = '', workflow = '', schedule = '', from, to } = hold ?? {};
-  const workflowIds = workflowId ?? hold?.workflowIds?.join('\n') ?? '';
-  const form = useForm({ initialValues: { name, reason, workflowIds, correlationId, workflow, schedule, from, to } });
+  const [seen, setSeen] = useState(hold);
+  const form = useForm({ initialValues: draftOf(workflowId ? { workflowIds: [workflowId] } : hold) });
   const { values } = form;
   const typed = (key: 'name' | 'reason' | 'correlationId' | 'workflow' | 'schedule'): string | undefined =>
     (form.isDirty(key) ? values[key].trim() : values[key]) || undefined;
+  // Holds have no revision, so the stored one is compared just before it is replaced.
+  const checkUnchanged = async (base: LegalHold): Promise<void> => {
+    const current = await fetchHold(base.name);
+    if (JSON.stringify(current) === JSON.stringify(base)) return;
+    setSeen(current);
+    if (!current) throw new Error('This hold has been released elsewhere meanwhile. Saving again places it again.');
+    form.setInitialValues(draftOf(current));
+    form.setValues(mergeHolds(draftOf(base), values, draftOf(current)));
+    throw new Error(
+      'This hold has been changed elsewhere meanwhile. The form now has those changes and yours. Check it, and save again.',
+    );
+  };
   const save = useMutation({
     mutationFn: async () => {
       const texts = { correlationId: typed('correlationId'), workflow: typed('workflow'), schedule: typed('schedule') };
@@ -40,7 +78,8 @@ export function HoldDialog({ hold, workflowId, onClose }: HoldDialogProps): Reac
       if (Object.values(conditions).every((value) => value === undefined)) {
         throw new ApiError(400, 'Fill in at least one condition. To hold everything, enter * under Workflows.');
       }
-      const params = { path: { name: typed('name') ?? suggestedName }, header: hold ? {} : { 'if-none-match': '*' } };
+      if (seen) await checkUnchanged(seen);
+      const params = { path: { name: typed('name') ?? suggestedName }, header: seen ? {} : { 'if-none-match': '*' } };
       const body = { reason: typed('reason') ?? '', ...conditions };
       const { warnings } = await answer(api.PUT('/api/retention/legal-holds/{name}', { params, body }));
       for (const message of warnings)
