@@ -49,10 +49,12 @@ export class AlertPlan {
     return (this.bySubject.get(subjectKey(subject)) ?? []).filter(({ status }) => status.state !== 'closed');
   }
 
-  raise(problem: Problem, { channels, recentAlerts }: Circumstances): void {
+  raise(raised: Problem, { channels, recentAlerts }: Circumstances): void {
+    // A run that began while the clock was ahead has a future slot, which no success would reach.
+    const problem = this.isFuture(raised.slot) ? { ...raised, slot: this.now } : raised;
     const known = this.openAlerts(problem).find((alert) => alert.problem.type === problem.type);
     const alert = known ?? this.create(problem, channels, recentAlerts >= FLAPPING.alerts);
-    if (problem.slot >= alert.problem.slot) alert.problem = problem;
+    if (problem.slot >= alert.problem.slot || this.isFuture(alert.lastTime)) alert.problem = problem;
     alert.status =
       problem.type === 'clock-stepped' ? { state: 'closing', time: this.now + CLOCK_ALERT_LASTS } : { state: 'open' };
     alert.lastTime = this.now;
@@ -64,16 +66,16 @@ export class AlertPlan {
 
   succeed(success: Success): void {
     const ended = this.openAlerts(success).filter(
-      ({ problem, status }) =>
-        status.state === 'open' &&
-        success.slot >= problem.slot &&
+      ({ problem, status, lastTime }) =>
+        (this.isFuture(lastTime) || (status.state === 'open' && success.slot >= problem.slot)) &&
         (success.isCron || problem.type !== 'schedule-paused'),
     );
-    for (const alert of ended.filter(({ flapping }) => flapping)) {
+    const closesLater = ({ flapping, lastTime }: Alert): boolean => flapping && !this.isFuture(lastTime);
+    for (const alert of ended.filter(closesLater)) {
       alert.status = { state: 'closing', time: this.now + FLAPPING.closesAfter, success };
       this.changed.add(alert);
     }
-    const steady = ended.filter(({ flapping }) => !flapping);
+    const steady = ended.filter((alert) => !closesLater(alert));
     if (steady.length > 0) this.recover(success, steady);
   }
 
@@ -106,9 +108,13 @@ export class AlertPlan {
   /** A reminder needs something new to report: a daily job that failed once is not announced every hour. */
   private reminderTime({ problem, occurrences, reported }: Alert): number | undefined {
     if (occurrences === reported.occurrences) return undefined;
-    // After the clock has jumped back, the last message seems to lie in the future.
-    if (reported.time > this.now + MINUTE) return this.now;
+    if (this.isFuture(reported.time)) return this.now;
     return reported.time + (ABOUT_RUNS.includes(problem.type) ? this.rules.reminderInterval : this.rules.minInterval);
+  }
+
+  /** What was stored while the clock was ahead lies in the future once the clock is corrected. */
+  private isFuture(time: number): boolean {
+    return time > this.now + MINUTE;
   }
 
   private isReminderDue(alert: Alert): boolean {

@@ -112,7 +112,7 @@ export function problemOfClockStep(step: number): Problem {
   const seconds = Math.round(Math.abs(step) / SECOND);
   const headline =
     step < 0
-      ? `The clock jumped back by ${seconds} s. Each schedule waits until the clock reaches its next slot`
+      ? `The clock jumped back by ${seconds} s. Schedules return to slots that they had missed, and no slot starts twice`
       : `The clock jumped forward by ${seconds} s, or the machine slept. The slots in between count as an outage`;
   return { ...SERVER, type: 'clock-stepped', slot: 0, headline, details: { step: Math.round(step) } };
 }

@@ -1,7 +1,7 @@
 /** Turns what a transaction records into alerts and queued messages, inside that same transaction. */
 
 import { channelsFor } from '../common/alert-routing.js';
-import type { Clock } from '../common/clock.js';
+import { type Clock, MINUTE } from '../common/clock.js';
 import { AlertPlan, type AlertRules, FLAPPING } from './alert-plan.js';
 import { type Problem, SERVER, type Subject, type Success, subjectKey } from './model.js';
 import { problemOfPass } from './problems.js';
@@ -59,7 +59,7 @@ export class AlertRecorder {
   private async raise(tx: AlertTransaction, plan: AlertPlan, problems: readonly Problem[]): Promise<Subject[]> {
     if (problems.length === 0) return [];
     const addressing = await tx.addressing(problems);
-    const openedLately = await tx.countOpenedSince(problems, plan.now - FLAPPING.within);
+    const openedLately = await tx.countOpened(problems, plan.now - FLAPPING.within, plan.now + MINUTE);
     for (const problem of problems) {
       const address = addressing.get(subjectKey(problem)) ?? { tags: [], alertChannels: [] };
       const channels = channelsFor(this.rules.channels, address);

@@ -15,7 +15,11 @@ export interface AlertTransaction {
   find(orgId: string, id: string): Promise<Alert | undefined>;
   /** By `subjectKey`. A schedule that does not exist is left out. */
   addressing(subjects: readonly Subject[]): Promise<Map<string, Addressing>>;
-  countOpenedSince(subjects: readonly Subject[], since: number): Promise<(subject: Subject, type: AlertType) => number>;
+  countOpened(
+    subjects: readonly Subject[],
+    after: number,
+    until: number,
+  ): Promise<(subject: Subject, type: AlertType) => number>;
   write(plan: AlertPlan): Promise<void>;
 }
 

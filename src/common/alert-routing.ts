@@ -25,7 +25,8 @@ export function channelNamed<Named extends { name: string }>(
 
 export function channelsFor(rules: readonly ChannelRule[], { tags, alertChannels }: Addressing): string[] {
   const named = new Set(alertChannels.map(normalized));
-  const held = new Set(tags.flatMap(({ key, value = '' }) => [key, `${key}:${value}`]));
+  // A channel's tags cannot have spaces around the colon, so those of a schedule's tag must not count.
+  const held = new Set(tags.flatMap(({ key, value = '' }) => [key.trim(), `${key.trim()}:${value.trim()}`]));
   const claiming = rules.filter((rule) => named.has(normalized(rule.name)) || rule.tags.some((tag) => held.has(tag)));
   return (claiming.length > 0 ? claiming : rules.filter((rule) => rule.catchAll)).map(({ name }) => name);
 }

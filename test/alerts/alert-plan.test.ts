@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { AlertPlan } from '../../src/alerts/alert-plan.js';
 import { problemOfRun } from '../../src/alerts/problems.js';
+import { channelsFor } from '../../src/common/alert-routing.js';
 
 const MINUTE = 60_000;
 const subject = { orgId: 'default', scheduleName: 'job' };
@@ -53,4 +54,17 @@ test('however a job fails and succeeds, an hour has few messages, and every aler
     expect(opened[0]?.minute ?? -1).toBe(outcomes.indexOf(false));
   });
   fc.assert(property, { seed: 1, numRuns: 50 });
+});
+
+test('a run that began while the clock was ahead, and fails after the correction, is closed by the next success', () => {
+  const plan = new AlertPlan(0, rules, []);
+  const problem = problemOfRun({ ...subject, slot: 1000 * MINUTE, origin: 'cron', state: 'timed-out' });
+  plan.raise(problem, { channels: [], recentAlerts: 0 });
+  plan.succeed({ ...subject, slot: MINUTE, isCron: true });
+  expect(plan.openAlerts(subject)).toEqual([]);
+});
+
+test("a schedule's tag reaches its channel although it has a space after the colon", () => {
+  const channels = [{ name: 'ops', tags: ['team:ops'], catchAll: false }];
+  expect(channelsFor(channels, { tags: [{ key: 'team', value: ' ops' }], alertChannels: [] })).toEqual(['ops']);
 });

@@ -60,6 +60,30 @@ onEachStore('alerts', (store) => {
     expect(Math.floor((lastSuccess * 1000 - START) / MINUTE / 10)).toBe(4);
   });
 
+  test('alerts from a time when the clock was ahead follow the runs again once it is corrected', async () => {
+    const world = await alertWorld(store);
+    const ahead = 30 * 24 * 60;
+    await world.save('sync');
+    await world.reach(ahead, 'sync');
+    await work(world.app, 'job', 'FAILED', 'from the future');
+    expect(typesOf(await world.alerts('state=open'))).toEqual(['run-failed', 'slots-missed']);
+
+    const endRunAt = async (minutes, status) => {
+      await world.reach(minutes);
+      const running = () => world.app.get('/api/scheduler/runs?outcome=running');
+      await world.soon(running).toMatchObject({ results: [{ scheduledTime: START + minutes * MINUTE }] });
+      await work(world.app, 'job', status);
+    };
+    await world.restartAt(1);
+    await world.soon(() => world.app.get(`${SCHEDULES}/sync`)).toMatchObject({ nextRunTime: START + 10 * MINUTE });
+    await endRunAt(10, 'FAILED');
+    expect(await world.alerts('type=run-failed')).toMatchObject([
+      { details: { reason: expect.stringContaining('card') } },
+    ]);
+    await endRunAt(20, 'COMPLETED');
+    expect(await world.alerts('state=open')).toEqual([]);
+  });
+
   test('a run that hangs misses its deadline and blocks its schedule, and one success closes both', async () => {
     const world = await alertWorld(store);
     await world.save('sync', { overlap: 'skip', succeedWithin: '5m' });

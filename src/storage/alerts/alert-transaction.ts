@@ -56,16 +56,18 @@ export class SqlAlertTransaction implements AlertTransaction {
     return found;
   }
 
-  async countOpenedSince(
+  async countOpened(
     subjects: readonly Subject[],
-    since: number,
+    after: number,
+    until: number,
   ): Promise<(subject: Subject, type: AlertType) => number> {
     const group = ['org_id', 'schedule_name', 'type'] as const;
     const rows = await this.tx.query
       .selectFrom('alert')
       .select([...group, sql<number>`count(*)`.as('count')])
       .where(ofSchedules(this.tx, subjects))
-      .where('first_time', '>', since)
+      .where('first_time', '>', after)
+      .where('first_time', '<=', until)
       .groupBy(group)
       .execute();
     const counts = new Map(rows.map((row) => [`${keyOfRow(row)}\n${row.type}`, row.count]));
