@@ -24,8 +24,10 @@ export function describeCron(cron: Expression): string {
   return [time, ...date].join(', ');
 }
 
-function describeInterval({ period, from }: Interval): string {
-  const every = describePeriod(period).replace('e', 'E');
+function describeInterval({ period, from, keepsLocalTime }: Interval): string {
+  // "Every day from 09:00" would promise the local time, which `24h` does not keep through daylight saving.
+  const isElapsedDays = from !== undefined && !keepsLocalTime && period % DAY === 0;
+  const every = isElapsedDays ? `Every ${period / HOUR} hours` : describePeriod(period).replace('e', 'E');
   if (from !== undefined) return `${every}, from ${describeLocal(from)}`;
   if (period % WEEK === 0) return `${every}, on Thursday at 00:00 UTC`;
   if (period % DAY === 0) return `${every}, at 00:00 UTC`;

@@ -38,6 +38,7 @@ function parseAnyForm(text: string): Expression {
   if (words.some((word) => /\s/.test(word))) {
     throw new CronError(`${quoted(text)} has an unusual space character; separate the fields with plain spaces`);
   }
+  refuseEventBridge(words);
   const command = words.findIndex((word, index) => index >= 5 && !LIKE_A_FIELD.test(word));
   const fields = command < 0 ? words : words.slice(0, command);
   if (fields.length > 1 && fields.some((word) => /^,|,$/.test(word))) {
@@ -50,6 +51,15 @@ function parseAnyForm(text: string): Expression {
   if (words.length === 6) return parseCron(text);
   if (words.length === 7) return parseQuartz(words);
   throw new CronError(`a cron expression has ${LAYOUTS}, but this has ${words.length}`);
+}
+
+/** These have six fields too, but a `?` where Spring has its hours or its month. */
+function refuseEventBridge(words: readonly string[]): void {
+  const fields = words.join(' ').replace(/^cron\((.*)\)$/i, '$1');
+  if (!/^\S+ \S+ (\? \S+ \S+|\S+ \S+ \?) (\*|\d{4}\S*)$/.test(fields) || words[3] === '?') return;
+  throw new CronError(
+    `${quoted(fields)} looks like an AWS EventBridge expression, which has a year and no seconds; write ${quoted(`0 ${fields}`)}`,
+  );
 }
 
 function parseKeyword(first: string, rest: readonly string[]): Expression {

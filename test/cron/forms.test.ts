@@ -73,6 +73,7 @@ it.each([
   ['@every 300s', 'Every 5 minutes'],
   ['@every 90m', 'Every 90 minutes, counted from 00:00 UTC'],
   ['@every 2w from 2027-01-05T09:00', 'Every 2 weeks, from Tuesday 5 January 2027 at 09:00'],
+  ['@every 24h from 2027-01-05T09:00', 'Every 24 hours, from Tuesday 5 January 2027 at 09:00'],
   ['@at 2027-01-01T17:00', 'Once, on Friday 1 January 2027 at 17:00'],
 ])('%s reads "%s"', (text, words) => {
   expect(describeCron(parseExpression(text))).toBe(words);
@@ -88,6 +89,8 @@ it.each([
   ['30 9 * * 1-5 /usr/bin/backup', "keep only '30 9 * * 1-5'"],
   ['30 9 * * * root monitor.sh a, b', "'root monitor.sh a, b' is not a cron field and looks like a command"],
   ['0 30 9 * * * # daily', 'looks like a comment'],
+  ['cron(0 12 * * ? *)', "write '0 0 12 * * ? *'"],
+  ['0 9 ? * MON-FRI 2028', "write '0 0 9 ? * MON-FRI 2028'"],
   ['@daily backup', "keep only '@daily'"],
   ['@reboot /bin/start', '@reboot is not supported'],
   ['0 0 9 * * MONDAY', 'in the weekday field'],
