@@ -1,8 +1,10 @@
 /** The warnings about when a schedule runs, each with the field that it concerns and a correction where there is one. */
 
 import { type CronWarning, checkCron } from '../../cron/index.js';
+import { millisecondsOf } from '../../wire/schedule-policy.js';
 import type { Warning } from '../../wire/warnings.js';
 import type { Timing } from '../model.js';
+import { patternWarnings } from './pattern-warnings.js';
 import { Timetable, type ZonedCron } from './timetable.js';
 
 /** Clock changes are looked for after `after`, or after the schedule's start if that is later. */
@@ -19,7 +21,11 @@ export function timingWarnings(timing: Timing, after: number): Warning[] {
       message: 'cronExpression is not used, because cronSchedules replaces it. Add it to that list, or remove it.',
     });
   }
-  warnings.push(...calendarWarnings(timing, crons));
+  warnings.push(
+    ...calendarWarnings(timing, crons),
+    ...jitterWarnings(timing, from),
+    ...patternWarnings(timing.policy?.inputs),
+  );
   return [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
 }
 
@@ -36,6 +42,18 @@ function calendarWarnings({ policy }: Timing, crons: readonly ZonedCron[]): Warn
   const message =
     "LW knows only weekends, so a month's run is skipped when a calendar excludes that day. To run on the last allowed day instead, set policy.onExcluded to 'previous'.";
   return [{ field, message, fix: { field, value: 'previous' } }];
+}
+
+function jitterWarnings(timing: Timing, after: number): Warning[] {
+  const { succeedWithin, jitterMaxMs = 0 } = timing.policy ?? {};
+  if (succeedWithin === undefined || jitterMaxMs <= millisecondsOf(succeedWithin)) return [];
+  const timetable = new Timetable(timing);
+  const slot = timetable.next(after) ?? after;
+  // Jitter never reaches the following slot.
+  if ((timetable.nextUnbounded(slot) ?? Number.POSITIVE_INFINITY) - slot <= millisecondsOf(succeedWithin)) return [];
+  const message =
+    'policy.jitterMaxMs is longer than policy.succeedWithin, so every run may start after its deadline. Lower the jitter, or raise succeedWithin.';
+  return [{ field: 'policy.succeedWithin', message }];
 }
 
 function atField(field: string, { message, fix }: CronWarning): Warning {
