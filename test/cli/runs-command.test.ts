@@ -67,6 +67,23 @@ test('backfill warns when the overlap rule would skip slots, and --only-missing 
   expect((await backfill('--dry-run')).stdout).toContain('3 of them already ran');
 });
 
+test('backfill does not count a slot as started when its workflow is not defined', async () => {
+  const { app, run } = await setUp();
+  await saveSchedule(app, 'typo', { cronExpression: '@daily', paused: true, startWorkflowRequest: { name: 'nope' } });
+  const range = ['--from', '2024-01-01T00:00:00Z', '--to', '2024-01-02T00:00:00Z'];
+  const { id } = (await run.ok('schedule', 'backfill', 'typo', ...range, '--json')).json;
+  await expect
+    .poll(async () => (await run.ok('schedule', 'backfill', 'typo', '--status', id)).stdout)
+    .toContain('0 started, 2 failed to start');
+});
+
+test('runs warns when no schedule has the name', async () => {
+  const { app, run } = await setUp();
+  await saveSchedule(app, 'nightly', { paused: true });
+  expect((await run.ok('runs', '--schedule', 'nightly')).stderr).not.toContain('warning');
+  expect((await run.ok('runs', '--schedule', 'nigthly')).stderr).toContain("There is no schedule 'nigthly'");
+});
+
 test.each([
   [['--since', '12'], '--since must be a duration'],
   [['--outcome', 'broken'], 'outcome'],

@@ -7,7 +7,7 @@ import { FAILURES, OUTCOMES, type RunPage, runPage } from '../../wire/runs.js';
 import { prepare, withExamples } from '../action.js';
 import { type Query, understand } from '../client/api.js';
 import { actOnServer, type Context, withUrlOption } from '../client/connect.js';
-import { RUNS } from '../client/routes.js';
+import { RUNS, schedulePath } from '../client/routes.js';
 import { EXIT, Failure } from '../failure.js';
 import type { Host } from '../terminal/host.js';
 import { showRuns } from '../terminal/run-table.js';
@@ -43,10 +43,18 @@ export function define(command: Command, host: Host): void {
     const options = command.opts<RunsOptions>();
     const limit = parseInput(integer(1, MAX_LIMIT), options.limit, '--limit');
     const page = await readRuns(context, queryOf(options, context.clock.now()), limit);
+    if (page.results.length === 0 && options.schedule) await warnIfUnknown(context, options.schedule);
     context.terminal.report(page, () => {
       showRuns(context.terminal, page.results);
       if (page.next) context.terminal.note(`There are more than ${limit} rows. Raise --limit to see older ones.`);
     });
+  });
+}
+
+/** Otherwise a misspelled name looks like a schedule that has no failures. */
+async function warnIfUnknown({ api, terminal }: Context, name: string): Promise<void> {
+  await api.get(schedulePath(name)).catch((error) => {
+    if (error instanceof Failure && error.exitCode === EXIT.notFound) terminal.warn(`There is no schedule '${name}'.`);
   });
 }
 

@@ -91,6 +91,9 @@ function countsInWords(label: string, counts: Record<string, number> = {}, words
 function inWords(progress: Backfill): string {
   const { id, state, slots, started, skipped, remaining, from, to, alreadyRan, onlyMissing, overlapEffect } = progress;
   const range = `${counted(slots, 'slot')} from ${timeIn('UTC', from)} to ${timeIn('UTC', to)}`;
+  // The API's `started` includes the slots whose workflow could not be started.
+  const notStarted = Math.min(progress.outcomes?.['not-started'] ?? 0, started);
+  const starts = `${started - notStarted} started${notStarted > 0 ? `, ${notStarted} failed to start` : ''}`;
   const leftOut = countsInWords('Left out', progress.leftOut, LEFT_OUT);
   const repeats =
     !onlyMissing && alreadyRan && `${alreadyRan} of them already ran; --only-missing leaves out those that succeeded.`;
@@ -98,7 +101,7 @@ function inWords(progress: Backfill): string {
     state === 'DRY_RUN'
       ? [`Would run ${range}.`, repeats, leftOut, overlapEffect === 'queues' && progress.overlapNote]
       : [
-          `Backfill ${id} of ${range}: ${state}, ${started} started, ${skipped} skipped, ${remaining} remaining.`,
+          `Backfill ${id} of ${range}: ${state}, ${starts}, ${skipped} skipped, ${remaining} remaining.`,
           countsInWords('Outcomes', progress.outcomes),
           leftOut,
         ];
