@@ -9,8 +9,8 @@ const DAY = 86_400_000;
 const MOST_OCCURRENCES = 100_000;
 const LONGEST_NAME = 200;
 /** Events that repeat are listed from this many years back, for backfills, to this many years ahead. */
-export const YEARS_BACK = 2;
-export const YEARS_AHEAD = 10;
+const YEARS_BACK = 2;
+const YEARS_AHEAD = 10;
 
 /** Both ends are included, and are written as YYYY-MM-DD. */
 export interface NamedDays {

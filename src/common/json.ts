@@ -6,7 +6,7 @@ export type JsonObject = Record<string, unknown>;
 
 export const MAX_JSON_DEPTH = 200;
 /** Objects and arrays in one text; a text of over ten million characters may have one for every ten. */
-export const MAX_JSON_CONTAINERS = 1_000_000;
+const MAX_JSON_CONTAINERS = 1_000_000;
 
 export const UNQUOTED_LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16}/;
 const ESCAPE_QUOTE_OR_LONG_INTEGER = /\\.|"|(?<![\d.eE+-])-?[1-9]\d{15,}(?![\d.eE])/g;

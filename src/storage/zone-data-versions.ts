@@ -15,7 +15,7 @@ export async function announceZoneData(sql: Sql, version: string, now: number): 
   return (await zoneDataInUse(sql, now)).filter((other) => other !== version);
 }
 
-export async function zoneDataInUse(sql: Sql, now: number): Promise<string[]> {
+async function zoneDataInUse(sql: Sql, now: number): Promise<string[]> {
   const rows = await sql.query.selectFrom('downbeat_fact').selectAll().where('name', 'like', `${PREFIX}%`).execute();
   const recent = rows.filter(({ value }) => Math.abs(now - Number(value)) < FORGET_AFTER);
   return recent.map(({ name }) => name.slice(PREFIX.length)).sort();

@@ -16,7 +16,7 @@ export const ALERT_TYPES = [
 ] as const;
 export type AlertType = (typeof ALERT_TYPES)[number];
 
-export const CHANNEL_TYPES = ['webhook', 'slack', 'pagerduty'] as const;
+const CHANNEL_TYPES = ['webhook', 'slack', 'pagerduty'] as const;
 
 export const alertDetails = z.record(z.string(), z.union([z.string(), z.number(), z.array(z.string())]).optional());
 export type AlertDetails = z.output<typeof alertDetails>;

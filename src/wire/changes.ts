@@ -3,19 +3,10 @@
 import { z } from 'zod';
 import { instant, integer, plainText } from './fields.js';
 
-export const CHANGE_KINDS = [
-  'schedule',
-  'calendar',
-  'scheduler',
-  'rules',
-  'hold',
-  'legal-hold',
-  'workflow',
-  'task',
-] as const;
+const CHANGE_KINDS = ['schedule', 'calendar', 'scheduler', 'rules', 'hold', 'legal-hold', 'workflow', 'task'] as const;
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
 
-export const CHANGE_ACTIONS = [
+const CHANGE_ACTIONS = [
   'create',
   'update',
   'delete',
@@ -32,7 +23,7 @@ export const CHANGE_ACTIONS = [
 ] as const;
 export type ChangeAction = (typeof CHANGE_ACTIONS)[number];
 
-export const changeEntry = z
+const changeEntry = z
   .object({
     id: z.int(),
     time: z.int(),

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { dictionaryOf } from './collections.js';
 import { closed, name } from './fields.js';
 
-export const MAX_DATE_INPUTS = 50;
+const MAX_DATE_INPUTS = 50;
 
 /** The scheduler sets these itself. */
 const RESERVED =

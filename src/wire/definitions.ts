@@ -5,7 +5,7 @@ import { isJsonObject } from '../common/json.js';
 import { dictionaryOf, listOf } from './collections.js';
 import { flag, integer, jsonObject, name, plainText, taskName, withoutNulls } from './fields.js';
 
-export const MAX_TASKS_IN_DEFINITION = 10_000;
+const MAX_TASKS_IN_DEFINITION = 10_000;
 
 const TOO_MANY_TASKS = `must hold at most ${MAX_TASKS_IN_DEFINITION} tasks, nested ones included`;
 const JAVA_INT = 2 ** 31 - 1;

@@ -21,7 +21,7 @@ export const erasureRequest = withoutNulls(
 );
 export type ErasureRequest = z.output<typeof erasureRequest>;
 
-export const REMAINDER_KINDS = [
+const REMAINDER_KINDS = [
   'running',
   'held',
   'polled',

@@ -81,7 +81,7 @@ export function withoutNulls<Schema extends z.ZodType>(schema: Schema): z.ZodTyp
   );
 }
 
-export function unknownKeysMessage(unknown: readonly string[], known: readonly string[]): string {
+function unknownKeysMessage(unknown: readonly string[], known: readonly string[]): string {
   return unknown
     .slice(0, 5)
     .map((key) => `unknown key "${key}"; ${suggestion(key, known)}`)

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { listOf } from './collections.js';
 import { instant, integer, name, plainText, withoutNulls } from './fields.js';
 
-export const MAX_IDS = 1000;
+const MAX_IDS = 1000;
 
 export const workflowIds = listOf(name)
   .min(1, 'must list at least one id')
@@ -49,7 +49,7 @@ export type SavedLegalHold = z.output<typeof savedLegalHold>;
 export const legalHoldParams = z.object({ name });
 export const legalHoldsQuery = z.object({ start: integer(0, 1e9).default(0), size: integer(1, 200).default(200) });
 
-export const appliedHold = z
+const appliedHold = z
   .object({
     name: z.string().optional().describe('Absent for a hold that was placed under /api/retention/holds'),
     workflowId: z.string().describe('The member of the family that the hold matches'),

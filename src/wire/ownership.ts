@@ -23,7 +23,7 @@ export const revisionFields = {
 /** Schedules and calendars carry their owner themselves. These cannot: a definition may be stored in Conductor. */
 export const OWNED_KINDS = ['workflow', 'task', 'rules'] as const;
 
-export const ownedResource = z.object({ kind: z.enum(OWNED_KINDS), name }).meta({ id: 'OwnedResource' });
+const ownedResource = z.object({ kind: z.enum(OWNED_KINDS), name }).meta({ id: 'OwnedResource' });
 export type OwnedResource = z.output<typeof ownedResource>;
 export const managedResource = z.object({ kind: z.enum(['schedule', 'calendar', ...OWNED_KINDS]), name });
 export const ownedResources = listOf(ownedResource).max(1000);

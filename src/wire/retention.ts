@@ -5,9 +5,9 @@ import { listOf } from './collections.js';
 import { flag, instant, integer, name, plainText, withoutNulls } from './fields.js';
 import { pageOf } from './replies.js';
 
-export const MAX_RULES = 200;
+const MAX_RULES = 200;
 export const MAX_RETENTION_DAYS = 36_500;
-export const MAX_KEEP_LATEST = 5000;
+const MAX_KEEP_LATEST = 5000;
 
 export const FINISHED_STATUSES = ['COMPLETED', 'FAILED', 'TERMINATED', 'TIMED_OUT'] as const;
 export type FinishedStatus = (typeof FINISHED_STATUSES)[number];
@@ -15,7 +15,7 @@ export type FinishedStatus = (typeof FINISHED_STATUSES)[number];
 const finishedStatus = z.enum(FINISHED_STATUSES, `must be one of ${FINISHED_STATUSES.join(', ')}`);
 const dayRange = `must be a number of days from 0 to ${MAX_RETENTION_DAYS}`;
 
-export const retentionRule = z
+const retentionRule = z
   .strictObject({
     workflow: name.describe('A glob over workflow names: `*`, `?`, `[a-z]` and `{one,other}`'),
     statuses: listOf(finishedStatus)
@@ -78,7 +78,7 @@ export const holdsQuery = z.object({ start: integer(0, 1e9).default(0), size: in
  * `unconfirmed`: deleting it would exceed the dry run that the pass confirms.
  * `index-only`: Conductor has archived it, and has no other copy than the one in its index.
  */
-export const KEEP_REASONS = [
+const KEEP_REASONS = [
   'running',
   'held',
   'young',
@@ -95,7 +95,7 @@ export const KEEP_REASONS = [
 export type KeepReason = (typeof KEEP_REASONS)[number];
 
 /** PARTIAL: some workflows, or index entries, failed to go. STOPPED: on request, or by a shutdown or a lost lock. INTERRUPTED: its node died. */
-export const PASS_STATES = ['RUNNING', 'COMPLETED', 'PARTIAL', 'FAILED', 'STOPPED', 'INTERRUPTED'] as const;
+const PASS_STATES = ['RUNNING', 'COMPLETED', 'PARTIAL', 'FAILED', 'STOPPED', 'INTERRUPTED'] as const;
 export type PassState = (typeof PASS_STATES)[number];
 
 const counts = { deleted: z.int(), wouldDelete: z.int(), kept: z.int(), failed: z.int() };

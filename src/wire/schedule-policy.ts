@@ -9,9 +9,9 @@ import { closed, integer, name, plainText } from './fields.js';
 import { revisionFields } from './ownership.js';
 
 export const MAX_JITTER = DAY;
-export const MAX_CONCURRENCY = 10_000;
-export const MAX_POLICY_REFERENCES = 50;
-export const MAX_CALENDAR_ENTRIES = 10_000;
+const MAX_CONCURRENCY = 10_000;
+const MAX_POLICY_REFERENCES = 50;
+const MAX_CALENDAR_ENTRIES = 10_000;
 
 /** Kept as it was written. A number is milliseconds. */
 const duration = z

@@ -9,8 +9,8 @@ import { policy } from './schedule-policy.js';
 import { startWorkflowRequest } from './start-request.js';
 import { warningFields } from './warnings.js';
 
-export const MAX_CRONS = 100;
-export const MAX_TAGS = 100;
+const MAX_CRONS = 100;
+const MAX_TAGS = 100;
 export const MAX_TIMES = 1000;
 export const MAX_NOTE_LENGTH = 10_000;
 

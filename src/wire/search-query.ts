@@ -2,8 +2,8 @@
 
 import { InvalidInput } from '../common/errors.js';
 
-export const MAX_QUERY_LENGTH = 100_000;
-export const MAX_QUERY_CLAUSES = 50;
+const MAX_QUERY_LENGTH = 100_000;
+const MAX_QUERY_CLAUSES = 50;
 const MAX_SORT_KEYS = 10;
 
 const COMPARISONS = ['=', '!=', '<', '>', '<=', '>='] as const;

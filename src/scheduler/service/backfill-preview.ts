@@ -13,7 +13,7 @@ import { Timetable } from '../plan/timetable.js';
 import { calendarsFor } from '../planner.js';
 import type { Context } from './context.js';
 
-export const MAX_BACKFILL_SLOTS = 100_000;
+const MAX_BACKFILL_SLOTS = 100_000;
 /** A caller's clock may be this far ahead when it asks for everything up to now. */
 const CLOCK_TOLERANCE = MINUTE;
 

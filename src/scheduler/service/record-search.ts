@@ -63,7 +63,7 @@ export function withRequests<Shown extends ExecutionRecord | SlotRecord>(
   );
 }
 
-export function recordSearchOf({ query, freeText = '', sort, start, size }: RecordQuery): RecordSearch {
+function recordSearchOf({ query, freeText = '', sort, start, size }: RecordQuery): RecordSearch {
   const order = parseSort(sort).map(({ field = 'scheduledTime', descending }) => ({
     field: fieldOf(field, 'sort'),
     descending,

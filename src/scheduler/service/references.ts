@@ -7,7 +7,7 @@ import type { ScheduleReader } from '../due-queue.js';
 import type { WorkflowSchedule } from '../model.js';
 import type { Rules } from '../plan/plan.js';
 
-export function upstreamsOf(policy: Policy | undefined): string[] {
+function upstreamsOf(policy: Policy | undefined): string[] {
   return policy?.dependsOn?.map(({ schedule }) => schedule) ?? [];
 }
 

@@ -16,7 +16,7 @@ import { storedJson } from './stored-json.js';
 import { storedCorrelationId } from './write-audit.js';
 
 /** Every delete tests these holds, since they have neither ids nor a correlation id to be looked up by. */
-export const MAX_BROAD_HOLDS = 500;
+const MAX_BROAD_HOLDS = 500;
 const BROAD = '*';
 
 const correlationKey = (correlationId: string): string => `correlation:${storedCorrelationId(correlationId)}`;
