@@ -11,7 +11,8 @@ export class ApiError extends Error {
     message: string,
     /** For a 400, the fields that the server named. */
     readonly problems: readonly FieldProblem[] = [],
+    options?: ErrorOptions,
   ) {
-    super(message);
+    super(message, options);
   }
 }

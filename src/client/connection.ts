@@ -34,6 +34,8 @@ export interface CallOptions {
 }
 
 interface Reply {
+  /** The method and the URL, without its query. */
+  request: string;
   status: number;
   text: string;
   etag?: string;
@@ -139,9 +141,14 @@ export class Connection {
     try {
       const timeouts = { headersTimeout: TIMEOUT, bodyTimeout: TIMEOUT };
       const reply = await request(this.url + path, { method, headers: sent, body: json, ...timeouts });
-      return { status: reply.statusCode, text: await reply.body.text(), etag: reply.headers.etag?.toString() };
+      return {
+        request: `${method} ${this.url}${path.split('?')[0]}`,
+        status: reply.statusCode,
+        text: await reply.body.text(),
+        etag: reply.headers.etag?.toString(),
+      };
     } catch (error) {
-      throw this.errorFor(new ApiError(0, `no answer from ${this.url} (${messageOf(error)})`));
+      throw this.errorFor(new ApiError(0, `no answer from ${this.url} (${messageOf(error)})`, [], { cause: error }));
     }
   }
 
@@ -156,7 +163,7 @@ export class Connection {
     const unsaid = data?.validationErrors.map(({ message }) => message).filter((said) => !data.message.includes(said));
     const reason =
       (unsaid?.length ? unsaid.join('; ') : data?.message) ??
-      `${this.url} answered ${reply.status}, and not as the API does; is that the right URL?`;
+      `${reply.request} answered ${reply.status} with a body that is not from the API; is that the right URL?`;
     return this.errorFor(new ApiError(statusOf(reply), reason, data?.validationErrors));
   }
 

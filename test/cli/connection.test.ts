@@ -29,11 +29,22 @@ describe('the server', () => {
     });
   });
 
-  it('is doubted when it answers with a web page', async () => {
+  it('may have started a run if its reply is lost, but not if it refuses the connection', async () => {
+    const runOn = (url) => commandLineOf(url)('schedule', 'run', 'billing');
+    expect(await runOn(await webServer((request) => request.socket.destroy()))).toMatchObject({
+      code: 5,
+      stderr: expect.stringMatching(/may have arrived.*add --idempotency-key \S+/),
+    });
+    const app = await testApp();
+    await app.stop();
+    expect(await runOn(app.url)).toMatchObject({ code: 5, stderr: expect.not.stringContaining('may have arrived') });
+  });
+
+  it('is named with the whole path when it answers with a web page', async () => {
     const url = await webServer((_, reply) => reply.end('<html>Sign in</html>'));
     expect(await commandLineOf(url)('schedule', 'list')).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining('is that the right URL?'),
+      stderr: expect.stringContaining(`GET ${url}/api/scheduler/schedules answered 200 with a body that is not`),
     });
   });
 

@@ -38,11 +38,6 @@ test('a command that is repeated with its idempotency key starts one run', async
   const first = await start('--idempotency-key', 'deploy-17');
   expect(await start('--idempotency-key', 'deploy-17')).toBe(first);
   expect(await start()).not.toBe(first);
-  await app.stop();
-  expect(await run('schedule', 'run', 'billing')).toMatchObject({
-    code: 5,
-    stderr: expect.stringMatching(/add --idempotency-key \S+/),
-  });
 });
 
 test('backfill warns when the overlap rule would skip slots, and --only-missing leaves out what succeeded', async () => {

@@ -4,13 +4,12 @@ import type { z } from 'zod';
 import type { ApiError } from '../../client/api-error.js';
 import { DownbeatClient } from '../../client/client.js';
 import { type Credentials, joinPath, unexpectedShape, unusableName } from '../../client/connection.js';
-import type { FieldProblem } from '../../common/errors.js';
+import { codeOf, type FieldProblem } from '../../common/errors.js';
 import { EXIT, type ExitCode, Failure } from '../failure.js';
 
 export type { Credentials, Query } from '../../client/connection.js';
 
 const EXIT_BY_STATUS: Record<number, ExitCode> = {
-  0: EXIT.unreachable,
   401: EXIT.unauthorized,
   403: EXIT.unauthorized,
   404: EXIT.notFound,
@@ -33,6 +32,15 @@ export class RefusedFields extends Failure {
   }
 }
 
+/** No connection was made, so the request certainly did not arrive. */
+export class NotConnected extends Failure {
+  constructor(message: string) {
+    super(EXIT.unreachable, message);
+  }
+}
+
+const NOT_CONNECTED_CODES = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
+
 export class Api extends DownbeatClient {
   constructor(
     url: string,
@@ -41,12 +49,19 @@ export class Api extends DownbeatClient {
     super({ url, credentials });
   }
 
-  protected override errorFor({ status, message, problems }: ApiError): Failure {
+  protected override errorFor({ status, message, problems, cause }: ApiError): Failure {
     if (status === 400) return new RefusedFields(message, problems);
-    let advice = '';
-    if (status === 0) advice = '. Is the server running? --url or CONDUCTOR_SERVER_URL names another.';
-    if (status === 401 && !this.credentials) advice = ' (set CONDUCTOR_AUTH_KEY and CONDUCTOR_AUTH_SECRET)';
-    return new Failure(EXIT_BY_STATUS[status] ?? EXIT.failed, message + advice);
+    if (status === 401 && !this.credentials) {
+      return new Failure(
+        EXIT.unauthorized,
+        'the server needs a key. Set CONDUCTOR_AUTH_KEY and CONDUCTOR_AUTH_SECRET.',
+      );
+    }
+    if (status !== 0) return new Failure(EXIT_BY_STATUS[status] ?? EXIT.failed, message);
+    const advised = `${message}. Check that the server is running, or give its address in --url or CONDUCTOR_SERVER_URL.`;
+    return NOT_CONNECTED_CODES.includes(codeOf(cause) ?? '')
+      ? new NotConnected(advised)
+      : new Failure(EXIT.unreachable, advised);
   }
 }
 

@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Command } from 'commander';
 import { EXIT, Failure } from '../failure.js';
-import type { Api } from './api.js';
+import { type Api, NotConnected } from './api.js';
 
 export interface OnceOptions {
   idempotencyKey?: string;
@@ -19,8 +19,9 @@ export async function postOnce(api: Api, path: string, body: unknown, options: O
   try {
     return await api.call('POST', path, { body, headers: { 'idempotency-key': key } });
   } catch (error) {
-    if (!(error instanceof Failure) || error.exitCode !== EXIT.unreachable) throw error;
+    if (!(error instanceof Failure) || error instanceof NotConnected || error.exitCode !== EXIT.unreachable)
+      throw error;
     const advice = `The request may have arrived. To repeat it without a second run, add --idempotency-key ${key}`;
-    throw new Failure(error.exitCode, `${error.message} ${advice}`);
+    throw new Failure(error.exitCode, `${error.message.replace(/\.$/, '')}. ${advice}`);
   }
 }
