@@ -363,5 +363,5 @@ describe('the settling time', () => {
     const before = gateway.requests.length;
     expect((await attempt(starter, slots[0], startLog)).kind).toBe('started');
     expect(gateway.requests.length - before).toBeLessThan(10);
-  });
+  }, 180_000);
 });

@@ -19,6 +19,7 @@ export const SETTINGS = {
   'conductor.workflow-history-cleanup.lock-lease-time': '1m',
   'downbeat.history.max-age': '30d',
   'downbeat.history.keep-latest': 1,
+  'downbeat.public-url': 'https://downbeat.example.com',
   // Nothing listens there, so every message stays pending.
   'downbeat.alerts.webhook-url': 'http://127.0.0.1:1/',
 };

@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { sql } from 'kysely';
 import { describe, expect, it } from 'vitest';
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/common/clock.js';
 import { settingsFrom } from '../../src/config/settings.js';
@@ -167,6 +168,7 @@ describe('a pass', () => {
   it('gives the space in the SQLite file back', async () => {
     const app = await cleanerApp();
     await app.seed(many(3000, () => ({ input: JSON.stringify({ text: 'x'.repeat(6000) }) })));
+    await sql`PRAGMA wal_checkpoint`.execute(app.database.query);
     const size = () => statSync(app.databaseUrl).size;
     await expect.poll(size).toBeGreaterThan(18e6);
     await app.pass();
