@@ -77,7 +77,7 @@ describe.each(ACCESS)('the JavaScript client, $title,', ({ settings, environment
     const [startAt, endAt] = [Date.UTC(2040, 5), Date.UTC(2042, 5)];
     expect(await the.scheduler.getNextFewSchedules(YEARLY, startAt, endAt, 5)).toEqual(years);
     expect(await the.scheduler.previewNext(YEARLY, { n: 2, startAt })).toEqual(years);
-    await expect(the.scheduler.previewNext('0 2 * * *')).rejects.toThrow('0 0 2 * * *');
+    await expect(the.scheduler.previewNext('0 0 25 * * *')).rejects.toThrow('25');
   });
 
   test("reconciles a workflow's schedules through its typed methods", async () => {

@@ -94,7 +94,7 @@ class ClientTest(unittest.TestCase):
         times = self.scheduler.get_next_few_schedule_execution_times
         self.assertEqual(times(YEARLY, JUNE_2040, NEW_YEARS[1], 5), NEW_YEARS)
         self.assertEqual(self.scheduler.preview_next(YEARLY, 2, JUNE_2040), NEW_YEARS)
-        self.assert_refused(400, times, "0 2 * * *")
+        self.assert_refused(400, times, "0 0 25 * * *")
 
     def test_schedules_are_reconciled_through_the_typed_methods(self):
         scheduler = self.scheduler
