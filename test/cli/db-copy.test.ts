@@ -81,7 +81,9 @@ describe.skipIf(!postgresUrl)('db copy', () => {
   it('refuses a source that is in use, a target that is not empty, and arguments in the wrong order', async () => {
     const { url, target } = await setUp();
     const running = await testApp();
-    expect((await copy(running.databaseUrl, target)).stderr).toContain('in use by another Downbeat process');
+    expect((await copy(running.databaseUrl, target)).stderr).toContain(
+      'in use by another Downbeat process. Stop it before you copy.',
+    );
     const inUse = (await copyOfSaved(1, 'postgres')).url;
     expect((await copy(url, inUse)).stderr).toContain('is not empty');
     expect(await countRows(inUse, "downbeat_fact WHERE name LIKE 'migration/%'")).toBe(0);

@@ -28,7 +28,9 @@ async function restored(store) {
   if (backup[0]) {
     await downbeat(['db', 'backup', backup[0], '--database', before.databaseUrl]);
     await before.delete('/api/scheduler/schedules/plain');
-    expect((await restore(before.databaseUrl, ...backup)).stderr).toContain('in use by another Downbeat process');
+    expect((await restore(before.databaseUrl, ...backup)).stderr).toContain(
+      'in use by another Downbeat process. Stop it before you restore.',
+    );
   }
   await before.stop();
   const { code, json } = await restore(before.databaseUrl, ...backup);

@@ -11,8 +11,13 @@ import { IN_MEMORY, writablePath } from './file.js';
 /** A process that was just killed may need a moment to go. */
 const WAIT_FOR_RELEASE = 1000;
 
-/** Returns a function that gives the claim up. The empty file stays: removing it would let two servers in. */
-export function claimFile(path: string): () => void {
+const SERVER_ADVICE = 'Stop that one or choose another --database; several nodes need PostgreSQL.';
+
+/**
+ * Returns a function that gives the claim up. The empty file stays: removing it would let two servers in.
+ * `advice` tells the user what to do if the file is in use.
+ */
+export function claimFile(path: string, advice = SERVER_ADVICE): () => void {
   if (path === IN_MEMORY) return () => {};
   const database = writablePath(path);
   // SQLite would open an unwritable file for reading, and lock nothing.
@@ -25,8 +30,6 @@ export function claimFile(path: string): () => void {
   } catch (error) {
     lock?.close();
     if (primaryCodeOf(error) !== 'BUSY') throw new StartupError(messageOf(explainSqlite(error, lockPath)));
-    throw new StartupError(
-      `${database} is in use by another Downbeat process. Stop that one or choose another --database; several nodes need PostgreSQL.`,
-    );
+    throw new StartupError(`${database} is in use by another Downbeat process. ${advice}`);
   }
 }

@@ -135,7 +135,7 @@ async function copyInto(postgres: MigrationTarget, file: SqliteFile, options: Co
 export async function copyDatabase(options: CopyOptions): Promise<CopyReport> {
   const { source, target, log } = options;
   if (!statSync(source, { throwIfNoEntry: false })?.size) throw new StartupError(`There is no database at ${source}.`);
-  const release = claimFile(source);
+  const release = claimFile(source, 'Stop it before you copy.');
   try {
     return await withPostgres(target, log, async (postgres) => {
       await (await openDatabase({ ...target, url: source }, log)).close();

@@ -38,7 +38,7 @@ function markFile(path: string, name: string, now: number): Promise<void> {
 }
 
 async function whileClaimed<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
-  const release = claimFile(path);
+  const release = claimFile(path, 'Stop it before you restore.');
   return work().finally(release);
 }
 

@@ -33,7 +33,7 @@ async function copy(terminal: Terminal, [source = '', to = '']: string[], option
   const onProgress = (table: string, done: number, total: number): void => {
     if (done < total && performance.now() - reportedAt < REPORT_EVERY) return;
     reportedAt = performance.now();
-    terminal.note(`Copying ${table}: ${done} of ${total} rows in all (${Math.floor((100 * done) / total)}%)`);
+    terminal.note(`Copying: ${done} of ${total} rows (${Math.floor((100 * done) / total)}%), at the table ${table}`);
   };
   const report = await copyDatabase({ source, target, log: logTo(terminal), onProgress });
   for (const name of report.notCopied) terminal.warn(`the table ${name} is not Downbeat's, and was not copied`);
@@ -44,6 +44,6 @@ async function copy(terminal: Terminal, [source = '', to = '']: string[], option
         ? `Copied and verified ${counted(rows, 'row')} of ${counted(report.tables.length, 'table')}.`
         : 'This copy had already finished.',
     );
-    terminal.line(`Start Downbeat on ${report.target}. ${source} is marked, and no server will start on it.`);
+    terminal.line(`Start Downbeat on ${report.target}. ${source} is marked as moved, so no server will start on it.`);
   });
 }
