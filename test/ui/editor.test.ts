@@ -120,7 +120,7 @@ describeInBrowser('the editor', () => {
     const app = await testApp();
     await saveSchedule(app, 'billing');
     const existing = await app.get(apiPathOf('billing'));
-    const page = await openPage(app, '/new', { refusals: ['400', '404', '409'] });
+    const page = await openPage(app, '/new', { refusals: ['400', '404', '412'] });
 
     await field(page, 'Cron').fill('0 61 2 * * *');
     await expectErrorAt(page, 'Cron', '61');

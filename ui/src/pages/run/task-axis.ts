@@ -1,6 +1,6 @@
 /** The time axis of a run's tasks. It leaves out long idle periods, such as the night before a manual retry. */
 
-import { MINUTE } from '../../time/format.js';
+import { MINUTE } from '../../../../src/common/clock.js';
 import type { TaskSpan } from './task-span.js';
 
 const SHORTEST_AXIS = 10;
