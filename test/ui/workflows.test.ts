@@ -62,7 +62,13 @@ describeInBrowser('an empty server', () => {
     await link(page, 'Schedule a/b').click();
     await field(page, 'Name').fill('weekdays');
     await field(page, 'Cron').fill('0 15 10 ? * 2-6');
-    await button(region(page, 'When'), 'Use 0 15 10 ? * MON-FRI').click();
+    const correction = button(region(page, 'When'), 'Use 0 15 10 ? * MON-FRI');
+    const isAboveZone = async () => (await correction.boundingBox()).y < (await field(page, 'Zone').boundingBox()).y;
+    expect(await isAboveZone()).toBe(false);
+    await page.setViewportSize({ width: 390, height: 800 });
+    await expect.poll(isAboveZone).toBe(true);
+    await page.setViewportSize({ width: 1280, height: 900 });
+    await correction.click();
     await field(page, 'Version').fill('4');
     await button(region(page, 'What it starts'), 'Use the latest version').click();
     await button(page, 'Create schedule').click();

@@ -4,7 +4,7 @@ import { Button, type ComboboxLikeProps, Group, SimpleGrid, Stack, Text, TextInp
 import type { UseFormReturnType } from '@mantine/form';
 import { randomId } from '@mantine/hooks';
 import { Plus } from 'lucide-react';
-import { Fragment, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { serverNow } from '../../api/connection.js';
 import { WallClockField } from '../../components/instant-field.js';
 import { Panel } from '../../components/panel.js';
@@ -68,33 +68,33 @@ export function TimingFields({ form, zone, liveErrors, meaning }: TimingFieldsPr
     <Panel title="When" actions={add}>
       <Stack gap="sm">
         {crons.map(({ key }, index) => (
-          <Fragment key={key}>
-            <div className={classes.row}>
-              <TextInput
-                label={crons.length > 1 ? `Cron ${index + 1}` : 'Cron'}
-                description="Six fields from the seconds, a crontab or Quartz line, @every or @at"
-                flex="1 1 16rem"
-                styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
-                autoComplete="off"
-                autoCapitalize="none"
-                spellCheck={false}
-                {...field(`crons.${index}.cronExpression`)}
-              />
-              <SuggestField
-                label={crons.length > 1 ? `Zone ${index + 1}` : 'Zone'}
-                placeholder="The server's zone"
-                flex="1 1 16rem"
-                data={zones()}
-                filter={matchZones}
-                selectFirstOptionOnChange={!zones().includes(crons[index]?.zoneId ?? '')}
-                {...field(`crons.${index}.zoneId`)}
-              />
-              {crons.length > 1 && (
-                <RemoveButton label={`Remove cron ${index + 1}`} onClick={() => form.removeListItem('crons', index)} />
-              )}
-            </div>
-            <FieldWarnings at={`cron ${index}`} />
-          </Fragment>
+          <div key={key} className={classes.row}>
+            <TextInput
+              label={crons.length > 1 ? `Cron ${index + 1}` : 'Cron'}
+              description="Six fields from the seconds, a crontab or Quartz line, @every or @at"
+              flex="1 1 16rem"
+              styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
+              autoComplete="off"
+              autoCapitalize="none"
+              spellCheck={false}
+              {...field(`crons.${index}.cronExpression`)}
+            />
+            <Stack gap="sm" className={classes.cronWarnings}>
+              <FieldWarnings at={`cron ${index}`} />
+            </Stack>
+            <SuggestField
+              label={crons.length > 1 ? `Zone ${index + 1}` : 'Zone'}
+              placeholder="The server's zone"
+              flex="1 1 16rem"
+              data={zones()}
+              filter={matchZones}
+              selectFirstOptionOnChange={!zones().includes(crons[index]?.zoneId ?? '')}
+              {...field(`crons.${index}.zoneId`)}
+            />
+            {crons.length > 1 && (
+              <RemoveButton label={`Remove cron ${index + 1}`} onClick={() => form.removeListItem('crons', index)} />
+            )}
+          </div>
         ))}
         <Text fw={550} size="md" mih="1.5em" aria-live="polite">
           {meaning}
