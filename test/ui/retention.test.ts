@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { systemClock } from '../../src/common/clock.js';
 import { cleanerApp, many } from '../retention/harness.js';
@@ -88,6 +89,20 @@ describeInBrowser('retention', () => {
     await expectAccessible(page);
     await page.goto(`/runs/${ids[2]}`);
     await sees(page, 'was erased');
+  });
+
+  test("an erasure's long report comes in pages, and can be downloaded whole", async () => {
+    const app = await cleanerApp('sqlite', {}, { clock: systemClock });
+    await app.seed(many(26, (index) => ({ correlationId: 'customer-7', ...(index > 0 && { status: 'RUNNING' }) })));
+    const page = await openPage(app, '/retention/erasure');
+    await field(page, 'Correlation id').fill('customer-7');
+    await field(page, 'Reason').fill('Request 14');
+    await button(page, 'Show what would be erased').click();
+    await sees(page, 'Still running: 25');
+    expect(await page.getByRole('row', { name: 'Still running' }).count()).toBe(10);
+    await confirm(page, 'Erase 1 workflow');
+    const [download] = await Promise.all([page.waitForEvent('download'), link(page, 'Download').click()]);
+    expect(JSON.parse(readFileSync(await download.path(), 'utf8')).notReached).toHaveLength(25);
   });
 
   test('cancelling the dialog stops its dry run, and a running pass has a Stop button', async () => {

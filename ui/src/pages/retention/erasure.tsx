@@ -1,6 +1,6 @@
 /** Erasing a person's workflows. A dry run always comes first, and the report says where the data may remain. */
 
-import { Button, Group, Stack, Text, Textarea, TextInput } from '@mantine/core';
+import { Button, Group, Pagination, Stack, Text, Textarea, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
@@ -22,6 +22,8 @@ import { Warnings } from './warnings.js';
 type Report = components['schemas']['ErasureReport'];
 type Remainder = Report['notReached'][number];
 type Request = { reason: string; correlationId?: string; workflowIds?: string[] };
+
+const SHOWN = 10;
 
 const KINDS: Record<Remainder['kind'], string> = {
   running: 'Still running',
@@ -104,7 +106,11 @@ export function Erasure(): ReactNode {
         </form>
       </Panel>
       {report && (
-        <Panel title="Erasure report" description="This list is not stored. Save it if you need it.">
+        <Panel
+          title="Erasure report"
+          description="The server does not store this report. Download it if you need it."
+          actions={<DownloadButton report={report} />}
+        >
           <ErasureOutcome report={report} />
         </Panel>
       )}
@@ -126,7 +132,7 @@ function EraseDialog({ request, preview, onErased, onClose }: EraseDialogProps):
   return (
     <ActionDialog
       title="Erase these workflows?"
-      confirm={`Erase ${countOf(count, 'workflow')}`}
+      confirm={`Erase ${countOf(count, 'workflow')}${preview.more ? ' or more' : ''}`}
       size="xl"
       destructive
       disabled={count === 0}
@@ -142,8 +148,8 @@ function EraseDialog({ request, preview, onErased, onClose }: EraseDialogProps):
 }
 
 function ErasureOutcome({ report }: { report: Report }): ReactNode {
-  const { dryRun, notReached } = report;
-  const more = report.more ? ['There are more than one erasure can take. Erase again for the rest.'] : [];
+  const { dryRun } = report;
+  const more = report.more ? ['More workflows match than one erasure can delete. Erase again for the rest.'] : [];
   return (
     <Stack gap="sm">
       <Figures>
@@ -151,18 +157,58 @@ function ErasureOutcome({ report }: { report: Report }): ReactNode {
         <Figure label="Deleted earlier" note="Their remaining data is cleared">
           {formatNumber(report.deletedEarlier)}
         </Figure>
-        <Figure label="Schedule records cleared">{formatNumber(report.recordsCleared)}</Figure>
+        <Figure label={dryRun ? 'Schedule records to clear' : 'Schedule records cleared'}>
+          {formatNumber(report.recordsCleared)}
+        </Figure>
       </Figures>
       <Warnings warnings={[...more, ...report.warnings]} />
-      {notReached.length > 0 && (
-        <DataTable
-          label="Not reached"
-          columns={COLUMNS}
-          rows={notReached}
-          keyOf={(row) => `${row.kind} ${row.id}`}
-          wide
-        />
-      )}
+      {report.notReached.length > 0 && <NotReached key={report.id} report={report} />}
     </Stack>
+  );
+}
+
+/** In pages, because a report can list thousands, and the dialog's buttons come after it. */
+function NotReached({ report: { notReached, notReachedByKind } }: { report: Report }): ReactNode {
+  const [page, setPage] = useState(1);
+  const counts = Object.entries(KINDS).flatMap(([kind, label]) => {
+    const count = notReachedByKind[kind];
+    return count ? `${label}: ${formatNumber(count)}` : [];
+  });
+  const unlisted = Object.values(notReachedByKind).reduce((sum, count) => sum + count, 0) - notReached.length;
+  return (
+    <>
+      <Text>
+        Not reached. {counts.join('. ')}.{unlisted > 0 && ` ${formatNumber(unlisted)} of these are not listed.`}
+      </Text>
+      <DataTable
+        label="Not reached"
+        columns={COLUMNS}
+        rows={notReached.slice((page - 1) * SHOWN, page * SHOWN)}
+        keyOf={(row) => `${row.kind} ${row.id}`}
+        wide
+      />
+      <Pagination
+        size="sm"
+        hideWithOnePage
+        total={Math.ceil(notReached.length / SHOWN)}
+        value={page}
+        onChange={setPage}
+        getControlProps={(control) => ({ 'aria-label': `Go to the ${control} page` })}
+      />
+    </>
+  );
+}
+
+function DownloadButton({ report }: { report: Report }): ReactNode {
+  return (
+    <Button
+      component="a"
+      variant="default"
+      size="xs"
+      href={`data:application/json,${encodeURIComponent(JSON.stringify(report, null, 2))}`}
+      download={`erasure-${report.id}.json`}
+    >
+      Download
+    </Button>
   );
 }
