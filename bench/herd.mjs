@@ -99,6 +99,7 @@ const herdCase = (name, store, size, { isLarge, isReleased, probed, policy, ...r
 const group = 'herd of 10,000';
 
 export const cases = STORES.flatMap((store) => [
+  herdCase(`herd/${store}/1000`, store, 1000, { runs: 1 }),
   herdCase(`herd/${store}/10000`, store, 10_000, { group }),
   herdCase(`herd/${store}/10000-large`, store, 10_000, { group, isLarge: true }),
   herdCase(`herd/${store}/10000-policies`, store, 10_000, { group, policy: REAL_POLICY }),
