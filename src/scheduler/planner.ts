@@ -94,8 +94,9 @@ export class Planner {
       if (!known) log.error({ schedule: scheduleName, problem }, 'A schedule cannot be read and is set aside');
     }
     const missed: string[] = [];
-    for (const { after, newSkips, pausedItself } of plans) {
+    for (const { before, after, newSkips, pausedItself } of plans) {
       const { orgId, scheduleName, schedule } = after;
+      if (before?.phase.kind === 'behind' && after.phase.kind === 'on-time') signals.emit('wake', 'claim');
       if (after.backlogTime !== undefined) signals.emit('wake', 'backlog');
       if (after.admissionTime !== undefined) signals.emit('wake', 'admission');
       for (const { reason, firstSlot, lastSlot, count } of newSkips) {

@@ -13,3 +13,11 @@ test.each([2, 4])('a row that nobody announces is seen after a polling-interval 
   await world.runTo(seconds);
   expect(world.started('a')).toEqual(range(1, seconds));
 });
+
+test('the first slot after a catch-up starts on time, although no other slot was near', async () => {
+  const world = await testWorld('sqlite', { settings: { 'conductor.scheduler.polling-interval': 100 } });
+  await world.save('a', '* * * * * *', { runCatchupScheduleInstances: true });
+  await world.jumpTo(10.5);
+  await world.runTo(12);
+  expect(world.engine.of('a').find(({ slot }) => slot === at(11)).startedAt).toBe(at(11));
+});

@@ -81,12 +81,12 @@ export class Firing implements Service {
     };
     const recordPruner = new RecordPruner(parts, options, isBusy);
     const historyPruner = new HistoryPruner(parts, options, isBusy);
-    signals.on('wake', (name) => woken[name].wake());
     signals.on('historyGrew', (key) => {
       recordPruner.noteGrowth(key);
       historyPruner.noteGrowth(key);
     });
     const claims = claimLoops.map((work, index) => loop(index === 0 ? 'claim' : `claim-${index + 1}`, work));
+    signals.on('wake', (name) => (name === 'claim' ? claims[0] : woken[name])?.wake());
     this.claiming = [...claims, ...Object.values(woken)];
     const repair = new CursorRepair(parts, () => repairLoop.wake());
     const repairLoop = loop('cursor-repair', repair);

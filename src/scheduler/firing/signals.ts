@@ -5,7 +5,7 @@ import type { HistoryKey } from '../history/row.js';
 
 export class Signals extends EventEmitter<{
   /** The loop may have work sooner than it expects. */
-  wake: [loop: 'backlog' | 'admission' | 'recovery'];
+  wake: [loop: 'claim' | 'backlog' | 'admission' | 'recovery'];
   /** The schedule has one more history row, and may have to be pruned. */
   historyGrew: [HistoryKey];
 }> {}
