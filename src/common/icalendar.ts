@@ -129,6 +129,11 @@ function* startsOf(event: ICAL.Event): Generator<ICAL.Time> {
   if (rules.length > 1 || rules.some((rule) => rule instanceof ICAL.Recur && !isSupported(rule))) {
     throw new Error(`its rule ${rules.join(', ')} is not supported`);
   }
+  // In years without a 29 February, the library moves the event to 1 March unless the rule names its day.
+  const { month, day } = event.startDate;
+  const [rule] = rules;
+  const isYearly = rule instanceof ICAL.Recur && rule.freq === 'YEARLY' && Object.keys(rule.parts).length === 0;
+  if (isYearly && month === 2 && day === 29) rule.parts = { BYMONTH: [month], BYMONTHDAY: [day] };
   // With RDATE alone, the library leaves out the first occurrence.
   if (rules.length === 0) event.component.addPropertyWithValue('rdate', event.startDate.clone());
   const iterator = event.iterator();

@@ -42,6 +42,9 @@ test('an import adds recurring, multi-day and timed events to a calendar, and --
     ranges: [{ from: '2027-12-24', to: '2027-12-26', name: 'Break, winter' }],
   });
 
+  await importing(app, [event('Leap day', 'DTSTART;VALUE=DATE:20280229', 'RRULE:FREQ=YEARLY')], '--replace');
+  expect((await app.get('/api/scheduler/calendars/days')).dates).toEqual(['2028-02-29', '2032-02-29', '2036-02-29']);
+
   await importing(app, [event('Only', 'DTSTART;VALUE=DATE:20270701')], '--replace');
   expect((await downbeat(['calendar', 'list', '--url', app.url])).stdout).toContain('SAT, SUN, 1 date, 0 ranges');
 
