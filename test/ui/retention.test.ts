@@ -99,8 +99,9 @@ describeInBrowser('retention', () => {
     await field(page, 'Reason').fill('Request 14');
     await button(page, 'Show what would be erased').click();
     await sees(page, 'Still running: 25');
-    expect(await page.getByRole('row', { name: 'Still running' }).count()).toBe(10);
+    expect(await page.getByRole('row', { name: 'Still running' }).count()).toBe(5);
     await confirm(page, 'Erase 1 workflow');
+    await page.locator('button:focus', { hasText: 'Show what would be erased' }).waitFor();
     const [download] = await Promise.all([page.waitForEvent('download'), link(page, 'Download').click()]);
     expect(JSON.parse(readFileSync(await download.path(), 'utf8')).notReached).toHaveLength(25);
   });

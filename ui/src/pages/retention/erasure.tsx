@@ -3,7 +3,7 @@
 import { Button, Group, Pagination, Stack, Text, Textarea, TextInput } from '@mantine/core';
 import { useForm } from '@mantine/form';
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { ApiError, problemAt } from '../../api/api-error.js';
 import { answer, api } from '../../api/client.js';
 import type { components } from '../../api/schema.js';
@@ -23,7 +23,7 @@ type Report = components['schemas']['ErasureReport'];
 type Remainder = Report['notReached'][number];
 type Request = { reason: string; correlationId?: string; workflowIds?: string[] };
 
-const SHOWN = 10;
+const SHOWN = 5;
 
 const KINDS: Record<Remainder['kind'], string> = {
   running: 'Still running',
@@ -56,6 +56,12 @@ export function Erasure(): ReactNode {
   const form = useForm({ initialValues: { reason: '', correlationId: '', workflowIds: '' } });
   const [pending, setPending] = useState<{ request: Request; preview: Report }>();
   const [report, setReport] = useState<Report>();
+  const submit = useRef<HTMLButtonElement>(null);
+  const close = (): void => {
+    setPending(undefined);
+    // The button lost the focus while it was busy, before the dialog opened.
+    submit.current?.focus();
+  };
   const dryRun = useMutation({
     mutationFn: async () => {
       const { reason, correlationId, workflowIds } = form.values;
@@ -98,7 +104,7 @@ export function Erasure(): ReactNode {
             />
             {dryRun.error && !isAtField && <Notice tone="bad">{dryRun.error.message}</Notice>}
             <Group>
-              <Button type="submit" loading={dryRun.isPending}>
+              <Button ref={submit} type="submit" loading={dryRun.isPending}>
                 Show what would be erased
               </Button>
             </Group>
@@ -114,7 +120,7 @@ export function Erasure(): ReactNode {
           <ErasureOutcome report={report} />
         </Panel>
       )}
-      {pending && <EraseDialog {...pending} onErased={setReport} onClose={() => setPending(undefined)} />}
+      {pending && <EraseDialog {...pending} onErased={setReport} onClose={close} />}
     </Stack>
   );
 }
