@@ -81,7 +81,7 @@ async function audit(client, url, webhook) {
     archived,
     notInArchive: Math.abs(archived - (await verifiedCopies(client))),
     wrongOutcomes: await count(`workflow LEFT JOIN schedule_history ON workflow_id = id
-      WHERE state IS DISTINCT FROM lower(status)`),
+      WHERE schedule_history.state IS DISTINCT FROM lower(status)`),
     ...(await auditGroup(url)),
   };
 }
