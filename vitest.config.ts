@@ -1,13 +1,38 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+/** Each of these starts a real Conductor. */
+const ATTACHED = ['conductor/on-stack', 'conductor/on-sqlite', 'conductor/starter'];
+/** These kill and freeze processes, wait for slots in real time, or simulate long histories. */
+const LONG = [
+  'faults/*',
+  '*/processes',
+  'cli/moving',
+  'engine/core/nodes',
+  'engine/core/large-workflows',
+  'scheduler/simulation',
+  'storage/frozen-node',
+];
+const files = (names: string[]) => names.map((name) => `test/${name}.test.ts`);
+
+/** By Vitest's `--mode`: `npm test`, `.ci/run` and `npm run test:long`. */
+const SUITES = {
+  test: { include: files(['**/*']), exclude: files([...ATTACHED, ...LONG]) },
+  ci: { include: files(['**/*']), exclude: files(LONG) },
+  long: { include: files([...ATTACHED, ...LONG]) },
+};
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/**/*.test.ts'],
+    ...SUITES[mode],
     globalSetup: ['test/support/global-setup.ts'],
     reporters: ['default', './test/support/skip-reporter.ts'],
     // The slow tests wait for servers and for slots, so even two cores have room for three files at once.
     maxWorkers: Math.min(8, Math.max(3, availableParallelism() - 1)),
+    // Loading the source anew for each file would take a fifth of the time.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
     testTimeout: 60_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 25 } },
@@ -19,4 +44,4 @@ export default defineConfig({
       thresholds: { lines: 80.01, statements: 80.01, functions: 80.01, branches: 80.01 },
     },
   },
-});
+}));

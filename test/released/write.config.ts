@@ -3,4 +3,6 @@
 import { defineConfig } from 'vitest/config';
 import tests from '../../vitest.config.js';
 
-export default defineConfig({ test: { ...tests.test, include: ['test/released/*.write.ts'], testTimeout: 300_000 } });
+export default defineConfig((env) => ({
+  test: { ...tests(env).test, include: ['test/released/*.write.ts'], testTimeout: 300_000 },
+}));
