@@ -1,6 +1,7 @@
 /** Warnings about what the built-in engine cannot run, or accepts and ignores. */
 
 import { type FieldProblem, InvalidInput } from '../../common/errors.js';
+import { giveWay } from '../../common/give-way.js';
 import type { JsonObject } from '../../common/json.js';
 import {
   type PlacedTask,
@@ -16,6 +17,7 @@ import { isSystemType, sendsSecrets, whyNotRunnable } from '../model/task-types.
 import { checkStartRequest } from '../running/new-execution.js';
 import type { Secrets } from '../secrets/secrets.js';
 import { kindOfType } from '../tasks/kinds.js';
+import type { Catalog } from './catalog.js';
 import type { MetadataService } from './metadata-service.js';
 import { problemsFoundLater, readWorkflowDef } from './validation.js';
 
@@ -85,13 +87,20 @@ const asWarning =
   });
 
 export class BuiltInChecks {
+  private nextRead: Promise<Catalog> | undefined;
+
   constructor(
     private readonly metadata: MetadataService,
     private readonly secrets: Secrets,
   ) {}
 
+  /** Saves that shared a commit ask together, and so share a read that has not begun yet. */
   async findWorkflow(name: string, version: number | undefined): Promise<WorkflowDef | undefined> {
-    return (await this.metadata.catalog()).workflow(name, version);
+    this.nextRead ??= giveWay().then(() => {
+      this.nextRead = undefined;
+      return this.metadata.catalog();
+    });
+    return (await this.nextRead).workflow(name, version);
   }
 
   async checkStart(request: StartWorkflowRequest): Promise<Warning[]> {

@@ -11,6 +11,11 @@ import { type JsonObject, stringifyJson } from '../../common/json.js';
 import { readLocalFile } from './folder-store.js';
 import type { ObjectStore } from './object-store.js';
 
+/** Each write to zlib is a trip to the thread pool, which costs more than compressing a small workflow. */
+const ZIPPED_AT_ONCE = 2 ** 17;
+/** With room for several writes, zlib works while the next workflows are read. */
+const GZIP = { writableHighWaterMark: 4 * ZIPPED_AT_ONCE, chunkSize: ZIPPED_AT_ONCE };
+
 export interface ArchiveFile {
   archive: string;
   /** Of the file as it is stored, in hex. */
@@ -32,12 +37,16 @@ export class Archive {
     if (first.done) return undefined;
     let sourceError: unknown;
     async function* lines(): AsyncIterable<string> {
+      let text = '';
       for (let next = first; !next.done; ) {
-        yield `${stringifyJson(next.value)}\n`;
+        text += `${stringifyJson(next.value)}\n`;
         next = await source.next().catch((error: unknown) => {
           sourceError = error;
           throw error;
         });
+        if (text.length < ZIPPED_AT_ONCE && !next.done) continue;
+        yield text;
+        text = '';
       }
     }
 
@@ -46,7 +55,7 @@ export class Archive {
     const [archive, hash] = [this.store.locationOf(name), createHash('sha256')];
     let writing: Promise<void> | undefined;
     try {
-      await pipeline(lines, createGzip(), (zipped: AsyncIterable<Buffer>) => {
+      await pipeline(lines, createGzip(GZIP), (zipped: AsyncIterable<Buffer>) => {
         writing = this.store.write(archive, Readable.from(hashed(zipped, hash), { objectMode: false }), signal);
         return writing;
       });

@@ -46,7 +46,8 @@ export function startS3() {
     const client = new S3Client({ endpoint: url, region, credentials, forcePathStyle: true, maxAttempts: 1 });
     const isWritable = async () => {
       await client.send(new CreateBucketCommand({ Bucket })).catch(() => {});
-      return client.send(new PutObjectCommand({ Bucket, Key: 'ready', Body: 'ready' })).catch(() => false);
+      // A tiny object would not wait for the first volume, which SeaweedFS creates 15 s after its start.
+      return client.send(new PutObjectCommand({ Bucket, Key: 'ready', Body: Buffer.alloc(100_000) })).catch(() => false);
     };
     const controls = await restartable(folder, async () => {
       const program = new Program(weed, ['server', ...flags], { cwd: folder.path });
