@@ -22,16 +22,24 @@ let fills = 0;
 /** Answers the ids, and `countEntries()` for what the index holds of them. */
 async function fill(conductor, count) {
   const [name, ids] = [`old_${++fills}`, []];
-  const hits = async (kind, more = '') => {
-    const query = encodeURIComponent(`workflowType="${name}"${more}`);
+  const hits = async (kind) => {
+    const query = encodeURIComponent(`workflowType="${name}"`);
     return (await conductor.get(`/api/${kind}/search?size=1&query=${query}`)).totalHits;
   };
   await defineWorkflow(conductor, name, TASKS);
   await eachOf(count, CLIENTS, async () => ids.push(await conductor.post('/api/workflow', { name })));
-  const isIndexed = async () =>
-    (await hits('workflow', ' AND status="COMPLETED"')) === count && (await hits('tasks')) === count * TASKS.length;
+  const isIndexed = async () => (await hits('workflow')) === count;
   await until('the workflows to be indexed', isIndexed, { timeoutMs: 300_000, everyMs: 500 });
-  return { ids, countEntries: async () => (await hits('workflow')) + (await hits('tasks')) };
+  const countEntries = async () => (await hits('workflow')) + (await hits('tasks'));
+  // Conductor does not index every task, so there is no number to wait for.
+  await onceSteady(countEntries);
+  return { ids, countEntries };
+}
+
+async function onceSteady(countEntries) {
+  let [entries, before] = [await countEntries()];
+  while (entries > 0 && entries !== before) [before, entries] = [entries, await sleep(2000).then(countEntries)];
+  return entries;
 }
 
 async function pass(server) {
@@ -69,9 +77,7 @@ async function throughBareClient(conductor, count) {
     };
     const perSecond = (1000 * count) / (await timed(() => eachOf(count, CLIENTS, remove)));
     await close();
-    let [left, before] = [await countEntries()];
-    while (left > 0 && left !== before) [before, left] = [left, await sleep(2000).then(countEntries)];
-    if (left === 0) return { workflows: count, perSecond, attempts };
+    if ((await onceSteady(countEntries)) === 0) return { workflows: count, perSecond, attempts };
     limit = SLOWER * perSecond;
   }
 }
@@ -82,7 +88,7 @@ export const cases = [100, 5000].flatMap((queueSize) => {
     name: `attached-cleaner/queue-${queueSize}/${name}`,
     group: `attached cleaner with a queue of ${queueSize}`,
     runs: 1,
-    measure: async ({ quick }) => through(await stack.get(), quick ? 100 : 1000, queueSize),
+    measure: async ({ quick }) => through(await stack.get(), quick ? 100 : 500, queueSize),
     end: stack.end,
   }));
 });
