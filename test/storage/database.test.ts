@@ -77,6 +77,26 @@ onEachStore('the database', (store) => {
     ]);
   });
 
+  test('a large insert keeps columns that vary in one row only, and obeys its conflict rule or leaves nothing', async () => {
+    const database = await testDatabase(store);
+    const rowsOf = (json_data, from = 0) =>
+      Array.from({ length: 123 }, (_, index) => ({
+        org_id: 'o',
+        schedule_name: `${1000 + from + index}`,
+        workflow_name: index === 122 ? '007' : 'w',
+        next_run_time: index === 60 ? 5 : null,
+        json_data,
+      }));
+    const schedules = database.query.selectFrom('workflow_schedule').select(Object.keys(rowsOf('')[0]));
+    const stored = () => schedules.orderBy('schedule_name').execute();
+    expect(await database.insertMany('workflow_schedule', rowsOf('old'))).toBe(123);
+    await expect(database.insertMany('workflow_schedule', rowsOf('failed', -70))).rejects.toThrow(/unique/i);
+    expect(await database.insertMany('workflow_schedule', rowsOf('ignored'), 'ignore')).toBe(0);
+    expect(await stored()).toEqual(rowsOf('old'));
+    await database.insertMany('workflow_schedule', rowsOf('new'), { updateOn: ['org_id', 'schedule_name'] });
+    expect(await stored()).toEqual(rowsOf('new'));
+  });
+
   const counter = (tx) => tx.query.selectFrom('downbeat_fact').selectAll().where('name', '=', 'count');
   test.each([
     ['a row lock', (tx) => tx.locking(counter(tx), 'wait').execute()],

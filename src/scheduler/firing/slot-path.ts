@@ -23,7 +23,8 @@ import type { Signals } from './signals.js';
 
 /** In a herd, starting the rest matters more than settling the first. The age stays well inside the lease. */
 const UNSETTLED = { maxItems: 50_000, maxAge: 2 * SECOND };
-const SETTLED_AT_ONCE = 1000;
+/** Few, because the workers' polls for a herd's tasks wait between these transactions. */
+const SETTLED_AT_ONCE = 500;
 const NO_OUTCOME: StartOutcome = { kind: 'deferred', reason: 'The engine gave no outcome', inDoubt: true };
 
 export interface SlotPathParts {

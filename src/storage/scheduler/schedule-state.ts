@@ -1,5 +1,6 @@
 /** Reads the flat object in `notes_json` into a schedule's counters and past. Keys that are no longer used are dropped. */
 
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { Counters, Past } from '../../scheduler/model.js';
 import { SKIP_REASONS, SLOT_ORIGINS } from '../../wire/slots.js';
@@ -42,12 +43,29 @@ const past = z.object({
 
 const paused = z.object({ heldSlot: whole });
 
-export function readState(json: string | null): { counters: Counters; past: Past; heldSlot?: number } {
-  if (json === null) return { counters: {}, past: {} };
+interface State {
+  counters: Counters;
+  past: Past;
+  heldSlot?: number;
+}
+
+function parseState(json: string): State {
   try {
     const stored: unknown = JSON.parse(json);
     return { counters: counters.parse(stored), past: past.parse(stored), ...paused.parse(stored) };
   } catch {
     throw new Error('its stored state is damaged');
   }
+}
+
+/** Most schedules of a herd have the same state. */
+const parsed = new LRUCache<string, State>({
+  maxSize: 2 ** 18,
+  sizeCalculation: (_, json) => json.length,
+  memoMethod: parseState,
+});
+
+/** The result is shared, so nobody may change it. */
+export function readState(json: string | null): State {
+  return parsed.memo(json ?? '{}');
 }
