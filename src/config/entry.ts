@@ -1,6 +1,6 @@
 /** A setting as someone wrote it, and how written keys are compared. */
 
-export interface Entry {
+export interface GivenSetting {
   key: string;
   text: string;
   /** Where it came from, for messages: `downbeat.properties line 3`, `--set`. */

@@ -5,7 +5,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { Properties } from 'properties-file/parser';
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from 'yaml';
 import { codeOf, messageOf, StartupError } from '../common/errors.js';
-import { type Entry, relaxed } from './entry.js';
+import { type GivenSetting, relaxed } from './entry.js';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 /** Aliases can multiply a small file, or nest it in itself. */
@@ -32,7 +32,7 @@ function decode(bytes: Buffer): string {
 }
 
 /** Spring parts a `.properties` file into documents at lines of `#---`. */
-function propertiesDocuments(text: string, path: string): Entry[][] {
+function propertiesDocuments(text: string, path: string): GivenSetting[][] {
   let linesBefore = 0;
   return text.split(/^[#!]---[ \t]*$/m).map((document) => {
     const entries = new Properties(document).getProperties().map(({ key, value, startingLineNumber }) => ({
@@ -50,13 +50,13 @@ function scalarText(node: unknown): string {
   return node.type === 'PLAIN' && /^(~|null)$/i.test(String(node.value)) ? '' : String(node.value).trim();
 }
 
-function documentEntries(document: Document, originAt: (offset: number) => string): Entry[] {
+function documentEntries(document: Document, originAt: (offset: number) => string): GivenSetting[] {
   const [error] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
   // The parser's message can quote the line, which may hold a secret.
   const fault = error?.code.toLowerCase().replaceAll('_', ' ');
   if (error) throw new StartupError(`${originAt(error.pos[0])} is not valid YAML: ${fault}`);
 
-  const entries: Entry[] = [];
+  const entries: GivenSetting[] = [];
   let visited = 0;
   const visit = (given: unknown, keys: string[], origin: string, depth: number): void => {
     if (++visited > MAX_YAML_NODES || depth > MAX_YAML_DEPTH) throw new StartupError(`${origin} nests too much`);
@@ -78,7 +78,7 @@ function documentEntries(document: Document, originAt: (offset: number) => strin
   return entries;
 }
 
-function yamlDocuments(text: string, path: string): Entry[][] {
+function yamlDocuments(text: string, path: string): GivenSetting[][] {
   const lineCounter = new LineCounter();
   // The failsafe schema leaves every value as it was typed: 007 stays 007.
   const documents = parseAllDocuments(text, { lineCounter, schema: 'failsafe', uniqueKeys: false });
@@ -86,14 +86,14 @@ function yamlDocuments(text: string, path: string): Entry[][] {
   return [...documents].map((document) => documentEntries(document, originAt));
 }
 
-function documentsOf(text: string, path: string): Entry[][] {
+function documentsOf(text: string, path: string): GivenSetting[][] {
   if (/\.(ya?ml|json)$/i.test(path)) return yamlDocuments(text, path);
   if (/\.properties$/i.test(path)) return propertiesDocuments(text, path);
   throw new StartupError(`Cannot tell the format of ${path}: its name must end in .properties, .yml or .yaml`);
 }
 
 /** Documents that belong to a Spring profile are left out. */
-export function readSettingsFile(path: string): Entry[] {
+export function readSettingsFile(path: string): GivenSetting[] {
   return documentsOf(decode(readBytes(path)).replace(/\r\n?/g, '\n'), path)
     .filter((entries) => !entries.some(({ key }) => PROFILE_KEYS.includes(relaxed(key))))
     .flat();

@@ -2,7 +2,7 @@
 
 import { messageOf, StartupError } from '../common/errors.js';
 import { SECRET_VARIABLE_PREFIX } from '../wire/secrets.js';
-import { type Entry, printable, relaxed } from './entry.js';
+import { type GivenSetting, printable, relaxed } from './entry.js';
 import { readSettingsFile } from './file.js';
 import {
   adviceOn,
@@ -18,7 +18,7 @@ import { type Settings, settingsFrom } from './settings.js';
 export interface SettingsSources {
   files?: readonly string[];
   environment?: NodeJS.ProcessEnv;
-  flags?: readonly Entry[];
+  flags?: readonly GivenSetting[];
 }
 
 export interface LoadedSettings {
@@ -35,7 +35,7 @@ const SERVICE_ADDRESS = /^(tcp|udp|sctp):\/\//;
 const SERVICE_VARIABLE = /_SERVICE_(HOST|PORT(_\w+)?)$|_PORT_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?$/;
 
 /** A slip in the syntax can make a secret part of its key, so a key is cut where it stops looking like one. */
-function named({ key, origin }: Entry): string {
+function named({ key, origin }: GivenSetting): string {
   const parts = key.split('.').slice(0, 8);
   const stems = parts.slice(1).map((_, index) => parts.slice(0, index + 1).join('.'));
   const secret = stems.map(settingNamed).find((setting) => setting?.secret);
@@ -45,13 +45,13 @@ function named({ key, origin }: Entry): string {
 class Loader {
   readonly warnings: string[] = [];
   readonly mistakes: string[] = [];
-  private readonly chosen = new Map<string, [Setting<unknown>, Entry & { source: Source }]>();
+  private readonly chosen = new Map<string, [Setting<unknown>, GivenSetting & { source: Source }]>();
 
   constructor(private readonly environment: NodeJS.ProcessEnv) {}
 
   /** Answers with how many of the entries are settings. */
-  take(source: Source, entries: readonly Entry[]): number {
-    const seen = new Map<string, Entry>();
+  take(source: Source, entries: readonly GivenSetting[]): number {
+    const seen = new Map<string, GivenSetting>();
     for (const entry of entries) {
       const setting = settingNamed(entry.key);
       if (!setting) {
@@ -82,7 +82,7 @@ class Loader {
     return texts;
   }
 
-  private judgeUnknown(source: Source, entry: Entry): void {
+  private judgeUnknown(source: Source, entry: GivenSetting): void {
     const { key, text } = entry;
     const unknown = (): string => `${named(entry)} is not a setting. ${adviceOn(key)}`;
     if (isConductorsFurtherKey(key)) this.warnings.push(`${named(entry)} is Conductor's, and has no effect here`);
@@ -92,7 +92,7 @@ class Loader {
     else if (isNearMiss(key)) this.warnings.push(unknown());
   }
 
-  private textOf(setting: Setting<unknown>, entry: Entry & { source: Source }): string {
+  private textOf(setting: Setting<unknown>, entry: GivenSetting & { source: Source }): string {
     const written = setting.kind === 'text' ? entry.text : entry.text.replace(TRAILING_COMMENT, '');
     if (entry.source !== 'file') return written.trim();
     if (/\s#/.test(written)) this.warnings.push(`${named(entry)} is text, so the # and what follows are part of it`);
@@ -108,7 +108,7 @@ class Loader {
   }
 }
 
-function describeWrongValue(setting: Setting<unknown>, entry: Entry, fault: string): string {
+function describeWrongValue(setting: Setting<unknown>, entry: GivenSetting, fault: string): string {
   const subject = entry.key === setting.key ? named(entry) : `${setting.key} (${entry.key}, ${entry.origin})`;
   if (!setting.secret)
     return `${subject} is "${printable(entry.text.replace(/\/\/.*@/, '//…@'))}": ${hideLogin(fault)}`;
@@ -117,7 +117,7 @@ function describeWrongValue(setting: Setting<unknown>, entry: Entry, fault: stri
 
 const hideLogin = (message: string): string => message.replace(/\/\/\S*@/g, '//…@');
 
-function environmentEntries(environment: NodeJS.ProcessEnv): Entry[] {
+function environmentEntries(environment: NodeJS.ProcessEnv): GivenSetting[] {
   return Object.entries(environment)
     .map(([key, text = '']) => ({ key, text, origin: 'the environment' }))
     .filter(({ key, text }) => !SERVICE_ADDRESS.test(text) && !SERVICE_VARIABLE.test(key));
@@ -128,7 +128,7 @@ export function loadSettings({ files = [], environment = {}, flags = [] }: Setti
   for (const file of files) {
     if (loader.take('file', readSettingsFile(file)) === 0) loader.warnings.push(`${file} holds no Downbeat setting`);
   }
-  const isSecret = ({ key }: Entry): boolean => key.startsWith(SECRET_VARIABLE_PREFIX);
+  const isSecret = ({ key }: GivenSetting): boolean => key.startsWith(SECRET_VARIABLE_PREFIX);
   const variables = environmentEntries(environment);
   loader.take(
     'environment',

@@ -115,12 +115,12 @@ function bothDayFields(cron: Cron): CronWarning[] {
   );
 }
 
-/** Only for six fields that look like Quartz, which needs a `?`, has `#` and `L`, and has no weekday 0. */
+/** Only for a line that looks like Quartz, which needs a `?`, has `#` and `L`, and has no weekday 0. */
 function quartzWeekdays(cron: Cron): CronWarning[] {
   const { written, weekdays, variant } = cron;
-  const looksLikeQuartz = written.days === '?' || weekdays.some((item) => item.kind !== 'weekdays');
+  const looksLikeQuartz = written.days === '?' || (!variant && weekdays.some((item) => item.kind !== 'weekdays'));
   const numbered = /(^|[,-])[1-7]|\*\//.test(written.weekdays) && !/(^|,)0/.test(written.weekdays);
-  if (variant || !looksLikeQuartz || !numbered || choosesEveryDay(weekdays)) return [];
+  if (variant?.dialect === 'quartz' || !looksLikeQuartz || !numbered || choosesEveryDay(weekdays)) return [];
   const problem = `The weekday field '${written.weekdays}' means ${describeWeekdays(weekdays)}: 1 is Monday here, but Sunday in Quartz. Names mean the same in both.`;
   try {
     const line = rewrite(cron, { [WEEKDAY_FIELD]: quartzWeekdayNames(written.weekdays) });

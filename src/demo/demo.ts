@@ -6,7 +6,7 @@ import { startApp } from '../app.js';
 import { DAY, systemClock } from '../common/clock.js';
 import type { Log } from '../common/log.js';
 import { URL_CALL_DEFAULTS, URL_CALL_WORKFLOW, urlCallWorkflow } from '../common/url-call.js';
-import type { Entry } from '../config/entry.js';
+import type { GivenSetting } from '../config/entry.js';
 import { retentionKeys } from '../config/keys/retention.js';
 import { loadSettings } from '../config/load.js';
 import { type Settings, settingsFrom } from '../config/settings.js';
@@ -17,7 +17,7 @@ import { type DemoSchedule, PRESENT_SCHEDULES, saveHolidays, saveSchedule } from
 import { DEMO_WORKFLOWS } from './workflows.js';
 
 /** The cleaner is on, but its cron is a Monday the 29th of February, so the first pass is left to the visitor. */
-const CLEANER: Entry[] = [
+const CLEANER: GivenSetting[] = [
   { key: retentionKeys.enabled.key, text: 'true', origin: 'the demo' },
   { key: retentionKeys.cron.key, text: '0 0 0 29 2 MON', origin: 'the demo' },
 ];
@@ -26,7 +26,7 @@ const CLEANER: Entry[] = [
  * Whatever the environment or a file says, the demo reaches no real database, cache, Conductor, lock, archive or
  * webhook. The cleaner and the alerts can still be set up on the command line.
  */
-function isolated(given: Settings, flags: readonly Entry[], folder: string): Settings {
+function isolated(given: Settings, flags: readonly GivenSetting[], folder: string): Settings {
   const { retention, alerts } = loadSettings({ flags: [...CLEANER, ...flags] }).settings;
   return {
     ...given,
@@ -81,7 +81,7 @@ async function fill({ database, server }: Settings, log: Log): Promise<void> {
 /** Makes the demo's database in `folder`, and answers with the settings that serve it. */
 export async function prepareDemo(
   given: Settings,
-  flags: readonly Entry[],
+  flags: readonly GivenSetting[],
   folder: string,
   log: Log,
 ): Promise<Settings> {

@@ -68,7 +68,7 @@ export interface ScheduleTransaction extends ScheduleReader {
   lockDue(work: Work, now: number, limits: ClaimLimits): Promise<Rows>;
   lock(keys: readonly ScheduleKey[], whenLocked: 'wait' | 'skip'): Promise<Rows>;
   /** Saves and deletes take turns, so that what they check of other schedules and calendars stays true. */
-  takeEditingTurn(orgId: string): Promise<void>;
+  lockForEditing(orgId: string): Promise<void>;
   /** Locks the groups, and returns the execution ids of the oldest waiting slots that each has room for. */
   lockGroups(groups: readonly GroupKey[]): Promise<Set<string>>;
   /** Since when a start is being retried, by key. One that a deleted namesake left does not count. */

@@ -127,6 +127,7 @@ describe('a warning', () => {
 
   it.each([
     ['0 15 10 ? * 2-6', 'Tuesday through Saturday', '0 15 10 ? * MON-FRI'],
+    ['15 10 ? * 2-6', 'Tuesday through Saturday', '15 10 ? * MON-FRI'],
     ['0 */90 * * * *', 'once every hour, not every 90 minutes', '@every 90m'],
     ['*/300 * * * * *', 'once every minute', '0 */5 * * * *'],
     ['0 0 */48 * * *', 'once every day', '@every 2d from 2027-01-05T00:00'],

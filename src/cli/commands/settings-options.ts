@@ -2,7 +2,7 @@
 
 import type { Command } from 'commander';
 import { StartupError } from '../../common/errors.js';
-import type { Entry } from '../../config/entry.js';
+import type { GivenSetting } from '../../config/entry.js';
 import { loadSettings } from '../../config/load.js';
 import type { Settings } from '../../config/settings.js';
 import { EXIT, Failure } from '../failure.js';
@@ -33,13 +33,13 @@ export function withSettingsOptions(command: Command): Command {
     .option('--set <key=value>', 'give one setting (repeatable)', collect);
 }
 
-function entryOf(assignment: string): Entry {
+function entryOf(assignment: string): GivenSetting {
   const equals = assignment.indexOf('=');
   if (equals < 1) throw new StartupError('--set takes KEY=VALUE, such as --set conductor.scheduler.enabled=false');
   return { key: assignment.slice(0, equals).trim(), text: assignment.slice(equals + 1), origin: '--set' };
 }
 
-export function flagsOf(options: SettingsOptions): Entry[] {
+export function flagsOf(options: SettingsOptions): GivenSetting[] {
   // Usually a shell variable that is not set. Taken as no URL, it would bind the database to the built-in engine.
   if (options.conductor?.trim() === '') throw new StartupError('--conductor is empty. Give a URL, or leave it out.');
   const named = FLAGS.flatMap(([option, origin, key]) =>

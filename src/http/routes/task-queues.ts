@@ -27,7 +27,7 @@ export function pollRoutes(queues: TaskQueues): Routes {
         exposeHeadRoute: false,
         schema: {
           operationId: 'pollTask',
-          summary: 'Claim one task, if there is any',
+          summary: 'Poll one task, if there is any',
           tags,
           params,
           querystring: poller,

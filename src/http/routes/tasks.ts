@@ -36,7 +36,7 @@ export function taskUpdateRoutes(updates: TaskUpdates, queues: TaskQueues, queri
       {
         schema: {
           operationId: 'updateTask',
-          summary: 'Report on a task; answers with its id',
+          summary: 'Update a task, and return its id',
           tags,
           body: taskResult,
           response: { 200: textReply },
@@ -52,7 +52,7 @@ export function taskUpdateRoutes(updates: TaskUpdates, queues: TaskQueues, queri
       {
         schema: {
           operationId: 'updateTaskAndPoll',
-          summary: 'Report on a task and, if that ends it, claim the next of its type and domain',
+          summary: 'Update a task. If that ends it, also poll the next task of its type and domain',
           tags,
           body: taskResult,
           response: { 200: task, 204: emptyReply },

@@ -28,7 +28,7 @@ export function workflowControlRoutes(control: WorkflowControl): Routes {
       {
         schema: {
           operationId: 'pauseWorkflow',
-          summary: 'Schedule no further tasks until resumed',
+          summary: 'Pause a workflow: it schedules no further tasks until it is resumed',
           tags,
           params,
           response: done,
@@ -60,7 +60,7 @@ export function workflowControlRoutes(control: WorkflowControl): Routes {
       {
         schema: {
           operationId: 'decideWorkflow',
-          summary: 'Decide now; the engine does so by itself after every change',
+          summary: 'Evaluate a workflow now. The engine also does so after every change',
           tags,
           params,
           response: done,

@@ -103,7 +103,7 @@ export class CalendarService {
   ): Promise<Result> {
     const orgId = this.context.org.getOrgId();
     return this.context.queue.transaction(async (tx) => {
-      await tx.takeEditingTurn(orgId);
+      await tx.lockForEditing(orgId);
       const [old] = await tx.calendars(orgId, [name]);
       checkRevision(`Calendar '${name}'`, revisionOf(old), writer);
       return change(tx, orgId, old);

@@ -141,7 +141,7 @@ export class Editing {
       startsHere: enabled,
       purpose: 'edit',
       lock: async (tx) => {
-        if (changesReferences) await tx.takeEditingTurn(orgId);
+        if (changesReferences) await tx.lockForEditing(orgId);
         return tx.lock(keys, 'wait');
       },
       decide: async (rows, context, tx) => {

@@ -60,7 +60,7 @@ export class SqlScheduleTransaction extends SqlScheduleReader implements Schedul
     return readRows(await this.sql.locking(this.selectByKey(keys), whenLocked).execute());
   }
 
-  takeEditingTurn(orgId: string): Promise<void> {
+  lockForEditing(orgId: string): Promise<void> {
     return this.sql.serializeOn(`schedules of ${orgId}`);
   }
 

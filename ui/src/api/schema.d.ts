@@ -587,7 +587,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** The meaning, next slots and pitfalls of a schedule, without saving it */
+        /** The description, next slots and warnings of a schedule, without saving it */
         post: operations["previewSchedule"];
         delete?: never;
         options?: never;
@@ -678,7 +678,7 @@ export interface paths {
         /** A schedule's backfills, newest first */
         get: operations["getBackfills"];
         put?: never;
-        /** Run the slots of a past range, or count them */
+        /** Run the slots of a past range, or count them in a dry run */
         post: operations["startBackfill"];
         delete?: never;
         options?: never;
@@ -697,7 +697,7 @@ export interface paths {
         get: operations["getBackfill"];
         put?: never;
         post?: never;
-        /** Cancel a backfill; runs that have started go on */
+        /** Cancel a backfill. Runs that have started continue */
         delete: operations["cancelBackfill"];
         options?: never;
         head?: never;
@@ -729,11 +729,11 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Pause, with a reason and until a time if given
+         * Pause a schedule, optionally with a reason and an end time
          * @deprecated
          */
         get: operations["pauseScheduleWithGet"];
-        /** Pause, with a reason and until a time if given */
+        /** Pause a schedule, optionally with a reason and an end time */
         put: operations["pauseSchedule"];
         post?: never;
         delete?: never;
@@ -767,11 +767,11 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Go on with the next future slot
+         * Resume a schedule, from its next future slot
          * @deprecated
          */
         get: operations["resumeScheduleWithGet"];
-        /** Go on with the next future slot */
+        /** Resume a schedule, from its next future slot */
         put: operations["resumeSchedule"];
         post?: never;
         delete?: never;
@@ -806,7 +806,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Run now, even when paused; its policy applies */
+        /** Run a schedule now, even if it is paused. Its policy applies */
         post: operations["runSchedule"];
         delete?: never;
         options?: never;
@@ -874,7 +874,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The tags that some schedule has */
+        /** All tags that are in use on schedules */
         get: operations["getTagsInUse"];
         put?: never;
         post?: never;

@@ -28,7 +28,7 @@ export function adminRoutes(api: Api, { admin }: Scheduler): void {
       exposeHeadRoute: false,
       schema: {
         operationId: 'resumeFiring',
-        summary: 'Fire again. The pause counts as an outage; after a restore, its slots are recorded as missed',
+        summary: 'Resume all firing. The pause counts as an outage; after a restore, its slots are recorded as missed',
         tags,
         querystring: z.object({
           runMissed: flag.optional().describe('After a restore, count the time as an outage too'),
@@ -49,7 +49,7 @@ export function adminRoutes(api: Api, { admin }: Scheduler): void {
       exposeHeadRoute: false,
       schema: {
         operationId: 'requeueRecords',
-        summary: 'Take up stale POLLED records now',
+        summary: 'Retry the starts whose records are still POLLED and whose lease has expired',
         tags,
         response: { 200: z.object({ sampleIds: z.array(z.string()), 'recordIds.size': z.int() }) },
       },

@@ -33,7 +33,7 @@ export function forecastRoutes(api: Api, { forecast, load }: Scheduler): void {
     {
       schema: {
         operationId: 'previewSchedule',
-        summary: 'The meaning, next slots and pitfalls of a schedule, without saving it',
+        summary: 'The description, next slots and warnings of a schedule, without saving it',
         tags,
         querystring: z.object({
           count: howManyTimes,

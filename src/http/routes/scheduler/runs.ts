@@ -65,7 +65,7 @@ export function runRoutes(api: Api, { timeline, manualRuns }: Scheduler): void {
     {
       schema: {
         operationId: 'runSchedule',
-        summary: 'Run now, even when paused; its policy applies',
+        summary: 'Run a schedule now, even if it is paused. Its policy applies',
         tags,
         params: named,
         headers: idempotent,
@@ -111,7 +111,7 @@ export function backfillRoutes(api: Api, { backfills }: Scheduler): void {
     {
       schema: {
         operationId: 'startBackfill',
-        summary: 'Run the slots of a past range, or count them',
+        summary: 'Run the slots of a past range, or count them in a dry run',
         tags,
         params: named,
         headers: idempotent,
@@ -141,7 +141,9 @@ export function backfillRoutes(api: Api, { backfills }: Scheduler): void {
   );
   api.delete(
     `${SCHEDULE}/backfill/:id`,
-    { schema: { operationId: 'cancelBackfill', summary: 'Cancel a backfill; runs that have started go on', ...one } },
+    {
+      schema: { operationId: 'cancelBackfill', summary: 'Cancel a backfill. Runs that have started continue', ...one },
+    },
     ({ params, caller }) => backfills.cancel(params.name, params.id, { caller }),
   );
 }

@@ -140,7 +140,7 @@ export function scheduleRoutes(
       exposeHeadRoute: false,
       schema: {
         operationId: `pauseSchedule${alias}`,
-        summary: 'Pause, with a reason and until a time if given',
+        summary: 'Pause a schedule, optionally with a reason and an end time',
         querystring: pauseQuery,
         ...common,
       },
@@ -150,7 +150,11 @@ export function scheduleRoutes(
       method,
       url: `${SCHEDULE}/resume`,
       exposeHeadRoute: false,
-      schema: { operationId: `resumeSchedule${alias}`, summary: 'Go on with the next future slot', ...common },
+      schema: {
+        operationId: `resumeSchedule${alias}`,
+        summary: 'Resume a schedule, from its next future slot',
+        ...common,
+      },
       handler: (request) => schedules.resumeSchedule(request.params.name, writerOf(request)),
     });
   }

@@ -123,7 +123,7 @@ export function tagRoutes(api: Api, scheduler: Scheduler): void {
     {
       schema: {
         operationId: 'getTagsInUse',
-        summary: 'The tags that some schedule has',
+        summary: 'All tags that are in use on schedules',
         tags,
         response: { 200: z.array(tag) },
       },
