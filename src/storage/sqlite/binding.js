@@ -34,18 +34,21 @@ function withCodes(use) {
   }
 }
 
+/** @typedef {{columns: string[], cells: unknown[][], changes?: number}} Table */
+
 /**
- * Three times as fast as having the binding build the object.
- * @param {readonly string[]} columns
- * @param {readonly unknown[]} cells
+ * Three times as fast as having the binding build the objects, and arrays are also quicker to pass between threads.
+ * @param {Table} table
  */
-function rowOf(columns, cells) {
-  /** @type {Record<string, unknown>} */
-  const row = {};
-  columns.forEach((column, index) => {
-    row[column] = cells[index];
+export function rowsOf({ columns, cells }) {
+  return cells.map((values) => {
+    /** @type {Record<string, unknown>} */
+    const row = {};
+    columns.forEach((column, index) => {
+      row[column] = values[index];
+    });
+    return row;
   });
-  return row;
 }
 
 export class SqliteFile {
@@ -79,6 +82,17 @@ export class SqliteFile {
    * @returns {{rows: Record<string, unknown>[], changes?: number}}
    */
   run(text, parameters = []) {
+    const table = this.table(text, parameters);
+    return { rows: rowsOf(table), changes: table.changes };
+  }
+
+  /**
+   * As `run`, with each row as an array.
+   * @param {string} text
+   * @param {readonly unknown[]} parameters
+   * @returns {Table}
+   */
+  table(text, parameters) {
     // The binding would cut the text short, and so match or store another value.
     if (parameters.some((value) => typeof value === 'string' && value.includes('\0'))) {
       throw Object.assign(new Error('Text must not contain NUL'), { code: NUL_IN_TEXT });
@@ -86,8 +100,8 @@ export class SqliteFile {
     return withCodes(() => {
       const { statement, columns } = this.#statements.get(text) ?? this.#prepare(text);
       const values = parameters.includes(undefined) ? parameters.map((value) => value ?? null) : parameters;
-      if (columns.length > 0) return { rows: statement.all(...values).map((cells) => rowOf(columns, cells)) };
-      return { rows: [], changes: Number(statement.run(...values).changes) };
+      if (columns.length > 0) return { columns, cells: statement.all(...values) };
+      return { columns, cells: [], changes: Number(statement.run(...values).changes) };
     });
   }
 

@@ -13,7 +13,7 @@ parentPort?.on('message', (/** @type {{sql: string, parameters: unknown[]} | 'cl
   }
   try {
     file ??= new SqliteFile(workerData, { readOnly: true });
-    parentPort?.postMessage(file.run(request.sql, request.parameters));
+    parentPort?.postMessage(file.table(request.sql, request.parameters));
   } catch (error) {
     // Copying an Error between threads drops its code.
     parentPort?.postMessage({ error, code: error instanceof Error && 'code' in error ? error.code : undefined });

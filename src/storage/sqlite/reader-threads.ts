@@ -8,12 +8,13 @@ import { Worker } from 'node:worker_threads';
 import type { CompiledQuery, QueryResult } from 'kysely';
 import { MINUTE } from '../../common/clock.js';
 import { DatabaseFault } from '../faults.js';
+import { rowsOf, type Table } from './binding.js';
 import { explainSqlite } from './faults.js';
 
 export const READER_THREADS = 3;
 const IDLE_FOR = MINUTE;
 
-type Reply<Row> = { rows: Row[] } | { error: Error; code: unknown };
+type Reply = Table | { error: Error; code: unknown };
 
 export class ReaderThreads {
   /** Each thread, and a promise of its exit. */
@@ -28,7 +29,7 @@ export class ReaderThreads {
     if (this.isClosed) throw new DatabaseFault('The database is closed');
     const thread = [...this.idle.keys()].at(-1) ?? this.startThread();
     this.take(thread);
-    let reply: Reply<Row>;
+    let reply: Reply;
     try {
       thread.postMessage({ sql, parameters });
       [reply] = await once(thread, 'message');
@@ -36,7 +37,7 @@ export class ReaderThreads {
       if (this.threads.has(thread) && !this.isClosed) this.release(thread);
     }
     if ('error' in reply) throw explainSqlite(Object.assign(reply.error, { code: reply.code }));
-    return reply;
+    return { rows: rowsOf(reply) as Row[] };
   }
 
   /** Waits for running statements. The writer must close last, because only it can remove the write-ahead log. */

@@ -47,7 +47,9 @@ export function startS3() {
     const isWritable = async () => {
       await client.send(new CreateBucketCommand({ Bucket })).catch(() => {});
       // A tiny object would not wait for the first volume, which SeaweedFS creates 15 s after its start.
-      return client.send(new PutObjectCommand({ Bucket, Key: 'ready', Body: Buffer.alloc(100_000) })).catch(() => false);
+      return client
+        .send(new PutObjectCommand({ Bucket, Key: 'ready', Body: Buffer.alloc(100_000) }))
+        .catch(() => false);
     };
     const controls = await restartable(folder, async () => {
       const program = new Program(weed, ['server', ...flags], { cwd: folder.path });
