@@ -2,7 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { cpSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { beforeAll, describe, expect, it, vi } from 'vitest';
+import { beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { Unavailable } from '../../src/common/errors.js';
 import { settingsFrom } from '../../src/config/settings.js';
 import { Archive } from '../../src/retention/archive/archive.js';
@@ -115,10 +115,11 @@ describe.skipIf(!hasS3)('an archive in S3', () => {
   const atEnd = atSuiteEnd();
   let s3: Awaited<ReturnType<typeof testS3>>;
   beforeAll(async () => {
-    for (const [name, value] of Object.entries(S3_ENV)) vi.stubEnv(name, value);
-    atEnd(() => vi.unstubAllEnvs());
     s3 = await testS3({ atEnd });
   }, 120_000);
+  beforeEach(() => {
+    for (const [name, value] of Object.entries(S3_ENV)) vi.stubEnv(name, value);
+  });
 
   it('deletes only what was uploaded, through an outage in the middle of a pass', async () => {
     const proxy = await testProxy(s3.port);
