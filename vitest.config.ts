@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** Each of these starts a real Conductor. */
 const ATTACHED = ['conductor/on-stack', 'conductor/on-sqlite', 'conductor/starter'];
@@ -22,6 +23,14 @@ const SUITES = {
   long: { include: files([...ATTACHED, ...LONG]) },
 };
 
+/** Vitest starts with the largest files. The attached suite's are short, but take the longest. */
+class AttachedFirst extends BaseSequencer {
+  override async sort(specifications: TestSpecification[]) {
+    const rank = ({ moduleId }: TestSpecification) => (files(ATTACHED).some((file) => moduleId.endsWith(file)) ? 0 : 1);
+    return (await super.sort(specifications)).toSorted((a, b) => rank(a) - rank(b));
+  }
+}
+
 export default defineConfig(({ mode }) => ({
   test: {
     ...SUITES[mode],
@@ -35,6 +44,7 @@ export default defineConfig(({ mode }) => ({
     unstubEnvs: true,
     // Even a test that lacks its S3 keys must not ask a cloud's metadata service for some.
     env: { AWS_EC2_METADATA_DISABLED: 'true' },
+    sequence: { sequencer: AttachedFirst },
     testTimeout: 60_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 25 } },

@@ -96,13 +96,15 @@ onEachStore('SchedulerDAO', (store) => {
     await defineJobs(app, 'job');
     await dao.updateSchedule({ ...schedule('default', 'a'), nextRunTime: undefined });
     const workflowId = await app.post('/api/workflow', { name: 'job' });
+    // Recent, or the pruner might take them first.
+    const since = Date.now() - 60_000;
     const record = (executionId, second, fields) => ({
       ...{
         orgId: 'default',
         scheduleName: 'a',
         executionId,
-        scheduledTime: second * 1000,
-        executionTime: second * 1000,
+        scheduledTime: since + second * 1000,
+        executionTime: since + second * 1000,
       },
       ...{ startWorkflowRequest: request('job'), ...fields },
     });
