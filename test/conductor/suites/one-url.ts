@@ -37,14 +37,18 @@ export function oneUrl(server) {
     const app = await attached();
     const run = commandLineOf(app.url);
     const [name, ownerEmail] = [uniqueName(), 'team@example.com'];
-    const dropped = { label: 'x', tags: [{ key: 'a', value: 'b' }], overwriteTags: true, accessPolicy: { a: 'b' } };
+    const dropped = { label: 'x', tags: [{ key: 'a', value: 'b' }], overwriteTags: true, accessPolicy: { OWNER: 'b' } };
     const task = { name, ownerEmail, retryCount: 2, ...dropped };
+    const filledIn = {
+      rateLimitConfig: { rateLimitKey: 'k', concurrentExecLimit: 3 },
+      inputSchema: { name: 'input', type: 'JSON', data: { type: 'object' } },
+    };
     const workflow = {
       name,
       ownerEmail,
       ...dropped,
-      rateLimitConfig: { rateLimitKey: 'k', concurrentExecLimit: 3 },
-      inputSchema: { name: 'input', type: 'JSON', data: { type: 'object' } },
+      // 3.15 has neither feature, and diff shows that they are not in effect.
+      ...(server.version === '3.15.0' ? {} : filledIn),
       tasks: [{ name, taskReferenceName: 't', label: 'y', taskDefinition: task }],
     };
     const files = (more = {}) => [
@@ -53,7 +57,7 @@ export function oneUrl(server) {
       'a',
     ];
     await run.ok('apply', ...files());
-    expect(await run('diff', ...files())).toMatchObject({ code: 0 });
+    await run.ok('diff', ...files());
     const { code, stdout } = await run('diff', ...files({ description: 'New' }));
     expect([code, stdout.match(/^[+-].*/gm)]).toEqual([7, ['+ description: New']]);
   });
