@@ -26,16 +26,16 @@ export interface Edits {
 
 export interface EditResult {
   refusals: Refusals;
-  saved: Map<string, WorkflowSchedule>;
 }
 
 /** `started` resolves when the slots that the edits found due have been started. */
 type Committed = EditResult & { started: Promise<unknown> };
+type Saved = Committed & { saved: Map<string, WorkflowSchedule> };
 
 interface WaitingSave extends Save {
   orgId: string;
   bytes: number;
-  resolve(committed: Committed): void;
+  resolve(saved: Saved): void;
   reject(error: unknown): void;
 }
 
@@ -56,7 +56,7 @@ export class Editing {
 
   /** Saves that arrive while a transaction is under way share the next one, and so its lock and its disk sync. */
   async saveOne(orgId: string, save: Save): Promise<WorkflowSchedule> {
-    const { saved, refusals, started } = await new Promise<Committed>((resolve, reject) => {
+    const { saved, refusals, started } = await new Promise<Saved>((resolve, reject) => {
       this.waiting.push({ ...save, orgId, bytes: bytesOfSave(save), resolve, reject });
       if (!this.isSaving) void this.saveWaiting();
     });
@@ -98,21 +98,24 @@ export class Editing {
     return [...taken];
   }
 
-  private commitSaves(saves: readonly WaitingSave[]): Promise<Committed> {
-    return this.commit({
+  private async commitSaves(saves: readonly WaitingSave[]): Promise<Saved> {
+    const saved = new Map<string, WorkflowSchedule>();
+    const edits: Edits = {
       orgId: saves[0]?.orgId ?? '',
       names: saves.map(({ input }) => input.name),
       changesReferences: true,
       change: (batch, names) => batch.save(saves.filter(({ input }) => names.includes(input.name))),
-    });
+    };
+    return { ...(await this.commit(edits, (schedule) => saved.set(schedule.name, schedule))), saved };
   }
 
-  private async commit(edits: Edits): Promise<Committed> {
+  /** Keeps no schedule beyond its transaction, since together they may not fit in memory. */
+  private async commit(edits: Edits, onSaved?: (schedule: WorkflowSchedule) => void): Promise<Committed> {
     const { orgId, changesReferences, addedBytes } = edits;
     let names = [...new Set(edits.names)];
     const sizes = names.length > 1 ? await this.context.catalog.sizes(orgId, names, 'whole') : undefined;
     const bytesOf = (name: string): number => (sizes?.get(name) ?? 0) + (addedBytes?.get(name) ?? 0);
-    const result: EditResult = { refusals: new Map(), saved: new Map() };
+    const result: EditResult = { refusals: new Map() };
     const starting: Promise<unknown>[] = [];
     for (;;) {
       const batches = [...batchesOf(names, { bytes: TRANSACTION_BYTES, bytesOf })];
@@ -122,7 +125,7 @@ export class Editing {
         starting.push(started);
         for (const name of some) result.refusals.delete(name);
         for (const [name, refusal] of batch.refusals) result.refusals.set(name, refusal);
-        for (const saved of batch.saved()) result.saved.set(saved.name, saved);
+        if (onSaved) batch.saved().forEach(onSaved);
       }
       // A later transaction may have saved what an earlier one referred to, or deleted what kept it from going.
       const mayPassNow = changesReferences && batches.length > 1 && result.refusals.size < names.length;
