@@ -100,7 +100,7 @@ export interface KeyFilter {
 }
 
 export interface DueQueue extends ScheduleReader {
-  /** The next schedules in any org, in order of key. */
+  /** The next schedules in any org, in order of key, as many as fit in one transaction. Only an empty page is the last. */
   keysAfter(after: ScheduleKey | undefined, limit: number, filter: KeyFilter): Promise<ScheduleKey[]>;
   /** The version of the zone data with which every cursor was last checked. */
   zoneDataVersion(): Promise<string | undefined>;

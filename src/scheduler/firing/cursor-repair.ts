@@ -124,7 +124,7 @@ export class CursorRepair implements HealthCheck {
     const repaired = wrong.size > 0 ? await this.repair([...wrong]) : [];
     this.noteSilent(sweep.silent, [...entries.filter((entry) => !wrong.has(entry)), ...repaired]);
     sweep.after = keys.at(-1);
-    if (keys.length === PAGE_SIZE) return 0;
+    if (keys.length > 0) return 0;
     if (sweep.scope === 'all') await queue.setZoneDataVersion(ZONE_DATA_VERSION);
     [this.silent, this.sweep] = [sweep.silent, undefined];
     return CHECK_EVERY;
