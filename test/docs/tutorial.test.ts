@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testApp } from '../support/app.js';
 import { commandLineOf } from '../support/command-line.js';
+import { eventually } from '../support/eventually.js';
 import { ManualClock } from '../support/manual-clock.js';
 import { scratchFolder } from '../support/stores.js';
 import { blocksOf, textOf } from './pages.js';
@@ -31,7 +32,7 @@ test('the tutorial leads from a failing job to an alert, a rerun and a clean dat
   const [yaml] = blocksOf(page, 'yaml');
   const untilNextSlot = async (outcomes) => {
     clock.advance(10_000);
-    await expect.poll(outcomesIn(app)).toEqual(outcomes);
+    await eventually(clock, outcomesIn(app)).toEqual(outcomes);
   };
 
   writeFileSync(file['prices.yaml'], yaml);

@@ -4,11 +4,12 @@ import { expect, test } from 'vitest';
 import { HOUR } from '../../src/common/clock.js';
 import { retentionStores } from '../../src/storage/retention/stores.js';
 import { testApp } from '../support/app.js';
+import { eventually } from '../support/eventually.js';
 import { ManualClock } from '../support/manual-clock.js';
 import { withSql } from '../support/servers/sql.mjs';
 import { emptyDatabase, onEachStore, testDatabase } from '../support/stores.js';
 import { copyOfSaved, emptyTablesOf, savedFormats, schemaOf } from './saved-database.js';
-import { eventually, recordsOf, SCHEDULES, SETTINGS, statusOf, T0 } from './story.js';
+import { recordsOf, SCHEDULES, SETTINGS, statusOf, T0 } from './story.js';
 
 async function open(format, store, settings = {}) {
   const saved = await copyOfSaved(format, store);

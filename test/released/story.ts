@@ -4,6 +4,7 @@ import { expect } from 'vitest';
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/common/clock.js';
 import { retentionStores } from '../../src/storage/retention/stores.js';
 import { SqlRevokedTokens } from '../../src/storage/revoked-tokens.js';
+import { eventually } from '../support/eventually.js';
 import { withSql } from '../support/servers/sql.mjs';
 
 /** A Monday at midnight, UTC. */
@@ -89,13 +90,6 @@ const REFUSE_STALLED = {
 
 export const recordsOf = (app, name) => app.get(`${SCHEDULES}/${encodeURIComponent(name)}/executions`);
 export const statusOf = async (app, id) => (await app.get(`/api/workflow/${id}`)).status;
-
-/** Lets the loops take turns, with the clock where it is, until `read` answers as expected. */
-export const eventually = (clock, read) =>
-  expect.poll(() => {
-    clock.wakeAll();
-    return read();
-  });
 
 async function define(app) {
   await app.post('/api/metadata/taskdefs', [CHARGE]);

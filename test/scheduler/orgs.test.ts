@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { expect, onTestFinished, test } from 'vitest';
 import { openScheduler, startDownbeat } from '../../src/index.js';
 import { clientOf } from '../support/app.js';
+import { eventually } from '../support/eventually.js';
 import { ManualClock } from '../support/manual-clock.js';
 import { emptyDatabase, onEachStore, testLog } from '../support/stores.js';
 import { at, ScriptedEngine, T0 } from './world.js';
@@ -47,20 +48,20 @@ onEachStore('two orgs with equal schedule names', (store) => {
     const states = (org) =>
       tenant.run(org, async () => (await timeline.executions('nightly', 9)).map(({ state }) => state));
     clock.set(at(1));
-    await expect
-      .poll(() => Promise.all(['red', 'blue', 'green'].map(states)))
-      .toEqual([['SKIPPED'], ['EXECUTED'], ['EXECUTED']]);
+    await eventually(clock, () => Promise.all(['red', 'blue', 'green'].map(states))).toEqual([
+      ['SKIPPED'],
+      ['EXECUTED'],
+      ['EXECUTED'],
+    ]);
     await tenant.run('red', () => schedules.deleteSchedule('nightly'));
     await tenant.run('green', () => schedules.pauseSchedule('nightly'));
     clock.set(at(2));
-    await expect
-      .poll(() =>
-        engine
-          .of('nightly')
-          .map(({ orgId }) => orgId)
-          .sort(),
-      )
-      .toEqual(['blue', 'blue', 'green']);
+    await eventually(clock, () =>
+      engine
+        .of('nightly')
+        .map(({ orgId }) => orgId)
+        .sort(),
+    ).toEqual(['blue', 'blue', 'green']);
     expect((await tenant.run('green', () => timeline.searchExecutions({ start: 0, size: 9 }))).totalHits).toBe(1);
     expect(await scheduler.dao.getAllSchedules('blue')).toMatchObject([{ orgId: 'blue', paused: false }]);
   });

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { SchedulerRedisCacheDAO } from '../../src/storage/redis/scheduler-redis-cache-dao.js';
 import { SqlSchedulerDAO } from '../../src/storage/scheduler/dao.js';
 import { testApp } from '../support/app.js';
+import { eventually } from '../support/eventually.js';
 import { ManualClock } from '../support/manual-clock.js';
 import { hasRedis, testProxy, testRedis } from '../support/servers.js';
 import { emptyDatabase, postgresUrl, testLog } from '../support/stores.js';
@@ -58,7 +59,7 @@ describe.skipIf(!hasRedis || !postgresUrl)('the Redis cache', () => {
   test('a cached schedule does not hide that its cursor has moved', async () => {
     const { clock, second } = await twoNodes();
     clock.set(at(10));
-    await expect.poll(async () => (await second.get(`${PATH}/a`)).nextRunTime).toBe(at(20));
+    await eventually(clock, async () => (await second.get(`${PATH}/a`)).nextRunTime).toBe(at(20));
   });
 
   test('with Redis away, reads fall through and firing goes on; what was written meanwhile is invalidated later', async () => {
@@ -71,7 +72,7 @@ describe.skipIf(!hasRedis || !postgresUrl)('the Redis cache', () => {
 
     proxy.blackHole();
     clock.set(at(10));
-    await expect.poll(() => first.get(`${PATH}/a/executions`)).toHaveLength(1);
+    await eventually(clock, () => first.get(`${PATH}/a/executions`)).toHaveLength(1);
     expect((await first.get(`${PATH}/a`)).nextRunTime).toBe(at(20));
   });
 

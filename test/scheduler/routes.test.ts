@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { testApp } from '../support/app.js';
+import { eventually } from '../support/eventually.js';
 import { ManualClock } from '../support/manual-clock.js';
 import { onEachStore } from '../support/stores.js';
 import { at, T0 } from './world.js';
@@ -116,7 +117,7 @@ onEachStore("the scheduler's routes", (store) => {
     );
     app.clock.set(at(4));
     const search = (parameters) => app.get(`${API}/search/executions?${new URLSearchParams(parameters)}`);
-    await expect.poll(async () => (await search({ query: 'state IN (EXECUTED,FAILED)' })).totalHits).toBe(4);
+    await eventually(app.clock, async () => (await search({ query: 'state IN (EXECUTED,FAILED)' })).totalHits).toBe(4);
     await app.delete(`${API}/schedules/good`);
 
     const slots = async (parameters) =>
