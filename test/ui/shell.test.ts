@@ -112,6 +112,13 @@ describeInBrowser('every page', () => {
     await button(page, 'Cancel').press('Enter');
     await button(page.getByRole('dialog', { name: 'noop' }), 'Close').press('Enter');
     await hasFocus(button(page, 'noop'));
+
+    await app.put('/api/retention/rules', [{ workflow: 'noop', days: 5 }]);
+    await page.goto('/retention/rules');
+    await button(page, 'Remove rule 1').press('Enter');
+    await button(page, 'Remove').press('Enter');
+    await sees(page, 'No rules');
+    await hasFocus(page.getByRole('main'));
   });
 
   test('no page is wider than a phone, even with the longest name', async () => {

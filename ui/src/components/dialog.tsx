@@ -3,13 +3,26 @@
 import { Modal, type ModalProps } from '@mantine/core';
 import { type ReactNode, useEffect, useState } from 'react';
 
+/** The opener may go with the row that the dialog deleted, now or at the next refresh. The page then takes the focus. */
+function returnFocus(opener: HTMLElement): void {
+  const check = (): void => {
+    if (document.activeElement === opener) return;
+    observer.disconnect();
+    if (!opener.isConnected && document.activeElement === document.body)
+      document.getElementById('content')?.focus({ preventScroll: true });
+  };
+  const observer = new MutationObserver(check);
+  observer.observe(document.body, { childList: true, subtree: true });
+  opener.focus();
+}
+
 export function Dialog(props: Omit<ModalProps, 'opened' | 'returnFocus'>): ReactNode {
   const [focusedBefore] = useState(() => document.activeElement);
   useEffect(() => {
     // A dialog that replaces another takes over its opener, which has just got the focus back.
     const isUsable = focusedBefore?.isConnected && focusedBefore !== document.body;
     const opener = isUsable ? focusedBefore : document.activeElement;
-    return () => (opener instanceof HTMLElement ? opener.focus() : undefined);
+    return () => (opener instanceof HTMLElement ? returnFocus(opener) : undefined);
   }, [focusedBefore]);
   return <Modal opened returnFocus={false} {...props} />;
 }
