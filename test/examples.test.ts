@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { testApp } from './support/app.js';
 import { INSTALL_PATIENCE, javascriptClient } from './support/clients.js';
 import { commandLineOf } from './support/command-line.js';
+import { eventually } from './support/eventually.js';
 import { ManualClock } from './support/manual-clock.js';
 import { Program } from './support/servers/program.mjs';
 import { scratchFolder } from './support/stores.js';
@@ -28,12 +29,7 @@ async function applied(name) {
   /** Moves the clock, and waits until `read` gives what is expected. */
   const at = async (time, read, expected) => {
     clock.set(time);
-    await expect
-      .poll(() => {
-        clock.wakeAll();
-        return read();
-      })
-      .toMatchObject(expected);
+    await eventually(clock, read).toMatchObject(expected);
   };
   return { app, clock, downbeat, schedule, records, runs, at };
 }

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { HOUR, MINUTE, SECOND } from '../../src/common/clock.js';
 import { settlementOf } from '../../src/scheduler/firing/settlement.js';
 import { testApp } from '../support/app.js';
+import { eventually } from '../support/eventually.js';
 import { faultyGateway, isStart } from '../support/faulty-gateway.js';
 import { ManualClock } from '../support/manual-clock.js';
 import { attachedEngine, attempt, newWorkflow, runsOf, slotOf, startLogOf } from './harness.js';
@@ -28,13 +29,7 @@ async function setUp(settings = {}) {
     clock.advance(ms);
     return attempt(engine.starter, slot, startLog);
   };
-  const untilHealthy = (healthy) =>
-    expect
-      .poll(() => {
-        clock.wakeAll();
-        return engine.health().healthy;
-      })
-      .toBe(healthy);
+  const untilHealthy = (healthy) => eventually(clock, () => engine.health().healthy).toBe(healthy);
   return { ...engine, clock, server, gateway, name, known, startLog, slot, tryAfter, untilHealthy };
 }
 
@@ -166,7 +161,7 @@ describe('outages', () => {
     const probes = () => gateway.requests.filter(({ path }) => path === '/api/version').length;
     const [before, capacities] = [probes(), []];
     gateway.faultFor = () => capacities.push(starter.capacity()) === 1 && { reset: true };
-    await expect.poll(() => clock.wakeAll() ?? probes()).toBeGreaterThan(before + 1);
+    await eventually(clock, probes).toBeGreaterThan(before + 1);
     expect(capacities).not.toContain(0);
   });
 
@@ -197,7 +192,7 @@ describe('outages', () => {
     gateway.faultFor = ({ path }) => path === '/api/version' && { status: 404 };
     await untilHealthy(true);
     const before = gateway.requests.length;
-    await expect.poll(() => clock.wakeAll() ?? gateway.requests.length).toBeGreaterThan(before + 3);
+    await eventually(clock, () => gateway.requests.length).toBeGreaterThan(before + 3);
     expect(new Set(gateway.requests.slice(before).map(({ path }) => path))).toEqual(
       new Set(['/api/tasks/queue/polldata']),
     );
@@ -350,7 +345,7 @@ describe('the settling time', () => {
     slot.request.correlationId = 'only (search) can tell';
     gateway.failNextStart({ arrives: true, reset: true });
     await tryAfter(300 * MINUTE);
-    await expect.poll(() => clock.wakeAll() ?? tryAfter(0)).toMatchObject({ kind: 'started' });
+    await eventually(clock, () => tryAfter(0)).toMatchObject({ kind: 'started' });
     expect(gateway.starts()).toHaveLength(1);
   });
 

@@ -6,6 +6,7 @@ import { HOUR, MINUTE } from '../../src/common/clock.js';
 import { SqlLeaseStore } from '../../src/storage/retention/lease-store.js';
 import { backUp } from '../../src/storage/sqlite/backup.js';
 import { SqliteFile } from '../../src/storage/sqlite/binding.js';
+import { eventually } from '../support/eventually.js';
 import { emptyDatabase, onEachStore, testDatabase } from '../support/stores.js';
 import { cleanerApp, idsIn, many } from './harness.js';
 
@@ -45,11 +46,7 @@ describe('a lock that could not be released', () => {
 
   it('is released once the outage is over, long before its lease ends', async () => {
     const app = await afterFailedRelease();
-    const taken = () => {
-      app.clock.wakeAll();
-      return idsIn(app.database, 'lock_lease', 'name');
-    };
-    await expect.poll(taken).toEqual([]);
+    await eventually(app.clock, () => idsIn(app.database, 'lock_lease', 'name')).toEqual([]);
   });
 });
 

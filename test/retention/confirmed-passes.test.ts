@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { DAY, MINUTE, SECOND } from '../../src/common/clock.js';
 import { orderWarnings } from '../../src/retention/rules.js';
+import { eventually } from '../support/eventually.js';
 import { onEachStore, postgresUrl } from '../support/stores.js';
 import { cleanerApp, many } from './harness.js';
 
@@ -50,11 +51,7 @@ onEachStore('a confirmed pass', (store) => {
     const app = await cleanerApp(store, SLOW);
     await app.seed(many(4));
     const dryRun = await app.post(`${RUNS}?dryRun=true`);
-    const ended = (id) =>
-      expect.poll(() => {
-        app.clock.wakeAll();
-        return app.report(id);
-      });
+    const ended = (id) => eventually(app.clock, () => app.report(id));
     await ended(dryRun.id).toMatchObject({ state: 'COMPLETED' });
     const { id } = await app.post(`${RUNS}?confirm=${dryRun.id}`);
     await expect.poll(app.left).toHaveLength(3);

@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/common/clock.js';
 import { settingsFrom } from '../../src/config/settings.js';
 import { testApp } from '../support/app.js';
+import { eventually } from '../support/eventually.js';
 import { onEachStore, postgresUrl, testDatabase } from '../support/stores.js';
 import { cleanerApp, cleanup, idsIn, many } from './harness.js';
 
@@ -19,11 +20,7 @@ async function pausedPass(app) {
 }
 
 async function ending(app, id) {
-  const state = async () => {
-    app.clock.wakeAll();
-    return (await app.report(id)).state;
-  };
-  await expect.poll(state).not.toBe('RUNNING');
+  await eventually(app.clock, async () => (await app.report(id)).state).not.toBe('RUNNING');
   return app.report(id);
 }
 

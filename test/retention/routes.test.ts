@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { DAY, MINUTE } from '../../src/common/clock.js';
 import { clientOf } from '../support/app.js';
+import { eventually } from '../support/eventually.js';
 import { onEachStore, scratchFolder } from '../support/stores.js';
 import { cleanerApp, filesUnder, many, readArchive } from './harness.js';
 
@@ -98,11 +99,7 @@ onEachStore('the audit trail', (store) => {
     expect(hits).toEqual([4, 1, 1, 11, 12, 0]);
 
     app.clock.advance(6 * DAY);
-    const left = async () => {
-      app.clock.wakeAll();
-      return idsOf((await app.audit()).results);
-    };
-    await expect.poll(left).toEqual(['young']);
+    await eventually(app.clock, async () => idsOf((await app.audit()).results)).toEqual(['young']);
   });
 });
 

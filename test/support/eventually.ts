@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
 
 /**
- * As `expect.poll`, but lets the loops take turns with the clock where it is. A loop that read the time just before
- * the test moved it would otherwise sleep for ever.
+ * Like `expect.poll`, but wakes every sleeping loop before each read, without moving the clock. Otherwise a loop that
+ * was in the middle of a tick when the test moved the clock can sleep for ever.
  */
 export const eventually = (clock, read) =>
   expect.poll(() => {

@@ -2,6 +2,7 @@
 
 import { expect, test } from 'vitest';
 import { testApp } from '../../support/app.js';
+import { eventually } from '../../support/eventually.js';
 import { faultyGateway } from '../../support/faulty-gateway.js';
 import { ManualClock } from '../../support/manual-clock.js';
 import { attachedEngine, newWorkflow } from '../harness.js';
@@ -10,7 +11,7 @@ export function anyServer(server) {
   test('an idle node causes no errors, once it has learned which routes there are', async () => {
     const [gateway, clock] = [await faultyGateway(server.origin), new ManualClock(Date.now())];
     await attachedEngine(gateway.url, { clock });
-    await expect.poll(() => clock.wakeAll() ?? gateway.requests.filter(({ done }) => done).length).toBeGreaterThan(12);
+    await eventually(clock, () => gateway.requests.filter(({ done }) => done).length).toBeGreaterThan(12);
     const errors = gateway.requests.filter(({ status }) => status >= 400);
     expect(errors.length).toBeLessThanOrEqual(1);
     for (const { path } of errors) expect(path).toMatch(/^\/api\/(version|scheduler\/schedules)$/);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { eventually } from '../../support/eventually.js';
 import { ManualClock } from '../../support/manual-clock.js';
 import { testProcess } from '../../support/servers.js';
 import { emptyDatabase, onEachStore, postgresUrl } from '../../support/stores.js';
@@ -60,12 +61,7 @@ onEachStore('the engine across restarts', (store) => {
     for (const step of [4000, 4000, 4000, 3_600_000]) {
       const { updateTime } = await engine.read(id);
       clock.advance(step);
-      await expect
-        .poll(async () => {
-          clock.wakeAll();
-          return (await engine.read(id)).updateTime;
-        })
-        .toBeGreaterThan(updateTime);
+      await eventually(clock, async () => (await engine.read(id)).updateTime).toBeGreaterThan(updateTime);
     }
     held[0].end('once');
     expect([(await engine.ended(id)).output.response.body, held.length]).toEqual(['once', 1]);

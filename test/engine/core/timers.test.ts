@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { retryDelaySeconds } from '../../../src/engine/decider/retries.js';
 import { taskDef } from '../../../src/wire/definitions.js';
+import { eventually } from '../../support/eventually.js';
 import { ManualClock } from '../../support/manual-clock.js';
 import { onEachStore } from '../../support/stores.js';
 import { noop, outline, simple, subWorkflow, suiteEngine, task, unique } from './workflows.js';
@@ -23,12 +24,7 @@ onEachStore('timers', (store) => {
   const pass = async (seconds) => {
     const marker = await engine.run([task('nap', 'WAIT', { duration: `${seconds}s` })]);
     clock.advance(seconds * 1000);
-    await expect
-      .poll(() => {
-        clock.wakeAll();
-        return engine.statusOf(marker);
-      })
-      .toBe('COMPLETED');
+    await eventually(clock, () => engine.statusOf(marker)).toBe('COMPLETED');
   };
   const tasksOf = async (id) => outline(await engine.read(id));
 

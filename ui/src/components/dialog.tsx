@@ -3,7 +3,7 @@
 import { Modal, type ModalProps } from '@mantine/core';
 import { type ReactNode, useEffect, useState } from 'react';
 
-/** The opener may go with the row that the dialog deleted, now or at the next refresh. The page then takes the focus. */
+/** Focuses the opener. If a refresh then removes the opener, as with a deleted row, focuses the main content. */
 function returnFocus(opener: HTMLElement): void {
   const check = (): void => {
     if (document.activeElement === opener) return;
