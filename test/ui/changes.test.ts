@@ -14,6 +14,50 @@ import {
 import { apiPathOf, defineWorkflows, SCHEDULES, saveSchedule, scheduleOf } from './fixtures.js';
 
 describeInBrowser('revisions', () => {
+  test('a pause, resume or delete is refused once if someone else made a change first', async () => {
+    const app = await testApp();
+    await defineWorkflows(app);
+    await saveSchedule(app, 'a');
+    const page = await openPage(app, '/schedules/a', { refusals: ['404', '412'] });
+    const dialog = page.getByRole('dialog');
+    const expectRefusal = async (action) => {
+      await button(dialog, action).click();
+      await sees(dialog, 'has changed since you read it');
+    };
+
+    await button(page, 'Pause').click();
+    await field(page, 'Reason').fill('Mine');
+    await app.put(`${apiPathOf('a')}/pause?reason=INC-42`);
+    await sees(page, 'INC-42');
+    await expectRefusal('Pause');
+    expect((await app.get(apiPathOf('a'))).pausedReason).toBe('INC-42');
+    await confirm(page, 'Pause');
+    await sees(page, 'Mine');
+
+    const changeFirst = (route) => app.put(`${apiPathOf('a')}/pause?reason=INC-43`).then(() => route.continue());
+    await page.route('**/resume', changeFirst);
+    await button(page, 'Resume').click();
+    await sees(page, 'has changed since you read it');
+    await sees(page, 'INC-43');
+
+    await button(page, 'More actions').click();
+    await page.getByRole('menuitem', { name: 'Delete' }).click();
+    await app.put(`${apiPathOf('a')}/pause?reason=INC-44`);
+    await sees(page, 'INC-44');
+    await expectRefusal('Delete');
+    await confirm(page, 'Delete');
+    expect(await app.get(SCHEDULES)).toEqual([]);
+
+    await app.put('/api/scheduler/calendars/off', { dates: ['2040-03-06'] });
+    await page.goto('/calendars');
+    await button(page, 'Delete off').click();
+    await app.put('/api/scheduler/calendars/off', { dates: ['2040-03-06', '2040-03-07'] });
+    await expectRefusal('Delete');
+    await sees(dialog, '2 dates');
+    await confirm(page, 'Delete');
+    expect(await app.get('/api/scheduler/calendars')).toEqual([]);
+  });
+
   test("a conflict shows the other person's change and keeps both edits, and Restore undoes them", async () => {
     const app = await testApp();
     await defineWorkflows(app);

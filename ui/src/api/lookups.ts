@@ -4,15 +4,7 @@ import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import { answer, api } from './client.js';
 import { SLOW } from './query-client.js';
-import type { AlertChannel, Calendar, Preview, Schedule, Tag, Timing, WorkflowDef } from './types.js';
-
-export function fetchSchedule(name: string): Promise<Schedule> {
-  return answer(api.GET('/api/scheduler/schedules/{name}', { params: { path: { name } } }));
-}
-
-export function fetchTags(name: string): Promise<Tag[]> {
-  return answer(api.GET('/api/scheduler/schedules/{name}/tags', { params: { path: { name } } }));
-}
+import type { AlertChannel, Calendar, Preview, Tag, Timing, WorkflowDef } from './types.js';
 
 export function fetchPreview(
   body: Timing,

@@ -831,25 +831,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/scheduler/schedules/{name}/tags": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** A schedule's tags */
-        get: operations["getScheduleTags"];
-        /** Replace a schedule's tags */
-        put: operations["setScheduleTags"];
-        post?: never;
-        /** Remove these tags from a schedule */
-        delete: operations["deleteScheduleTags"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/scheduler/schedules/{name}/waiting/{executionId}": {
         parameters: {
             query?: never;
@@ -1898,12 +1879,6 @@ export interface components {
             key: string;
             /** @default  */
             value: string;
-            type?: string;
-        };
-        TagInput: {
-            key: string;
-            /** @default  */
-            value?: string;
             type?: string;
         };
         Task: {
@@ -5242,140 +5217,6 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ScheduleStats"];
                 };
-            };
-            /** @description The request was refused; the message says why */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Error"];
-                };
-            };
-            /** @description The request failed; `retryable` says whether it may succeed later */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Error"];
-                };
-            };
-        };
-    };
-    getScheduleTags: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                name: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Default Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Tag"][];
-                };
-            };
-            /** @description The request was refused; the message says why */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Error"];
-                };
-            };
-            /** @description The request failed; `retryable` says whether it may succeed later */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Error"];
-                };
-            };
-        };
-    };
-    setScheduleTags: {
-        parameters: {
-            query?: never;
-            header?: {
-                /** @description The `ETag` that you read. Answers 412 if it has changed since */
-                "if-match"?: string;
-                /** @description `*` creates only: answers 412 if it exists */
-                "if-none-match"?: string;
-            };
-            path: {
-                name: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["TagInput"][];
-            };
-        };
-        responses: {
-            /** @description Done */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The request was refused; the message says why */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Error"];
-                };
-            };
-            /** @description The request failed; `retryable` says whether it may succeed later */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Error"];
-                };
-            };
-        };
-    };
-    deleteScheduleTags: {
-        parameters: {
-            query?: never;
-            header?: {
-                /** @description The `ETag` that you read. Answers 412 if it has changed since */
-                "if-match"?: string;
-                /** @description `*` creates only: answers 412 if it exists */
-                "if-none-match"?: string;
-            };
-            path: {
-                name: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["TagInput"][];
-            };
-        };
-        responses: {
-            /** @description Done */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
             };
             /** @description The request was refused; the message says why */
             "4XX": {

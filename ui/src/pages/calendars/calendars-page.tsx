@@ -10,6 +10,7 @@ import { answer, api } from '../../api/client.js';
 import { serverNow } from '../../api/connection.js';
 import { useCalendars } from '../../api/lookups.js';
 import { Allowed } from '../../api/permissions.js';
+import { NO_REVISION, useDialogRevision } from '../../api/revisions.js';
 import type { Calendar } from '../../api/types.js';
 import { ActionDialog } from '../../components/action-dialog.js';
 import { type Column, DataTable } from '../../components/data-table.js';
@@ -62,7 +63,8 @@ export function CalendarsPage(): ReactNode {
   const calendars = useCalendars();
   const { get, set } = useQueryString();
   const [isCreating, setCreating] = useState(false);
-  const [deleting, setDeleting] = useState<Calendar>();
+  const [nameToDelete, setNameToDelete] = useState<string>();
+  const deleting = useOpenCalendar(calendars.data, nameToDelete);
   const open = useOpenCalendar(calendars.data, get('name'));
   const columns: Column<Calendar>[] = [
     { title: 'Calendar', cell: (calendar) => <NameCell {...calendar} /> },
@@ -77,7 +79,7 @@ export function CalendarsPage(): ReactNode {
             variant="default"
             size="xs"
             aria-label={`Delete ${calendar.name}`}
-            onClick={() => setDeleting(calendar)}
+            onClick={() => setNameToDelete(calendar.name)}
           >
             Delete
           </Button>
@@ -113,15 +115,17 @@ export function CalendarsPage(): ReactNode {
       </Panel>
       {isCreating && <CalendarDialog onClose={() => setCreating(false)} />}
       {open && <CalendarDialog key={open.name} calendar={open} onClose={() => set({ name: undefined })} />}
-      {deleting && <DeleteDialog calendar={deleting} onClose={() => setDeleting(undefined)} />}
+      {deleting && <DeleteDialog calendar={deleting} onClose={() => setNameToDelete(undefined)} />}
     </Page>
   );
 }
 
 function DeleteDialog({ calendar, onClose }: { calendar: Calendar; onClose(): void }): ReactNode {
-  const { name } = calendar;
+  const { name, revision = NO_REVISION } = calendar;
+  const { header, onError } = useDialogRevision(revision);
   const remove = useMutation({
-    mutationFn: () => answer(api.DELETE('/api/scheduler/calendars/{name}', { params: { path: { name } } })),
+    mutationFn: () => answer(api.DELETE('/api/scheduler/calendars/{name}', { params: { path: { name }, header } })),
+    onError,
   });
   return (
     <ActionDialog title={`Delete ${name}?`} confirm="Delete" destructive action={remove} onClose={onClose}>

@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { answer, api } from '../../api/client.js';
 import { useIdempotencyHeader } from '../../api/idempotency.js';
+import { useDialogRevision } from '../../api/revisions.js';
 import type { Schedule } from '../../api/types.js';
 import { ActionDialog } from '../../components/action-dialog.js';
 import { announce, announceFailure } from '../../components/announce.js';
@@ -17,6 +18,7 @@ import { DependentLinks, useDependents } from './dependents.js';
 
 export interface ScheduleDialogProps {
   schedule: Schedule;
+  revision: number;
   zone: string;
   onClose(): void;
 }
@@ -45,12 +47,14 @@ export function RunNowDialog({ schedule, onClose }: ScheduleDialogProps): ReactN
   );
 }
 
-export function DeleteDialog({ schedule, zone, onClose }: ScheduleDialogProps): ReactNode {
+export function DeleteDialog({ schedule, revision, zone, onClose }: ScheduleDialogProps): ReactNode {
   const { name, startWorkflowRequest, nextRunTime, paused } = schedule;
   const navigate = useNavigate();
   const dependents = useDependents(name);
+  const { header, onError } = useDialogRevision(revision);
   const remove = useMutation({
-    mutationFn: () => answer(api.DELETE('/api/scheduler/schedules/{name}', { params: { path: { name } } })),
+    mutationFn: () => answer(api.DELETE('/api/scheduler/schedules/{name}', { params: { path: { name }, header } })),
+    onError,
     meta: { leavesPage: true },
     onSuccess: () => {
       announce(`Deleted ${name}`);

@@ -6,6 +6,7 @@ import { type ReactNode, useState } from 'react';
 import { problemAt } from '../../api/api-error.js';
 import { answer, api } from '../../api/client.js';
 import { serverNow } from '../../api/connection.js';
+import { useDialogRevision } from '../../api/revisions.js';
 import { ActionDialog } from '../../components/action-dialog.js';
 import { InstantField } from '../../components/instant-field.js';
 import { DAY, HOUR, MINUTE } from '../../time/format.js';
@@ -13,15 +14,18 @@ import type { ScheduleDialogProps } from './confirmations.js';
 
 const SPANS = { '1 hour': HOUR, '1 day': DAY, '1 week': 7 * DAY };
 
-export function PauseDialog({ schedule, zone, onClose }: ScheduleDialogProps): ReactNode {
+export function PauseDialog({ schedule, revision, zone, onClose }: ScheduleDialogProps): ReactNode {
   const { name, pausedUntil, pausedReason } = schedule;
   const [reason, setReason] = useState(pausedReason ?? '');
   const [until, setUntil] = useState(pausedUntil);
   // Only a pause that the dialog showed is replaced, so that an emptied field is cleared.
   const [replace] = useState(schedule.paused);
   const query = { reason: reason.trim() || undefined, until, replace };
+  const { header, onError } = useDialogRevision(revision);
   const pause = useMutation({
-    mutationFn: () => answer(api.PUT('/api/scheduler/schedules/{name}/pause', { params: { path: { name }, query } })),
+    mutationFn: () =>
+      answer(api.PUT('/api/scheduler/schedules/{name}/pause', { params: { path: { name }, query, header } })),
+    onError,
   });
   return (
     <ActionDialog title={`Pause ${name}`} confirm="Pause" action={pause} fields={['reason', 'until']} onClose={onClose}>

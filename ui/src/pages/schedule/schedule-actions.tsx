@@ -7,21 +7,24 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import { answer, api } from '../../api/client.js';
 import { Allowed } from '../../api/permissions.js';
-import type { Schedule } from '../../api/types.js';
+import { basedOn } from '../../api/revisions.js';
 import { announce, announceFailure } from '../../components/announce.js';
 import { paths } from '../../shell/paths.js';
 import { BackfillDialog } from './backfill-dialog.js';
-import { DeleteDialog, RunNowDialog } from './confirmations.js';
+import { DeleteDialog, RunNowDialog, type ScheduleDialogProps } from './confirmations.js';
 import { PauseDialog } from './pause-dialog.js';
 
 const DIALOGS = { run: RunNowDialog, pause: PauseDialog, backfill: BackfillDialog, delete: DeleteDialog };
 
-export function ScheduleActions({ schedule, zone }: { schedule: Schedule; zone: string }): ReactNode {
+export function ScheduleActions({ schedule, revision, zone }: Omit<ScheduleDialogProps, 'onClose'>): ReactNode {
   const { name, paused } = schedule;
   const [open, setOpen] = useState<keyof typeof DIALOGS>();
   const Dialog = open && DIALOGS[open];
   const resume = useMutation({
-    mutationFn: () => answer(api.PUT('/api/scheduler/schedules/{name}/resume', { params: { path: { name } } })),
+    mutationFn: () =>
+      answer(
+        api.PUT('/api/scheduler/schedules/{name}/resume', { params: { path: { name }, header: basedOn(revision) } }),
+      ),
     onSuccess: () => announce(`Resumed ${name}`),
     onError: announceFailure,
   });
@@ -76,7 +79,7 @@ export function ScheduleActions({ schedule, zone }: { schedule: Schedule; zone: 
           </Allowed>
         </Menu.Dropdown>
       </Menu>
-      {Dialog && <Dialog schedule={schedule} zone={zone} onClose={() => setOpen(undefined)} />}
+      {Dialog && <Dialog schedule={schedule} revision={revision} zone={zone} onClose={() => setOpen(undefined)} />}
     </Allowed>
   );
 }

@@ -4,9 +4,10 @@ import { Group, Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { answer, api } from '../../api/client.js';
-import { fetchPreview, fetchSchedule, fetchTags } from '../../api/lookups.js';
+import { fetchPreview } from '../../api/lookups.js';
 import { SLOW } from '../../api/query-client.js';
-import type { Schedule } from '../../api/types.js';
+import type { Revised } from '../../api/revisions.js';
+import type { Schedule, ScheduleWithTags } from '../../api/types.js';
 import { Loaded } from '../../components/loaded.js';
 import { NextRuns } from '../../components/next-runs.js';
 import { Notice } from '../../components/notice.js';
@@ -18,6 +19,7 @@ import { Countdown } from '../../components/times.js';
 import { cronsOf, pauseInWords, STATES, stateOf } from '../../schedule-words/state.js';
 import { paths, useNameInPath } from '../../shell/paths.js';
 import { shownZone } from '../../time/zones.js';
+import { fetchExisting } from '../changes/lookups.js';
 import { ManagedMark } from '../changes/managed.js';
 import { ScheduleTabs } from '../changes/schedule-tabs.js';
 import { Backfills } from './backfills.js';
@@ -28,18 +30,18 @@ import { Settings } from './settings.js';
 
 export function SchedulePage(): ReactNode {
   const name = useNameInPath();
-  const query = useQuery({ queryKey: ['schedule', name], queryFn: () => fetchSchedule(name) });
+  const query = useQuery({ queryKey: ['schedule', name], queryFn: () => fetchExisting(name) });
   return (
     <Loaded key={name} query={query} missing={<DeletedSchedule name={name} />}>
-      {(schedule) => <OneSchedule schedule={schedule} />}
+      {(revised) => <OneSchedule {...revised} />}
     </Loaded>
   );
 }
 
-function OneSchedule({ schedule }: { schedule: Schedule }): ReactNode {
+function OneSchedule({ value, revision }: Revised<ScheduleWithTags>): ReactNode {
+  const { tags = [], ...schedule } = value;
   const { name, updatedTime, description } = schedule;
   const zone = shownZone(cronsOf(schedule)[0]?.zoneId);
-  const tags = useQuery({ queryKey: ['tags', name], queryFn: () => fetchTags(name), refetchInterval: SLOW }).data ?? [];
   const preview = useQuery({
     queryKey: ['meaning', name, updatedTime],
     queryFn: () => fetchPreview(schedule, { count: 1 }),
@@ -63,7 +65,7 @@ function OneSchedule({ schedule }: { schedule: Schedule }): ReactNode {
       parent={{ label: 'Schedules', to: paths.schedules }}
       status={<Status {...STATES[stateOf(schedule)]} />}
       description={about}
-      actions={<ScheduleActions schedule={schedule} zone={zone} />}
+      actions={<ScheduleActions schedule={schedule} revision={revision} zone={zone} />}
     >
       <WhyIdle schedule={schedule} />
       <Columns
