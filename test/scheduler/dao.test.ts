@@ -41,6 +41,18 @@ onEachStore('SchedulerDAO', (store) => {
     ]);
   });
 
+  test('schedules are read beside a transaction that is under way, not after it', async () => {
+    const database = await testDatabase(store);
+    const dao = new SqlSchedulerDAO(database);
+    await dao.updateSchedule(schedule('acme', 'a'));
+    await database.transaction(async (tx) => {
+      await new SqlSchedulerDAO(tx).deleteWorkflowSchedule('acme', 'a');
+      expect(await dao.findScheduleByName('acme', 'a')).toEqual(schedule('acme', 'a'));
+      expect(await dao.getAllSchedules('acme')).toHaveLength(1);
+    });
+    expect(await dao.findScheduleByName('acme', 'a')).toBeUndefined();
+  });
+
   test('schedules and their cursors are kept for each org', async () => {
     const dao = new SqlSchedulerDAO(await testDatabase(store));
     const [b, a, foreign] = [schedule('one', 'b', 'other'), schedule('one', 'a'), schedule('two', 'a')];

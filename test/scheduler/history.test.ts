@@ -222,6 +222,20 @@ onEachStore('running slots again', (store) => {
     await expect(rerun(DAY + 1)).rejects.toThrow('must be in the past');
   });
 
+  test('a rerun refuses dependents that are too large for one transaction, and starts nothing', async () => {
+    const world = await testWorld(store);
+    const large = { policy: { dependsOn: [{ schedule: 'extract' }] }, input: { text: 'x'.repeat(6 * 2 ** 20) } };
+    script(world, 'extract', { 1: ['FAILED'] });
+    await world.save('extract', '1 0 0 * * *');
+    for (const name of ['a', 'b', 'c']) await world.save(name, '2 0 0 * * *', large);
+    await world.runTo(4);
+    const rerun = () => world.node.manualRuns.rerun('extract', { scheduledTime: at(1), withDependents: true });
+    await expect(rerun()).rejects.toThrow('larger than 16 MB');
+    expect(world.started('extract')).toEqual([1]);
+    await world.node.schedules.deleteSchedule('c');
+    expect((await rerun()).dependents).toHaveLength(2);
+  });
+
   test('onlyMissing runs what did not run or succeed, and queues under its own overlap rule', async () => {
     const world = await testWorld(store);
     const { backfills } = world.node;

@@ -1,5 +1,6 @@
 /** Which slots a rerun may run: the one that was asked for, and those that its dependents skipped because of it. */
 
+import { BATCH_BYTES } from '../../common/batches.js';
 import { Conflict, InvalidInput } from '../../common/errors.js';
 import type { RerunRequest } from '../../wire/runs.js';
 import type { ScheduleReader } from '../due-queue.js';
@@ -62,12 +63,20 @@ export async function skippedDependents(
         found.set(dependent.scheduleName, own);
         own.push(skipped);
         if (toFollow.push({ upstream: dependent, slot: skipped }) <= MOST_DEPENDENT_SLOTS + 1) continue;
-        const advice = 'Rerun without dependents, and backfill them with onlyMissing';
-        throw InvalidInput.at('withDependents', `would run more than ${MOST_DEPENDENT_SLOTS} slots. ${advice}`);
+        throw tooMany(`would run more than ${MOST_DEPENDENT_SLOTS} slots`);
       }
     }
   }
+  // One transaction reads them all, with their inputs.
+  const sizes = await catalog.sizes(upstream.orgId, [...found.keys()], 'whole');
+  if ([...sizes.values()].reduce((sum, bytes) => sum + bytes, 0) > BATCH_BYTES) {
+    throw tooMany(`would rerun schedules that together are larger than ${BATCH_BYTES / 2 ** 20} MB`);
+  }
   return found;
+}
+
+function tooMany(problem: string): InvalidInput {
+  return InvalidInput.at('withDependents', `${problem}. Rerun without dependents, and backfill them with onlyMissing`);
 }
 
 async function* skippedSlots(

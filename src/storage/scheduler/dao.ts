@@ -60,18 +60,18 @@ export class SqlSchedulerDAO implements SchedulerDAO {
   }
 
   async findScheduleByName(orgId: string, name: string): Promise<WorkflowSchedule | undefined> {
-    const schedules = this.#sql.query.selectFrom('workflow_schedule').selectAll();
+    const schedules = this.#schedules();
     const row = await schedules.where('org_id', '=', orgId).where('schedule_name', '=', name).executeTakeFirst();
     return row && readSchedule(row);
   }
 
   async getAllSchedules(orgId: string): Promise<WorkflowSchedule[]> {
-    const schedules = this.#sql.query.selectFrom('workflow_schedule').selectAll().orderBy('schedule_name');
+    const schedules = this.#schedules().orderBy('schedule_name');
     return (await schedules.where('org_id', '=', orgId).execute()).map(readSchedule);
   }
 
   async findAllSchedules(orgId: string, workflowName: string): Promise<WorkflowSchedule[]> {
-    const schedules = this.#sql.query.selectFrom('workflow_schedule').selectAll().orderBy('schedule_name');
+    const schedules = this.#schedules().orderBy('schedule_name');
     return (await schedules.where('org_id', '=', orgId).where('workflow_name', '=', workflowName).execute()).map(
       readSchedule,
     );
@@ -127,6 +127,12 @@ export class SqlSchedulerDAO implements SchedulerDAO {
       ['org_id', 'schedule_name'],
       [{ org_id: orgId, schedule_name: name, ...times }],
     );
+  }
+
+  /** Outside a transaction it is a request that asks, and a schedule may be large. */
+  #schedules() {
+    const source = 'reader' in this.#sql ? this.#sql.reader() : this.#sql;
+    return source.query.selectFrom('workflow_schedule').selectAll();
   }
 
   #atomically(work: (tx: Sql) => Promise<void>): Promise<void> {
