@@ -29,8 +29,13 @@ export const fixedSpans = (offset: number): SpanAt => spansOf({ changes: [], off
 export function spansOf(rules: ZoneRules): SpanAt {
   const spans = listSpans(rules);
   const changesYearly = (rules.changes.at(-1) ?? 0) >= LISTED_UNTIL;
+  // Nearly every question is about the present span.
+  let latest = findSpan(spans, 0);
   return (instant) => {
-    if (!changesYearly || !(instant >= LISTED_UNTIL)) return findSpan(spans, instant);
+    if (!changesYearly || !(instant >= LISTED_UNTIL)) {
+      if (!(instant >= latest.from && instant < latest.until)) latest = findSpan(spans, instant);
+      return latest;
+    }
     const shift = (Math.floor((instant - LISTED_UNTIL) / CYCLE) + 1) * CYCLE;
     const span = findSpan(spans, instant - shift);
     return { ...span, from: span.from + shift, until: span.until + shift };

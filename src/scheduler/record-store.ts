@@ -6,7 +6,7 @@ import type { StartWorkflowRequest } from '../wire/start-request.js';
 import type { Claim, ClaimSummary, Lease, WorkflowScheduleExecution } from './model.js';
 
 export type Settlement = { claim: ClaimSummary; holder: string } & (
-  | { state: 'EXECUTED'; workflowId: string }
+  | { state: 'EXECUTED'; workflowId: string; lateness: number }
   | { state: 'FAILED'; reason: string }
   | { state: 'POLLED'; reason: string; retryAt: number; retrySince: number | undefined; inDoubt: boolean }
 );

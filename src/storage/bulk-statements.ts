@@ -13,6 +13,27 @@ export function conflictClause(
   return `ON CONFLICT (${onConflict.updateOn.map(quoted)}) DO UPDATE SET ${assignments}`;
 }
 
+/** What follows `UPDATE table`, where `given` is a table of that name with the new values and their keys. */
+export function updateClauses(
+  table: string,
+  keys: readonly string[],
+  changed: readonly string[],
+  given: string,
+): string {
+  const matches = keys.map(quoted).map((key) => `${table}.${key} = given.${key}`);
+  const assignments = changed.map(quoted).map((column) => `${column} = given.${column}`);
+  return `SET ${assignments} FROM ${given} WHERE ${matches.join(' AND ')}`;
+}
+
+/** Those that differ between the rows, or else the last, so that the rows can still be counted. */
+export function varyingColumns(rows: readonly object[], columns: readonly string[]): string[] {
+  const varying = columns.filter((column) => {
+    const first = cell(rows[0] ?? {}, column);
+    return rows.some((row) => cell(row, column) !== first);
+  });
+  return varying.length > 0 ? varying : columns.slice(-1);
+}
+
 export function cell(row: object, column: string): unknown {
   return Reflect.get(row, column) ?? null;
 }

@@ -24,7 +24,8 @@ export function listenToScheduler({ historyWriter, clock }: Platform, recorder: 
 
   historyWriter.onPlans(async (tx, plans) => {
     const now = clock.now();
-    const problems = plans.flatMap(({ after, newSkips, pausedItself }) => [
+    const eventful = plans.filter(({ newSkips, pausedItself }) => newSkips.length > 0 || pausedItself);
+    const problems = eventful.flatMap(({ after, newSkips, pausedItself }) => [
       ...newSkips.flatMap((skip) => problemOfSkip(after, skip) ?? []),
       ...(pausedItself ? [problemOfPause(after, after.schedule.pausedReason ?? '', now)] : []),
     ]);

@@ -273,7 +273,20 @@ onEachStore('which slots run', (store) => {
     world.engine.start = (starts) => start(starts).finally(() => sizes.push(starts.length));
     await world.runTo(10);
     expect(sizes).toEqual([2, 30, 168]);
+    await world.runTo(10.1);
     expect(await world.node.dao.getPendingExecutionRecordIds('default')).toEqual([]);
+  });
+
+  test('a herd of whole batches starts every slot once, with no wait for the clock', async () => {
+    const world = await testWorld(store, { settings: { 'conductor.scheduler.poll-batch-size': 1000 } });
+    const request = { cronExpression: EVERY_TEN, startWorkflowRequest: { name: 'job' } };
+    for (const part of ['a', 'b'])
+      await world.node.schedules.saveAll(range(1, 1000).map((index) => ({ name: `${part}${index}`, ...request })));
+    const sizes = [];
+    const start = world.engine.start.bind(world.engine);
+    world.engine.start = (starts) => start(starts).finally(() => sizes.push(starts.length));
+    await world.runTo(10);
+    expect(sizes).toEqual([1000, 1000]);
   });
 
   test('the default zone comes from scheduler-time-zone', async () => {

@@ -25,6 +25,24 @@ onEachStore('the database', (store) => {
     expect(await metadata(database, names)).toEqual(changed);
   });
 
+  test.each([1, 49, 50, 123])(
+    '%i rows are updated by their keys, whichever columns are the same in all',
+    async (count) => {
+      const database = await testDatabase(store);
+      const keysIn = (org_id) => Array.from({ length: count }, (_, n) => ({ org_id, schedule_name: `${1000 + n}` }));
+      const blank = { workflow_name: '', json_data: '', last_slot: 1, next_run_time: 1 };
+      const others = keysIn('b').map((key) => ({ ...key, ...blank }));
+      await database.insertMany('workflow_schedule', [...keysIn('a').map((key) => ({ ...key, ...blank })), ...others]);
+      const changes = keysIn('a').map((key, n) => ({ last_slot: null, ...key, next_run_time: n, json_data: 'same' }));
+      expect(await database.updateMany('workflow_schedule', ['org_id', 'schedule_name'], changes)).toBe(count);
+      const stored = database.query.selectFrom('workflow_schedule').select(Object.keys(others[0]));
+      expect(await stored.orderBy('org_id').orderBy('schedule_name').execute()).toEqual([
+        ...changes.map((change) => ({ ...blank, ...change })),
+        ...others,
+      ]);
+    },
+  );
+
   test('many rows keep whole numbers of every size and sign, and nulls', async () => {
     const database = await testDatabase(store);
     const times = [0, -1, 2 ** 31, 2 ** 32, -(2 ** 32) - 1, Number.MAX_SAFE_INTEGER, Number.MIN_SAFE_INTEGER, null];

@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -74,6 +83,14 @@ test('closing leaves one whole file, also after reader threads have used it', as
   await readMetadata(database.reader(), 'a');
   await database.close();
   expect(readdirSync(join(url, '..'))).toEqual(['test.db']);
+});
+
+test('the write-ahead log is copied into the file once commits have paused', async () => {
+  const url = await emptyDatabase();
+  const database = await open(url);
+  await database.transaction((tx) => writeMetadata(tx, 'large', 'x'.repeat(2_000_000)));
+  expect(statSync(url).size).toBeLessThan(2_000_000);
+  await expect.poll(() => statSync(url).size).toBeGreaterThan(2_000_000);
 });
 
 test('a full disk is a 507 that loses nothing, and work goes on when there is room', async () => {

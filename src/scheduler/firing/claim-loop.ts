@@ -1,11 +1,15 @@
 /** Claims slots as they come due, in batches that grow while they come back full. */
 
+import { once } from 'node:events';
 import { MINUTE, SECOND } from '../../common/clock.js';
+import { waitAtMost } from '../../common/lifecycle.js';
 import { briefly, type LoopParts, timeUntilWork, WHILE_LOCKED } from './loop-parts.js';
+import type { Signals } from './signals.js';
 
 const GROWTH = 15;
 /** On SQLite a batch holds up requests, so none takes much more than 50 ms. */
 const LARGEST_BATCH = 1000;
+const LONGEST_TURN = 50;
 
 /** `busy` means that the last batch came back full, so more is probably due. */
 type State = { kind: 'idle' } | { kind: 'busy'; batchSize: number };
@@ -14,7 +18,7 @@ export class ClaimLoop {
   private state: State = { kind: 'idle' };
 
   constructor(
-    private readonly parts: LoopParts,
+    private readonly parts: LoopParts & { signals: Signals; isShared: boolean },
     private readonly options: { firstBatchSize: number; pollingInterval: number },
   ) {}
 
@@ -23,12 +27,10 @@ export class ClaimLoop {
   }
 
   async tick(): Promise<number> {
-    const { queue, capacity, path, clock } = this.parts;
-    const { firstBatchSize, pollingInterval } = this.options;
+    const { capacity, path, clock } = this.parts;
+    const { firstBatchSize } = this.options;
     if (this.isBusy && capacity.room() === 0) await briefly(clock, path.progress());
-    const nextTime = await queue.nextTime('punctual');
-    const isQuiet = (nextTime ?? Infinity) > clock.now() + MINUTE && queue.hearsChanges();
-    const wait = await timeUntilWork(this.parts, nextTime, Math.max(pollingInterval, isQuiet ? SECOND : 0));
+    const wait = this.isBusy && capacity.room() > 0 ? 0 : await this.timeUntilDue();
     if (wait > 0) return this.becomeIdle(wait);
 
     const batchSize = this.state.kind === 'busy' ? this.state.batchSize : firstBatchSize;
@@ -36,14 +38,28 @@ export class ClaimLoop {
     const { result: taken, claimed } = await path.claim(limits);
     const isFull = taken > 0 && taken >= limits.rows;
     // The starts go on while the next batch is claimed.
-    void path.startAndSettle(claimed, isFull ? 'later' : 'now');
+    void path.startAndSettle(claimed, isFull || this.isBusy ? 'later' : 'now', this.turnToStart(taken));
     if (!isFull) return this.becomeIdle(taken > 0 ? 0 : WHILE_LOCKED);
     this.state = { kind: 'busy', batchSize: Math.max(Math.min(batchSize * GROWTH, LARGEST_BATCH), firstBatchSize) };
     return 0;
   }
 
+  /** A large batch starts while PostgreSQL writes the next claim. Otherwise the two would work, and wait, in turns. */
+  private turnToStart(taken: number): Promise<unknown> | undefined {
+    const { signals, clock, isShared } = this.parts;
+    if (taken < LARGEST_BATCH || !isShared) return undefined;
+    return waitAtMost(clock, LONGEST_TURN, once(signals, 'claimPlanned'));
+  }
+
+  private async timeUntilDue(): Promise<number> {
+    const { queue, clock } = this.parts;
+    const nextTime = await queue.nextTime('punctual');
+    const isQuiet = (nextTime ?? Infinity) > clock.now() + MINUTE && queue.hearsChanges();
+    return timeUntilWork(this.parts, nextTime, Math.max(this.options.pollingInterval, isQuiet ? SECOND : 0));
+  }
+
   private becomeIdle(sleep: number): number {
-    if (this.isBusy) void this.parts.path.drain();
+    if (this.isBusy) void this.parts.path.settleSoon();
     this.state = { kind: 'idle' };
     return sleep;
   }

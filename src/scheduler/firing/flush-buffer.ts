@@ -20,7 +20,7 @@ export class FlushBuffer<Item> {
   async add(items: readonly Item[]): Promise<void> {
     this.items = this.items.concat(items);
     if (this.items.length >= this.options.maxItems) await this.flush();
-    else if (!this.timer && this.items.length > 0) void this.flushWhenOld();
+    else if (!this.timer) void this.flushAfter(this.options.maxAge);
   }
 
   async flush(): Promise<void> {
@@ -30,10 +30,13 @@ export class FlushBuffer<Item> {
     if (items.length > 0) await this.options.write(items);
   }
 
-  private async flushWhenOld(): Promise<void> {
+  /** Replaces the wait that is under way. */
+  async flushAfter(delay: number): Promise<void> {
+    if (this.items.length === 0) return;
     const timer = new AbortController();
+    this.timer?.abort();
     this.timer = timer;
-    await this.options.clock.sleep(this.options.maxAge, timer.signal);
+    await this.options.clock.sleep(delay, timer.signal);
     if (!timer.signal.aborted) await this.flush();
   }
 }

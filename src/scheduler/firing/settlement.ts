@@ -18,7 +18,9 @@ export function settlementOf(
   now: number,
   retryTime: number,
 ): Settlement {
-  if (outcome.kind === 'started') return { claim, holder, state: 'EXECUTED', workflowId: outcome.workflowId };
+  if (outcome.kind === 'started') {
+    return { claim, holder, state: 'EXECUTED', workflowId: outcome.workflowId, lateness: now - claim.dueTime };
+  }
   const reason = storableText(outcome.reason);
   if (outcome.kind === 'refused') return { claim, holder, state: 'FAILED', reason };
 

@@ -8,4 +8,6 @@ export class Signals extends EventEmitter<{
   wake: [loop: 'claim' | 'backlog' | 'admission' | 'recovery'];
   /** The schedule has one more history row, and may have to be pruned. */
   historyGrew: [HistoryKey];
+  /** A claim has been decided, and is about to be written. */
+  claimPlanned: [];
 }> {}

@@ -23,6 +23,8 @@ import type { Signals } from './signals.js';
 
 /** In a herd, starting the rest matters more than settling the first. The age stays well inside the lease. */
 const UNSETTLED = { maxItems: 50_000, maxAge: 2 * SECOND };
+/** The first polls for a herd's last tasks go before its settling. */
+const PAUSE_AFTER_HERD = 50;
 /** Few, because the workers' polls for a herd's tasks wait between these transactions. */
 const SETTLED_AT_ONCE = 500;
 const NO_OUTCOME: StartOutcome = { kind: 'deferred', reason: 'The engine gave no outcome', inDoubt: true };
@@ -50,9 +52,10 @@ export class SlotPath {
 
   /** 1. One transaction moves the cursors of due schedules and writes POLLED records. Its result is how many it took. */
   claim(limits: ClaimLimits): Promise<Committed<number>> {
-    return this.parts.planner.commit({
+    const { planner, clock, signals } = this.parts;
+    return planner.commit({
       purpose: 'firing',
-      lock: (tx) => tx.lockDue('punctual', this.parts.clock.now(), limits),
+      lock: (tx) => tx.lockDue('punctual', clock.now(), limits),
       async decide({ entries, unreadable }, context, tx) {
         const retrying = await tx.retrying(entries);
         const idle = await tx.idle(entries.filter(({ schedule }) => limitsOnlyOverlap(schedule.policy)));
@@ -60,16 +63,20 @@ export class SlotPath {
           const key = keyOf(entry);
           return planDueSlots(entry, context, retrying.has(key) ? 'retrying' : idle.has(key) ? 'idle' : 'unknown');
         });
+        signals.emit('claimPlanned');
         return { plans, result: entries.length + unreadable.length };
       },
     });
   }
 
-  /** Never rejects. `later` lets the settling of successful starts wait in the buffer. */
-  async startAndSettle(claimed: Claimed, settle: 'now' | 'later' = 'now'): Promise<void> {
+  /** Never rejects. `later` lets the settling of successful starts wait in the buffer. The starts wait for `after`. */
+  async startAndSettle(claimed: Claimed, settle: 'now' | 'later' = 'now', after?: Promise<unknown>): Promise<void> {
     if (claimed.claims.length === 0) return;
     const both = async (): Promise<void> => {
-      const settlements = await this.parts.capacity.holding(claimed.claims, () => this.start(claimed));
+      const settlements = await this.parts.capacity.holding(claimed.claims, async () => {
+        await after;
+        return this.start(claimed);
+      });
       await this.unsettled.add(settlements);
       if (settle === 'now' || settlements.some(({ state }) => state !== 'EXECUTED')) await this.unsettled.flush();
     };
@@ -78,7 +85,7 @@ export class SlotPath {
 
   /** 2. Hands the claims to the engine, and decides from each outcome what becomes of the record. */
   private start(claimed: Claimed): Promise<Settlement[]> {
-    const { starter, clock, log, events, startRetryTime } = this.parts;
+    const { starter, clock, log, startRetryTime } = this.parts;
     return underLease(this.parts, claimed, async (claims, startLog) => {
       let outcomes: StartOutcome[];
       try {
@@ -88,12 +95,9 @@ export class SlotPath {
         outcomes = claims.map(() => ({ kind: 'deferred', reason: messageOf(error), inDoubt: true }));
       }
       const now = clock.now();
-      return claims.map((claim, index) => {
-        const { origin, dueTime } = claim;
-        const outcome = outcomes[index] ?? NO_OUTCOME;
-        if (outcome.kind === 'started') events.emit('slotStarted', { origin, lateness: now - dueTime });
-        return settlementOf(claim, claimed.lease.holder, outcome, now, startRetryTime);
-      });
+      return claims.map((claim, index) =>
+        settlementOf(claim, claimed.lease.holder, outcomes[index] ?? NO_OUTCOME, now, startRetryTime),
+      );
     });
   }
 
@@ -104,10 +108,12 @@ export class SlotPath {
     for await (const batch of pacedBatchesOf(settlements, { rows: SETTLED_AT_ONCE })) {
       await leases.settle(batch);
       for (const settlement of batch) {
-        if (settlement.state === 'POLLED') signals.emit('wake', 'recovery');
-        else signals.emit('historyGrew', settlement.claim);
-        if (settlement.state !== 'FAILED') continue;
-        const { claim, reason } = settlement;
+        const { claim, state } = settlement;
+        if (state === 'POLLED') signals.emit('wake', 'recovery');
+        else signals.emit('historyGrew', claim);
+        if (state === 'EXECUTED') events.emit('slotStarted', { origin: claim.origin, lateness: settlement.lateness });
+        if (state !== 'FAILED') continue;
+        const { reason } = settlement;
         const { orgId, scheduleName, executionId, scheduledTime } = claim;
         events.emit('slotFailed', { orgId, scheduleName, executionId, scheduledTime, reason });
         if (++failures <= 10) log.warn({ schedule: scheduleName, executionId, reason }, 'A slot failed to start');
@@ -118,6 +124,12 @@ export class SlotPath {
   /** Resolves when some start or settling ends, or at once when none is under way. */
   async progress(): Promise<void> {
     if (this.underWay.size > 0) await Promise.race(this.underWay);
+  }
+
+  /** Ends the wait of what was left for `later`, shortly after the starts that are under way now. */
+  async settleSoon(): Promise<void> {
+    await Promise.all(this.underWay);
+    await this.unsettled.flushAfter(PAUSE_AFTER_HERD);
   }
 
   /** Waits for the starts that are under way now, and settles them. */

@@ -11,12 +11,15 @@ import type { Timetable, ZonedCron } from './timetable.js';
 /** No change of rules moves a slot further, so a slot this long after the last one is not that one again. */
 const LARGEST_MOVE = 3 * HOUR;
 
-const hasRules = ({ zone }: ZonedCron): boolean =>
-  Number.isFinite(zone.spanAt(0).until) || Number.isFinite(zone.spanAt(0).from);
+/** The answer is the same at every instant. */
+function hasRules({ zone }: ZonedCron, instant: number): boolean {
+  const { from, until } = zone.spanAt(instant);
+  return Number.isFinite(from) || Number.isFinite(until);
+}
 
 /** Undefined when every zone is a fixed offset. */
 export function offsetsAt({ crons }: Timetable, cursor: number | undefined): Past['offsets'] {
-  if (cursor === undefined || !crons.some(hasRules)) return undefined;
+  if (cursor === undefined || !crons.some((zoned) => hasRules(zoned, cursor))) return undefined;
   return { cursor, minutes: crons.map(({ zone }) => zone.spanAt(cursor).offset / MINUTE) };
 }
 
@@ -41,12 +44,13 @@ export function realignedCursor(
   { cursor, lastSlot = 0, past }: StoredSchedule,
   now: number,
 ): number | undefined {
-  if (cursor === undefined || !timetable.crons.some(hasRules)) return cursor;
+  if (cursor === undefined) return cursor;
   const offsets = past.offsets?.cursor === cursor ? past.offsets.minutes : undefined;
   const shifts = timetable.crons.map((zoned, index) => {
     const { cron, zone } = zoned;
     const countsElapsedTime = 'form' in cron ? cron.form === 'every' && !cron.keepsLocalTime : cron.coversEveryHour;
-    const old = countsElapsedTime || !hasRules(zoned) ? undefined : (offsets?.[index] ?? offsetInNode(zoned, cursor));
+    const old =
+      countsElapsedTime || !hasRules(zoned, cursor) ? undefined : (offsets?.[index] ?? offsetInNode(zoned, cursor));
     return old === undefined ? 0 : old * MINUTE - zone.spanAt(cursor).offset;
   });
   if (shifts.every((shift) => shift === 0)) return cursor;

@@ -1,7 +1,7 @@
 /** The `Sql` operations in PostgreSQL's dialect. Many rows travel as one array for each column. */
 
 import { CompiledQuery, type Kysely, sql } from 'kysely';
-import { cell, conflictClause, quoted } from '../bulk-statements.js';
+import { cell, conflictClause, quoted, updateClauses, varyingColumns } from '../bulk-statements.js';
 import type { Sql } from '../database.js';
 import type { Tables } from '../tables/index.js';
 import { arrayParameter } from './binary-array.js';
@@ -29,12 +29,11 @@ function asTable(
 ): { given: string; parameters: unknown[] } {
   const parameters: unknown[] = [];
   const arrays: string[] = [];
-  const selected = columns.map((column, index) => {
-    const values = rows.map((row) => cell(row, column));
+  const varying = varyingColumns(rows, columns);
+  const selected = columns.map((column) => {
     const { type, oid = 0 } = types.get(column) ?? {};
-    // One column is always an array, so that there are as many rows as were given.
-    const mustVary = arrays.length === 0 && index === columns.length - 1;
-    if (!mustVary && values.every((value) => value === values[0])) return `$${parameters.push(values[0])}::${type}`;
+    if (!varying.includes(column)) return `$${parameters.push(cell(rows[0] ?? {}, column))}::${type}`;
+    const values = rows.map((row) => cell(row, column));
     arrays.push(`$${parameters.push(arrayParameter(values, oid))}::${type}[]`);
     return `c${arrays.length}`;
   });
@@ -70,10 +69,8 @@ export function postgresSql(query: Kysely<Tables>, { columnTypes, notify }: Post
       ),
     updateMany: (table, keys, rows) =>
       runOnRows(table, rows, (columns, given) => {
-        const changed = columns.filter((column) => !keys.some((key) => key === column)).map(quoted);
-        const matches = keys.map(quoted).map((key) => `${table}.${key} = given.${key}`);
-        const assignments = changed.map((column) => `${column} = given.${column}`);
-        return `UPDATE ${table} SET ${assignments} FROM ${given} WHERE ${matches.join(' AND ')}`;
+        const changed = columns.filter((column) => !keys.some((key) => key === column));
+        return `UPDATE ${table} ${updateClauses(table, keys, changed, given)}`;
       }),
     oneOf: (column, values) => sql`${sql.ref(column)} = ANY(${values})`,
     locking: (select, whenLocked) => (whenLocked === 'skip' ? select.forUpdate().skipLocked() : select.forUpdate()),

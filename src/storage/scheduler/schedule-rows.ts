@@ -12,9 +12,9 @@ import type { Row } from '../database.js';
 import { readState } from './schedule-state.js';
 import { type SummaryColumns, summaryColumns } from './summary-columns.js';
 
-export type ScheduleRow = Omit<Row<'workflow_schedule'>, keyof SummaryColumns>;
+export type ScheduleRow = Pick<Row<'workflow_schedule'>, (typeof STATE_COLUMNS)[number] | 'json_data'>;
 type Definition = Pick<
-  ScheduleRow,
+  Row<'workflow_schedule'>,
   'org_id' | 'schedule_name' | 'workflow_name' | 'json_data' | 'paused' | 'folded_name'
 >;
 type State = Omit<ScheduleRow, Exclude<keyof Definition, 'org_id' | 'schedule_name'> | 'incarnation'>;
@@ -31,8 +31,6 @@ export const STATE_COLUMNS = [
   'gate_time',
   'incarnation',
   'notes_json',
-  'paused',
-  'folded_name',
   'unreadable',
 ] as const;
 

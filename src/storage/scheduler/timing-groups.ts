@@ -53,8 +53,6 @@ function standInFor(orgId: string, { timing_json, notes_json, cursor_time }: Gro
     gate_time: null,
     incarnation: '',
     notes_json,
-    paused: null,
-    folded_name: null,
     unreadable: null,
   };
 }

@@ -69,8 +69,8 @@ export class SqlScheduleTransaction extends SqlScheduleReader implements Schedul
       .selectFrom('workflow_schedule_execution')
       .select(['org_id as orgId', 'schedule_name as scheduleName', 'retry_since as since'])
       .where('retry_since', 'is not', null);
-    // Nearly always there are none, and then a herd's names need not be sent.
-    if (!(await retries.limit(sql.lit(1)).executeTakeFirst())) return new Map();
+    // Nearly always there are none, and then a herd's names need not be sent. The order makes it use the index.
+    if (!(await retries.orderBy('schedule_name').limit(sql.lit(1)).executeTakeFirst())) return new Map();
     const createdAt = new Map(entries.map((entry) => [keyOf(entry), entry.schedule.createTime]));
     const names = entries.map(({ scheduleName }) => scheduleName);
     const found = new Map<string, number>();

@@ -15,10 +15,14 @@ import type { SqliteFile } from './binding.js';
 import { explainSqlite } from './faults.js';
 import { closeFile } from './file.js';
 
+/** Half a second keeps the checkpoint away from the slots of every-second schedules. */
+const CHECKPOINT_AFTER = 500;
+
 export class SqliteConnection implements DatabaseConnection, Driver {
   private readonly waiting: (() => void)[] = [];
   private taken = false;
   private transacting = false;
+  private readonly quiet = setTimeout(() => this.checkpoint(), CHECKPOINT_AFTER).unref();
   lastFault: { error: DatabaseFault; at: number } | undefined;
 
   constructor(readonly file: SqliteFile) {}
@@ -77,6 +81,7 @@ export class SqliteConnection implements DatabaseConnection, Driver {
   async commitTransaction(): Promise<void> {
     this.attempt(() => this.file.run('COMMIT'));
     this.transacting = false;
+    this.quiet.refresh();
   }
 
   async rollbackTransaction(): Promise<void> {
@@ -87,7 +92,17 @@ export class SqliteConnection implements DatabaseConnection, Driver {
 
   async destroy(): Promise<void> {
     await this.acquireConnection();
+    clearTimeout(this.quiet);
     closeFile(this.file);
     await this.releaseConnection();
+  }
+
+  /** Copies the log into the file while nothing is being written, so that a herd finds it empty. */
+  private checkpoint(): void {
+    try {
+      if (!this.taken) this.attempt(() => this.file.run('PRAGMA wal_checkpoint(PASSIVE)'));
+    } catch {
+      // The log keeps the commits, and `attempt` has noted a fault for the health check.
+    }
   }
 }
