@@ -1,12 +1,15 @@
 /** Single saves beside workflow starts, and what the page and the command line ask of 100,000 schedules. */
 
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runDownbeat } from '../test/support/servers/downbeat.mjs';
 import { scratch } from '../test/support/servers/program.mjs';
+import { withSql } from '../test/support/servers/sql.mjs';
 import { dailyAt, defineWorkflow, saveSchedules } from '../test/support/servers/workload.mjs';
 import { eachOf } from './support/each.mjs';
 import { median, timed } from './support/figures.mjs';
+import { releasedMain } from './support/release.mjs';
 import { freshDatabase, STORES, withServer } from './support/server.mjs';
 import { usageOf } from './support/usage.mjs';
 import { leanClient } from './support/workers.mjs';
@@ -49,12 +52,23 @@ function scheduleAt(index, now) {
   };
 }
 
-async function filledDatabase(store, count) {
+/** Version 0.1.0 saves tags with one request for each schedule, so SQL gives it the tags of `scheduleAt`. */
+const INSERT_TAGS = `
+  INSERT INTO schedule_tag (org_id, schedule_name, position, tag_key, tag_value)
+  SELECT org_id, schedule_name, 0, 'team', 'team-' || (CAST(substr(schedule_name, 5) AS INTEGER) % 20)
+  FROM workflow_schedule`;
+
+/** `main` is the command of version 0.1.0, or undefined for this build. */
+async function filledDatabase(store, count, main) {
   const [database, now] = [await freshDatabase(store), Date.now()];
-  await withServer({ database }, async (server) => {
+  await withServer({ database, main }, async (server) => {
     await defineWorkflow(server, 'job', NOOP);
     const withTags = { post: (path, body) => server.post(`${path}?withTags=true`, body) };
-    await saveSchedules(withTags, count, (index) => scheduleAt(index, now));
+    await saveSchedules(main ? server : withTags, count, (index) => scheduleAt(index, now));
+  });
+  await withSql(database.url, async (sql) => {
+    if (main) await sql.rows(INSERT_TAGS);
+    if (store === 'postgres') await sql.rows('VACUUM ANALYZE');
   });
   return database;
 }
@@ -81,9 +95,9 @@ async function requestTimes(server) {
 }
 
 /** Memory is sampled, since a process that has ended no longer reports it. */
-async function command(server, ...args) {
+async function command(server, main, ...args) {
   const began = performance.now();
-  const program = runDownbeat([...args, '--url', server.url]);
+  const program = runDownbeat([...args, '--url', server.url], { main });
   let [megabytes, isRunning] = [0, true];
   const ended = program.succeeded().finally(() => (isRunning = false));
   ended.catch(() => {});
@@ -95,12 +109,14 @@ async function command(server, ...args) {
   return { output: await ended, ms: performance.now() - began, megabytes };
 }
 
-async function fileTimes(server, count) {
+async function fileTimes(server, count, main) {
   const folder = scratch('export');
   const file = join(folder.path, 'all.yaml');
-  const exported = await command(server, 'export', '--only', 'schedules', '-o', file);
-  const applied = await command(server, 'apply', file);
+  const exported = await command(server, main, 'export', '--only', 'schedules', '-o', file);
+  const applied = await command(server, main, 'apply', file);
+  const tagged = readFileSync(file, 'utf8').match(/value: team-/g)?.length ?? 0;
   folder.remove();
+  if (tagged !== count) throw new Error(`export wrote the tags of ${tagged} schedules out of ${count}`);
   if (!applied.output.includes(`0 updated, ${count} unchanged`)) throw new Error(`apply said: ${applied.output}`);
   return {
     exportMs: exported.ms,
@@ -110,17 +126,19 @@ async function fileTimes(server, count) {
   };
 }
 
-function manySchedules(store) {
+function manySchedules(store, { isReleased = false } = {}) {
   let database;
   return {
-    name: `many-schedules/${store}`,
+    name: `many-schedules/${store}${isReleased ? '-released' : ''}`,
+    group: `many-schedules/${store}`,
     runs: 3,
     async measure({ quick }) {
       const count = quick ? 2000 : 100_000;
-      database ??= await filledDatabase(store, count);
-      return withServer({ database }, async (server) => ({
-        ...(await requestTimes(server)),
-        ...(await fileTimes(server, count)),
+      const main = isReleased ? await releasedMain() : undefined;
+      database ??= await filledDatabase(store, count, main);
+      return withServer({ database, main }, async (server) => ({
+        ...(isReleased ? {} : await requestTimes(server)),
+        ...(await fileTimes(server, count, main)),
       }));
     },
     end: () => database?.remove(),
@@ -134,4 +152,5 @@ export const cases = STORES.flatMap((store) => [
     measure: ({ quick }) => withServer({ store }, (server) => saveRates(server, quick ? 500 : 5000)),
   },
   manySchedules(store),
+  manySchedules(store, { isReleased: true }),
 ]);

@@ -124,16 +124,22 @@ const requestRows = (store, title) => [
   ...[
     ['The load chart in 1 s', ({ loadMs }) => [duration(loadMs), loadMs < 1000]],
     ['Polled routes in 100 ms', ({ slowestPolledMs }) => [duration(slowestPolledMs), slowestPolledMs < 100]],
-    ['Export in 15.6 s and 500 MB', (run) => withinLimits(run.exportMs, 15_600, run.exportMemoryMb)],
-    ['Apply with no change in 8.6 s and 500 MB', (run) => withinLimits(run.applyMs, 8600, run.applyMemoryMb)],
   ].map(([target, check]) =>
     row(`100,000 schedules, ${title}`, target, [`many-schedules/${store}`], ([run]) => check(run)),
   ),
+  ...Object.entries({ export: 'Export', apply: 'Apply with no change' }).map(([command, words]) =>
+    row(
+      `${words} of 100,000 schedules, ${title}`,
+      '5 times as fast as 0.1.0, under 500 MB',
+      [`many-schedules/${store}`, `many-schedules/${store}-released`],
+      ([now, then]) => againstRelease(now[`${command}Ms`], then[`${command}Ms`], now[`${command}MemoryMb`]),
+    ),
+  ),
 ];
 
-const withinLimits = (ms, limit, memoryMb) => [
-  `${duration(ms)}, ${megabytes(memoryMb)}`,
-  ms <= limit && memoryMb < 500,
+const againstRelease = (ms, releasedMs, memoryMb) => [
+  `${duration(ms)} against ${duration(releasedMs)}: ${number(releasedMs / ms)} times as fast; ${megabytes(memoryMb)}`,
+  releasedMs / ms >= 5 && memoryMb < 500,
 ];
 
 function levelling([run]) {
