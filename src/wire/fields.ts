@@ -99,7 +99,9 @@ function reword(issue: z.core.$ZodRawIssue): string | undefined {
 
 /** Parses, or throws an InvalidInput that names each field under `root`. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, value: unknown, root = ''): z.output<Schema> {
-  const result = schema.safeParse(value, { error: reword });
+  // Our own wording slows down the parsing of valid values too, so only a value with mistakes is parsed with it.
+  const plain = schema.safeParse(value);
+  const result = plain.success ? plain : schema.safeParse(value, { error: reword });
   if (result.success) return result.data;
   throw new InvalidInput(
     result.error.issues.slice(0, MAX_PROBLEMS_SHOWN).map(({ path, message }) => ({

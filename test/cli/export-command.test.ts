@@ -119,7 +119,7 @@ it('writes any JSON so that it is printable and reads back the same', () => {
     const data = parseJson(stringifyJson({ data: generated }));
     for (const [file, lines] of Object.entries({ 'a.yaml': yamlLines(data), 'a.json': jsonLines(data) })) {
       expect(lines.join('')).not.toMatch(/\p{Cc}/u);
-      expect(stringifyJson(entriesIn(file, lines.join('\n'))[0].value)).toBe(stringifyJson(data));
+      expect(stringifyJson([...entriesIn(file, lines.join('\n'))][0].value)).toBe(stringifyJson(data));
     }
   });
   fc.assert(property, { seed: 10, numRuns: 800 });

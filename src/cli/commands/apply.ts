@@ -7,19 +7,20 @@ import { prepare, withExamples } from '../action.js';
 import { actOnServer, type Context, withUrlOption } from '../client/connect.js';
 import { EXIT, Failure } from '../failure.js';
 import { checkRules } from '../resources/check-rules.js';
-import { checkWarnings } from '../resources/check-warnings.js';
+import { askForWarnings } from '../resources/check-warnings.js';
 import { checkWorkflows } from '../resources/check-workflows.js';
 import { readEntries } from '../resources/files.js';
 import { Findings } from '../resources/findings.js';
 import { KINDS, ofKind, type Resource } from '../resources/kinds.js';
-import { parseResources } from '../resources/parse.js';
+import { resourceParser } from '../resources/parse.js';
 import { planChanges } from '../resources/plan.js';
 import { withDefaults } from '../resources/plan-schedule.js';
 import { planDeletions, prune } from '../resources/prune.js';
 import { checkFitForConductor, checkReferences, noteLaterVersions } from '../resources/references.js';
 import { type Outcome, report } from '../resources/report.js';
 import { saveChanges } from '../resources/save.js';
-import { readServerState, type ServerState } from '../resources/server-state.js';
+import { listSchedules } from '../resources/schedule-listing.js';
+import { readServerState, type ServerState, type StoredSchedule } from '../resources/server-state.js';
 import type { Host } from '../terminal/host.js';
 
 interface ApplyOptions {
@@ -30,6 +31,9 @@ interface ApplyOptions {
   dryRun?: boolean;
   allowUnknownKeys?: boolean;
 }
+
+/** Files with fewer resources are read in a moment, and their mistakes are reported without waiting for the server. */
+const MANY_RESOURCES = 1000;
 
 function withArguments(command: Command): Command {
   command
@@ -76,8 +80,7 @@ async function check(
   if (options.prune && !owner)
     throw new Failure(EXIT.invalid, '--prune needs --owner: it deletes only what that owner manages');
   const findings = new Findings();
-  const declared = await readResources(context, paths, host, options, findings);
-  const server = await readRelevant(context, declared, options);
+  const { declared, server } = await readBothSides(context, paths, host, options, findings);
   if (!server.isDownbeat) checkFitForConductor(declared, findings, clock.now());
   findings.stopIfWrong();
   if ((owner || ofKind(declared, 'rules').length > 0) && !server.defaultZone) {
@@ -88,38 +91,64 @@ async function check(
   const pruning = owner && options.prune ? planDeletions(resources, server, owner, findings) : undefined;
   checkReferences(resources, pruning?.remaining ?? server, findings);
   if (owner) noteLaterVersions(resources, server, findings);
-  const plan = planChanges(resources, server, { now: clock.now(), owner, force, allowUnknownKeys }, findings);
+  const [warnings, plan] = await Promise.all([
+    // Conductor and Downbeat 0.1 have no such route.
+    server.defaultZone ? askForWarnings(api, resources, server) : undefined,
+    planChanges(resources, server, { now: clock.now(), owner, force, allowUnknownKeys }, findings),
+  ]);
   await checkWorkflows(api, plan.changes, findings);
   await checkRules(api, plan.changes, { force, dryRun }, findings);
-  // Conductor and Downbeat 0.1 have no such route.
-  if (server.defaultZone) await checkWarnings(api, resources, server, findings);
+  for (const resource of resources) {
+    for (const warning of warnings?.get(resource) ?? []) findings.warn(resource.entry, warning);
+  }
   findings.stopIfWrong(strict);
   for (const warning of [...findings.warnings, ...findings.notes]) terminal.warn(warning);
   return { outcome: { ...plan, deletions: pruning?.deletions }, server };
 }
 
-async function readResources(
-  { clock }: Context,
+/** Reads the files, and what the server has of their kinds. Its schedules are listed while large files are being read. */
+async function readBothSides(
+  context: Context,
   paths: readonly string[],
   host: Host,
-  { allowUnknownKeys = false, prune: prunes, force }: ApplyOptions,
+  options: ApplyOptions,
   findings: Findings,
-): Promise<Resource[]> {
-  const entries = await readEntries(paths, host.stdin, findings);
-  const resources = parseResources(entries, { now: clock.now(), allowUnknownKeys }, findings);
+): Promise<{ declared: Resource[]; server: ServerState }> {
+  const list = (): Promise<StoredSchedule[]> => listSchedules(context, true, (stored) => stored);
+  let listing: Promise<StoredSchedule[]> | undefined;
+  const { allowUnknownKeys = false } = options;
+  const parse = resourceParser({ now: context.clock.now(), allowUnknownKeys }, findings);
+  const declared: Resource[] = [];
+  await readEntries(paths, host.stdin, findings, (read) => {
+    const resource = parse(read);
+    if (resource) declared.push(resource);
+    if (listing || resource?.kind !== 'schedule' || declared.length < MANY_RESOURCES) return;
+    listing = list();
+    // Thrown below, unless the files have mistakes.
+    listing.catch(() => {});
+  });
+  // Its progress bar must be gone before a mistake is printed.
+  await Promise.allSettled([listing]);
+  checkDeclared(declared, options, findings);
+
+  const inFiles = new Set(declared.map(({ kind }) => kind));
+  const related = inFiles.has('schedule') || options.prune ? ['workflow', 'calendar', 'schedule'] : [];
+  const kinds = KINDS.filter((kind) => inFiles.has(kind) || related.includes(kind));
+  const schedules = kinds.includes('schedule') ? await (listing ?? list()) : [];
+  return { declared, server: await readServerState(context.api, kinds, schedules) };
+}
+
+function checkDeclared(
+  resources: readonly Resource[],
+  { prune: prunes, force }: ApplyOptions,
+  findings: Findings,
+): void {
   findings.stopIfWrong();
-  if (resources.length > 0 || (prunes && force)) return resources;
+  if (resources.length > 0 || (prunes && force)) return;
   const hint = prunes
     ? '--prune would delete everything that the owner manages, so it needs --force'
     : 'a folder is searched for .yaml, .yml and .json files';
   throw new Failure(EXIT.invalid, `found nothing to apply; ${hint}`);
-}
-
-function readRelevant(context: Context, resources: readonly Resource[], options: ApplyOptions): Promise<ServerState> {
-  const declared = new Set(resources.map(({ kind }) => kind));
-  const related = declared.has('schedule') || options.prune ? ['workflow', 'calendar', 'schedule'] : [];
-  const kinds = KINDS.filter((kind) => declared.has(kind) || related.includes(kind));
-  return readServerState(context, kinds, true);
 }
 
 /** Reports what was done even when a step fails. */

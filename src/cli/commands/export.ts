@@ -12,7 +12,8 @@ import { endingBefore, endingBeforeOnConductor, startingAt, wholeSecondFrom } fr
 import { fromConductor } from '../resources/from-conductor.js';
 import { KINDS, type Kind, labelOf } from '../resources/kinds.js';
 import { normalize } from '../resources/normalize.js';
-import { readServerState, type ServerState, type StoredSchedule } from '../resources/server-state.js';
+import { listSchedules } from '../resources/schedule-listing.js';
+import { readServerState, type StoredSchedule } from '../resources/server-state.js';
 import { toConductor } from '../resources/to-conductor.js';
 import { jsonLines, yamlLines } from '../resources/write.js';
 import type { Host } from '../terminal/host.js';
@@ -25,6 +26,15 @@ interface ExportOptions {
   startingAt?: string;
   endingBefore?: string;
 }
+
+/** A resource as it will be written. */
+interface Item {
+  label: string;
+  text: string;
+}
+
+type Conversion = { warnings: string[] } & ({ item: Item } | { leftOut: string });
+type Bound = (stored: StoredSchedule, isDownbeat: boolean) => StoredSchedule;
 
 const pluralOf = (kind: string): string => kind.replace(/s?$/, 's');
 const KIND_NAMES = KINDS.map(pluralOf).join(', ');
@@ -50,36 +60,49 @@ export function define(command: Command, host: Host): void {
 }
 
 async function exportAll(context: Context, options: ExportOptions): Promise<void> {
-  const kinds = options.endingBefore === undefined ? kindsIn(options.only) : (['schedule'] as const);
-  const bound = boundsFrom(options, context.clock.now());
-  const server = await readServerState(context, kinds, options.endingBefore === undefined);
-  const leftOut = server.schedule.flatMap((stored) =>
-    stored.unreadable ? [`schedule ${stored.name}: ${stored.unreadable}`] : [],
-  );
-  const bounded = readableSchedules(context, server).map((stored) => bound(stored, server));
-  const changed = options.forConductor
-    ? { schedule: convertAll(context, bounded, leftOut), calendar: [] }
-    : { schedule: bounded };
-  const all = kinds.flatMap((kind) => inOrder(kind, { ...server, ...changed }[kind]));
-  await write(context, all, options.output);
+  const { api, terminal, clock } = context;
+  const kinds: readonly Kind[] = options.endingBefore === undefined ? kindsIn(options.only) : ['schedule'];
+  const asJson = terminal.wantsJson || /\.json$/i.test(options.output ?? '');
+  const convert = converterFor(options, asJson, clock.now());
+  const schedules = kinds.includes('schedule')
+    ? await listSchedules(context, options.endingBefore === undefined, convert)
+    : [];
+  const server = await readServerState(api, kinds, []);
+  for (const warning of schedules.flatMap(({ warnings }) => warnings)) terminal.warn(warning);
 
+  const itemsOf = (kind: Kind): Item[] => {
+    if (kind === 'schedule') return schedules.flatMap((each) => ('item' in each ? each.item : []));
+    if (kind === 'calendar' && options.forConductor) return [];
+    return server[kind].map((stored) => itemOf(kind, stored, asJson));
+  };
+  const texts = kinds.flatMap((kind) => inOrder(itemsOf(kind)));
+  await write(context, texts, asJson, options.output);
+
+  const leftOut = schedules.flatMap((each) => ('leftOut' in each ? each.leftOut : []));
   if (leftOut.length === 0) return;
   const why = options.forConductor ? 'Conductor' : 'the server';
   throw new Failure(EXIT.failed, `left out ${counted(leftOut.length, 'schedule')} that ${why} cannot read`, leftOut);
 }
 
-/** Adds the schedules that cannot be converted to `leftOut`. */
-function convertAll({ terminal, clock }: Context, schedules: StoredSchedule[], leftOut: string[]): StoredSchedule[] {
-  return schedules.flatMap((stored) => {
-    const converted = toConductor(stored, clock.now());
-    if ('problem' in converted) {
-      leftOut.push(`schedule ${stored.name}: ${converted.problem}`);
-      return [];
-    }
+function converterFor(
+  options: ExportOptions,
+  asJson: boolean,
+  now: number,
+): (stored: StoredSchedule, isDownbeat: boolean) => Conversion {
+  const bound = boundsFrom(options, now);
+  return (stored, isDownbeat) => {
+    const label = labelOf('schedule', stored);
+    if (stored.unreadable) return { warnings: [], leftOut: `${label}: ${stored.unreadable}` };
+    const { schedule, warnings } = isDownbeat ? { schedule: stored, warnings: [] } : fromConductor(stored);
+    const bounded = bound(schedule, isDownbeat);
+    if (!options.forConductor) return { warnings, item: itemOf('schedule', bounded, asJson) };
+
+    const converted = toConductor(bounded, now);
+    if ('problem' in converted) return { warnings, leftOut: `${label}: ${converted.problem}` };
     const dropped = converted.dropped.join(', ');
-    if (dropped) terminal.warn(`schedule ${stored.name}: written without ${dropped}, which Conductor does not have`);
-    return [converted.schedule];
-  });
+    const losses = dropped ? [`${label}: written without ${dropped}, which Conductor does not have`] : [];
+    return { warnings: [...warnings, ...losses], item: itemOf('schedule', converted.schedule, asJson) };
+  };
 }
 
 function kindsIn(list: string | undefined): readonly Kind[] {
@@ -90,10 +113,7 @@ function kindsIn(list: string | undefined): readonly Kind[] {
   throw new Failure(EXIT.invalid, `--only takes some of ${KIND_NAMES}`);
 }
 
-function boundsFrom(
-  options: ExportOptions,
-  now: number,
-): (stored: StoredSchedule, server: ServerState) => StoredSchedule {
+function boundsFrom(options: ExportOptions, now: number): Bound {
   const given = options.startingAt ?? options.endingBefore;
   if (given === undefined) return (stored) => stored;
   const option = options.startingAt === undefined ? '--ending-before' : '--starting-at';
@@ -101,31 +121,29 @@ function boundsFrom(
   if (cutOver <= now)
     throw new Failure(EXIT.invalid, `${option} must lie ahead, with time to apply both files before it`);
   if (options.startingAt !== undefined) return (stored) => startingAt(stored, cutOver);
-  return (stored, { isDownbeat }) =>
+  return (stored, isDownbeat) =>
     isDownbeat ? endingBefore(stored, cutOver) : endingBeforeOnConductor(stored, cutOver, now);
 }
 
-function readableSchedules({ terminal }: Context, server: ServerState): StoredSchedule[] {
-  if (server.isDownbeat) return server.schedule.filter((stored) => !stored.unreadable);
-  const adapted = server.schedule.map(fromConductor);
-  for (const warning of adapted.flatMap(({ warnings }) => warnings)) terminal.warn(warning);
-  return adapted.map(({ schedule }) => schedule);
+/** The text is a YAML document, or an element of a JSON array without its comma. */
+function itemOf(kind: Kind, stored: JsonObject, asJson: boolean): Item {
+  const value = normalize(kind, stored);
+  const lines = asJson ? jsonLines([value]).slice(1, -1) : ['---', ...yamlLines(value)];
+  return { label: labelOf(kind, stored), text: lines.join('\n') };
 }
 
 /** The same order on every server and machine, so that two exports can be compared. */
-function inOrder(kind: Kind, stored: readonly JsonObject[]): JsonObject[] {
-  return stored
-    .map((each) => ({ label: labelOf(kind, each), normalized: normalize(kind, each) }))
-    .sort((a, b) => (a.label < b.label ? -1 : 1))
-    .map(({ normalized }) => normalized);
+function inOrder(items: Item[]): string[] {
+  return items.sort((a, b) => (a.label < b.label ? -1 : 1)).map(({ text }) => text);
 }
 
-async function write({ terminal }: Context, all: readonly JsonObject[], file: string | undefined): Promise<void> {
-  const asJson = terminal.wantsJson || /\.json$/i.test(file ?? '');
-  const lines = asJson ? jsonLines(all) : all.flatMap((each) => ['---', ...yamlLines(each)]);
-  if (file === undefined) return terminal.lines(lines);
-  await writeFile(file, `${lines.join('\n')}\n`).catch((error: unknown) => {
+const jsonArrayOf = (texts: readonly string[]): string => (texts.length > 0 ? `[\n${texts.join(',\n')}\n]` : '[]');
+
+async function write({ terminal }: Context, texts: string[], asJson: boolean, file: string | undefined): Promise<void> {
+  const whole = asJson ? jsonArrayOf(texts) : texts.join('\n');
+  if (file === undefined) return terminal.lines(whole === '' ? [] : whole.split('\n'));
+  await writeFile(file, `${whole}\n`).catch((error: unknown) => {
     throw new Failure(EXIT.failed, `cannot write ${file}: ${messageOf(error)}`);
   });
-  terminal.note(`Wrote ${counted(all.length, 'item')} to ${file}.`);
+  terminal.note(`Wrote ${counted(texts.length, 'item')} to ${file}.`);
 }

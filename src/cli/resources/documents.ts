@@ -22,11 +22,16 @@ import { messageOf } from '../../common/errors.js';
 import { parseJson } from '../../common/json.js';
 import { FaultAtLine, lineAt } from './text.js';
 
-/** A document, or an item of one that is a list. */
+/** Where a document is, or an item of one that is a list. */
 export interface FileEntry {
-  value: unknown;
   /** `file:line` of the field at this dotted path, or of the nearest field around it. */
   placeOf(path?: string): string;
+}
+
+/** The two are apart so that the value, once parsed, need not stay in memory. */
+export interface ReadEntry {
+  entry: FileEntry;
+  value: unknown;
 }
 
 type LineOf = (offset: number) => number;
@@ -42,8 +47,8 @@ const YAML_OPTIONS = {
   resolveKnownTags: false,
 } as const;
 
-/** Throws `FaultAtLine`. */
-export function entriesIn(file: string, text: string): FileEntry[] {
+/** Reads one document at a time. Throws `FaultAtLine`. */
+export function* entriesIn(file: string, text: string): Generator<ReadEntry> {
   const lineCounter = new LineCounter();
   lineCounter.addNewLine(0);
   for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) lineCounter.addNewLine(end + 1);
@@ -51,26 +56,24 @@ export function entriesIn(file: string, text: string): FileEntry[] {
 
   // A syntax tree is a hundred times the size of its text, so it is dropped, and built again to place a problem.
   let latest: { start: number; document: Document } | undefined;
-  const entriesOf = (value: unknown, start: number, end: number): FileEntry[] => {
-    const entry = (item: unknown, root: string[]): FileEntry => ({
-      value: item,
-      placeOf(path = '') {
-        if (latest?.start !== start) latest = { start, document: parseDocument(text.slice(start, end), YAML_OPTIONS) };
-        return `${file}:${lineOf(start + offsetOf(latest.document, [...root, ...path.split('.')]))}`;
-      },
-    });
-    if (Array.isArray(value)) return value.map((item, index) => entry(item, [String(index)]));
-    return value === null ? [] : [entry(value, [])];
+  const entryAt = (start: number, end: number, root: string[]): FileEntry => ({
+    placeOf(path = '') {
+      if (latest?.start !== start) latest = { start, document: parseDocument(text.slice(start, end), YAML_OPTIONS) };
+      return `${file}:${lineOf(start + offsetOf(latest.document, [...root, ...path.split('.')]))}`;
+    },
+  });
+  const entriesOf = (value: unknown, start: number, end: number): ReadEntry[] => {
+    if (Array.isArray(value))
+      return value.map((item, index) => ({ value: item, entry: entryAt(start, end, [String(index)]) }));
+    return value === null ? [] : [{ value, entry: entryAt(start, end, []) }];
   };
 
-  if (/\.json$/i.test(file)) return text.trim() === '' ? [] : entriesOf(jsonIn(text), 0, text.length);
-  const entries: FileEntry[][] = [];
+  if (/\.json$/i.test(file)) return yield* text.trim() === '' ? [] : entriesOf(jsonIn(text), 0, text.length);
   for (const document of new Composer(YAML_OPTIONS).compose(new Parser().parse(text))) {
     if (text.slice(document.range[0], document.range[2]).includes('\u00A0')) checkSpaces(document, lineOf);
     checkSyntax(document, text, lineOf);
-    entries.push(entriesOf(contentsOf(document, lineOf), document.range[0], document.range[2]));
+    yield* entriesOf(contentsOf(document, lineOf), document.range[0], document.range[2]);
   }
-  return entries.flat();
 }
 
 /** The native parser is quick, but accepts a key that is given twice, and not every Node says where a mistake is. */

@@ -5,7 +5,8 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { codeOf, messageOf } from '../../common/errors.js';
-import { entriesIn, type FileEntry } from './documents.js';
+import { giveWay, shouldGiveWay } from '../../common/give-way.js';
+import { entriesIn, type ReadEntry } from './documents.js';
 import type { Findings } from './findings.js';
 import { decodeText, FaultAtLine } from './text.js';
 
@@ -14,27 +15,42 @@ const STANDARD_INPUT = '-';
 /** A worker's package often lies beside its definitions. */
 const NPM_FILES = ['node_modules', 'package.json', 'package-lock.json'];
 
+/** Hands each entry to `take` as soon as it is read. The files that cannot be read come first among the errors. */
 export async function readEntries(
   paths: readonly string[],
   stdin: () => Readable,
   findings: Findings,
-): Promise<FileEntry[]> {
+  take: (read: ReadEntry) => void,
+): Promise<void> {
   const seen = new Set<string>();
-  const entries: FileEntry[][] = [];
+  const errors: string[] = [];
   const report = (path: string, error: unknown): [] => {
     const cause = codeOf(error) === 'ENOENT' ? 'no such file or folder' : messageOf(error);
-    findings.errors.push(`${error instanceof FaultAtLine ? `${path}:${error.line}` : path}: ${cause}`);
+    errors.push(`${error instanceof FaultAtLine ? `${path}:${error.line}` : path}: ${cause}`);
     return [];
   };
+  function* untilFault(file: string, text: string): Generator<ReadEntry> {
+    try {
+      yield* entriesIn(file, text);
+    } catch (error) {
+      report(file, error);
+    }
+  }
   for (const path of paths) {
     const isStdin = path === STANDARD_INPUT;
     const files = isStdin ? ['(stdin)'] : await filesAt(path, seen, true).catch((error) => report(path, error));
     for (const file of files) {
-      const read = textOf(isStdin ? stdin() : createReadStream(file)).then((text) => entriesIn(file, text));
-      entries.push(await read.catch((error) => report(file, error)));
+      const entries = await textOf(isStdin ? stdin() : createReadStream(file)).then(
+        (text) => untilFault(file, text),
+        (error) => report(file, error),
+      );
+      for (const read of entries) {
+        take(read);
+        if (shouldGiveWay()) await giveWay();
+      }
     }
   }
-  return entries.flat();
+  findings.errors.unshift(...errors);
 }
 
 /** A folder is searched to any depth, in order of name. What is reached twice, by links or by name, counts once. */

@@ -46,14 +46,21 @@ export function mapObjects(kind: Kind, value: JsonObject, visit: Visit): JsonObj
 
 function walk(schema: Schema, value: unknown, path: readonly string[], visit: Visit): unknown {
   const layout = layoutOf(schema);
-  const inner = (type: Schema | undefined, child: unknown, key: string | number): unknown =>
-    type && typeof child === 'object' ? walk(type, child, [...path, String(key)], visit) : child;
-  if (layout.type === 'array')
-    return Array.isArray(value) ? value.map((item, at) => inner(layout.item, item, at)) : value;
+  if (layout.type === 'array') {
+    if (!Array.isArray(value) || value.length === 0) return value;
+    return value.map((item, at) => walk(layout.item, item, [...path, String(at)], visit));
+  }
   if (layout.type === 'other' || !isJsonObject(value)) return value;
-  const fields = { ...value };
-  for (const key of Object.keys(fields))
-    fields[key] = inner(layout.type === 'object' ? layout.fields.get(key) : layout.item, fields[key], key);
+  let fields = value;
+  for (const key in value) {
+    const child = value[key];
+    if (typeof child !== 'object') continue;
+    const type = layout.type === 'object' ? layout.fields.get(key) : layout.item;
+    const mapped = type ? walk(type, child, [...path, key], visit) : child;
+    if (mapped === child) continue;
+    if (fields === value) fields = Object.assign({}, value);
+    fields[key] = mapped;
+  }
   return layout.type === 'object' ? visit(layout, fields, path) : fields;
 }
 

@@ -1,7 +1,7 @@
 /** Normalizes a resource by dropping defaults and timestamps. The result is what `export` writes and `apply` compares. */
 
 import { isDeepStrictEqual } from 'node:util';
-import { isJsonObject, type JsonObject } from '../../common/json.js';
+import { isEmptyObject, isJsonObject, type JsonObject } from '../../common/json.js';
 import { CONDUCTORS_KEYS } from '../../wire/definitions.js';
 import type { Kind } from './kinds.js';
 import { mapObjects, type ObjectLayout, SERVER_FIELDS } from './layout.js';
@@ -38,15 +38,19 @@ const INNER_DEFAULTS = new Map<string, JsonObject>([
 export function normalize(kind: Kind, value: JsonObject, dropsUnknown = false): JsonObject {
   return mapObjects(kind, value, (object, fields, path) => {
     const kept: JsonObject = {};
-    const others = object.keepsUnknownKeys ? Object.keys(fields).sort() : [];
-    const keys = [...object.fields.keys(), ...others.filter((key) => !dropsUnknown || isStoredByConductor(key))];
     const hasServerFields = path.length === 0 || object.keepsUnknownKeys;
-    for (const key of keys) {
+    for (const key of keysOf(object, fields, dropsUnknown)) {
       const isOmitted = isDefault(object, key, fields[key]) || (hasServerFields && SERVER_FIELDS.includes(key));
       if (!isOmitted) kept[key] = withoutInnerDefaults(key, fields[key]);
     }
     return kept;
   });
+}
+
+function keysOf(object: ObjectLayout, fields: JsonObject, dropsUnknown: boolean): Iterable<string> {
+  if (!object.keepsUnknownKeys) return object.fields.keys();
+  const others = Object.keys(fields).filter((key) => !dropsUnknown || isStoredByConductor(key));
+  return [...object.fields.keys(), ...others.sort()];
 }
 
 function withoutInnerDefaults(key: string, value: unknown): unknown {
@@ -62,9 +66,16 @@ function withoutInnerDefaults(key: string, value: unknown): unknown {
 function isDefault(object: ObjectLayout, key: string, value: unknown): boolean {
   if (value === undefined || value === null) return true;
   if (ALWAYS_WRITTEN.includes(key)) return false;
-  if (object.defaults.has(key)) return isDeepStrictEqual(value, object.defaults.get(key));
+  if (object.defaults.has(key)) return isSame(value, object.defaults.get(key));
   if (object.keepsUnknownKeys) return isConductorsDefault(object, key, value);
-  return UNSET.has(key) && isDeepStrictEqual(value, UNSET.get(key));
+  return UNSET.has(key) && isSame(value, UNSET.get(key));
+}
+
+/** Nearly every default is a primitive or empty, and `isDeepStrictEqual` is slow to say so. */
+function isSame(value: unknown, usual: unknown): boolean {
+  if (Array.isArray(usual) && usual.length === 0) return Array.isArray(value) && value.length === 0;
+  if (isJsonObject(usual) && isEmptyObject(usual)) return isJsonObject(value) && isEmptyObject(value);
+  return Object.is(value, usual) || isDeepStrictEqual(value, usual);
 }
 
 /** What Conductor fills into a definition, and would otherwise show as a change on every apply. */
@@ -73,5 +84,5 @@ function isConductorsDefault(object: ObjectLayout, key: string, value: unknown):
   if (key === 'enforceSchema') return value === isWorkflow;
   if (key === 'taskStatusListenerEnabled') return value === true;
   if (key === 'maxRetryDelaySeconds' || key === 'backoffJitterMs') return value === 0;
-  return CONDUCTORS_KEYS.includes(key) && (isDeepStrictEqual(value, []) || isDeepStrictEqual(value, {}));
+  return CONDUCTORS_KEYS.includes(key) && (isSame(value, []) || isSame(value, {}));
 }

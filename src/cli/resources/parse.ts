@@ -10,7 +10,7 @@ import { RULES_NAME } from '../../wire/ownership.js';
 import { scheduleInput, tags } from '../../wire/schedule.js';
 import { calendarInput, normalizeCalendar } from '../../wire/schedule-policy.js';
 import { taskDefProblems } from '../../wire/task-def-rules.js';
-import type { FileEntry } from './documents.js';
+import type { FileEntry, ReadEntry } from './documents.js';
 import type { Findings } from './findings.js';
 import {
   HOW_TO_RECOGNIZE,
@@ -32,21 +32,23 @@ export interface ParseOptions {
 const optionalTags = tags.optional();
 const named = z.object({ name: name.refine((text) => !/^\.\.?$/.test(text), 'is reserved: no URL could reach it') });
 
-export function parseResources(entries: readonly FileEntry[], options: ParseOptions, findings: Findings): Resource[] {
-  const byLabel = new Map<string, Resource>();
-  for (const entry of entries) {
+/** Parses one entry at a time. It returns undefined for an entry with mistakes, which go to `findings`. */
+export function resourceParser(options: ParseOptions, findings: Findings): (read: ReadEntry) => Resource | undefined {
+  const byLabel = new Map<string, FileEntry>();
+  return ({ entry, value }) => {
     try {
-      const parsed = parseEntry(entry, options, findings);
+      const parsed = parseEntry(entry, value, options, findings);
       const label = labelOf(parsed.kind, parsed.value);
-      const first = byLabel.get(label)?.entry;
+      const first = byLabel.get(label);
       if (first) throw InvalidInput.at('name', `${label} is also declared at ${first.placeOf('name')}`);
-      byLabel.set(label, { ...parsed, entry });
+      byLabel.set(label, entry);
+      return { entry, ...parsed };
     } catch (error) {
       if (!(error instanceof InvalidInput)) throw error;
       for (const problem of error.problems) findings.error(entry, inFileTerms(problem));
+      return undefined;
     }
-  }
-  return [...byLabel.values()];
+  };
 }
 
 function inFileTerms({ path, message }: FieldProblem): FieldProblem {
@@ -58,8 +60,12 @@ function refuse(problems: readonly FieldProblem[]): void {
   if (problems.length > 0) throw new InvalidInput(problems);
 }
 
-function parseEntry(entry: FileEntry, { now, allowUnknownKeys }: ParseOptions, findings: Findings): Parsed {
-  const { value } = entry;
+function parseEntry(
+  entry: FileEntry,
+  value: unknown,
+  { now, allowUnknownKeys }: ParseOptions,
+  findings: Findings,
+): Parsed {
   const kind = isJsonObject(value) && kindOf(value);
   if (!kind) throw InvalidInput.at('', `cannot tell what this is: ${HOW_TO_RECOGNIZE}`);
   checkStorable(value);
@@ -82,14 +88,13 @@ function parseAs(kind: Kind, value: JsonObject): Parsed {
       return { kind, value: { ...normalizeCalendar(parseInput(calendarInput, value)), ...parseInput(named, value) } };
     case 'rules':
       return { kind, value: { name: RULES_NAME, ...parseInput(rulesFile, value) } };
-    case 'schedule':
+    case 'schedule': {
+      const schedule = parseInput(scheduleInput, value);
       return {
         kind,
-        value: {
-          ...parseInput(scheduleInput, value),
-          tags: parseInput(optionalTags, value.tags ?? undefined, 'tags'),
-        },
+        value: Object.assign(schedule, { tags: parseInput(optionalTags, value.tags ?? undefined, 'tags') }),
       };
+    }
   }
 }
 

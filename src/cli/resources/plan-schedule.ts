@@ -31,14 +31,14 @@ export function planSchedule(
 ): Sides {
   const { paused, pausedReason, pausedUntil, tags, ...rest } = value;
   const zoneId = rest.zoneId || stored?.zoneId;
-  const settings = {
-    ...rest,
+  // On Node 20, a literal that starts with a spread and then adds keys is several times slower.
+  const settings = Object.assign(rest, {
     zoneId,
     cronSchedules: rest.cronSchedules.map((cron) => ({ ...cron, zoneId: cron.zoneId || zoneId })),
     // Conductor takes a bound of 0 for the year 1970.
     scheduleStartTime: rest.scheduleStartTime || undefined,
     scheduleEndTime: rest.scheduleEndTime || undefined,
-  };
+  });
   const declared = { paused, pausedReason, pausedUntil };
   const newPause: PauseFields = paused && !stored?.paused && (!pausedUntil || pausedUntil > now) ? declared : {};
   const pause = owner ? pauseAfterApply(stored, declared, owner, now) : (pauseOf(stored) ?? newPause);
@@ -54,7 +54,7 @@ export function planSchedule(
   const sentPause = owner ? declared : isDownbeat ? newPause : pause;
   return {
     stored: stored && { ...stored, tags: sorted(stored.tags) },
-    wanted: { ...settings, ...pause, policy: rest.policy ?? stored?.policy, tags: sorted(tags ?? stored?.tags) },
+    wanted: { tags: sorted(tags ?? stored?.tags), ...settings, ...pause, policy: rest.policy ?? stored?.policy },
     body: { ...settings, ...sentPause },
   };
 }

@@ -1,6 +1,7 @@
 /** Decides what `apply` changes, by comparing each resource with what the server has stored. */
 
 import { isSameJson } from '../../common/changes.js';
+import { giveWay, shouldGiveWay } from '../../common/give-way.js';
 import type { JsonObject } from '../../common/json.js';
 import { dependencyDepths } from './dependencies.js';
 import type { Findings } from './findings.js';
@@ -37,12 +38,12 @@ export interface Plan {
   unchanged: Resource[];
 }
 
-export function planChanges(
+export async function planChanges(
   resources: readonly Resource[],
   server: ServerState,
   options: PlanOptions,
   findings: Findings,
-): Plan {
+): Promise<Plan> {
   const others = KINDS.filter((kind) => kind !== 'schedule');
   const byLabel = new Map(others.flatMap((kind) => server[kind].map((each) => [labelOf(kind, each), each] as const)));
   const schedules = new Map(server.schedule.map((stored) => [stored.name, stored]));
@@ -62,6 +63,7 @@ export function planChanges(
       kind === 'rules' ? Infinity : KINDS.indexOf(kind) + (kind === 'schedule' ? (depths.get(value.name) ?? 0) : 0);
     if (change) plan.changes.push({ ...change, resource, stage, stored: schedule });
     else plan.unchanged.push(resource);
+    if (shouldGiveWay()) await giveWay();
   }
   plan.changes.sort((a, b) => Number(a.stage > b.stage) - Number(a.stage < b.stage));
   return plan;

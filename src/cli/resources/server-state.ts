@@ -1,32 +1,11 @@
 /** Reads what a server has stored, as its API returns it. The server may be Downbeat or Conductor. */
 
 import { z } from 'zod';
-import { stringifyJson } from '../../common/json.js';
 import { ownership, RULES_NAME } from '../../wire/ownership.js';
-import { pageOf } from '../../wire/replies.js';
-import { tags } from '../../wire/schedule.js';
-import { type Api, type Query, understand } from '../client/api.js';
-import type { Context } from '../client/connect.js';
-import { inParallel } from '../client/in-parallel.js';
-import {
-  CALENDARS,
-  OWNERS,
-  RULES,
-  SCHEDULES,
-  schedulePath,
-  TASK_DEFINITIONS,
-  WORKFLOW_DEFINITIONS,
-} from '../client/routes.js';
+import { type Api, understand } from '../client/api.js';
+import { CALENDARS, OWNERS, RULES, TASK_DEFINITIONS, WORKFLOW_DEFINITIONS } from '../client/routes.js';
 import { serverInfo } from '../client/server-kind.js';
-import { EXIT, Failure, unlessNotFound } from '../failure.js';
-import type { Advance } from '../terminal/terminal.js';
 import type { Kind } from './kinds.js';
-
-const PAGE_SIZE = 500;
-/** For small schedules on Downbeat, where counting and skipping cost more than reading a page. */
-const LARGE_PAGE_SIZE = 5000;
-const SMALL_PAGE_BYTES = 2 ** 20;
-const MOST_LISTINGS = 5;
 
 const storedResource = z.looseObject({ name: z.string() });
 export type StoredResource = z.output<typeof storedResource>;
@@ -35,7 +14,7 @@ const revisedResource = storedResource.extend({ revision: z.number().optional(),
 export type RevisedResource = z.output<typeof revisedResource>;
 
 /** Only what the commands reason about is checked, so that a schedule which we would refuse can still be read. */
-const storedSchedule = revisedResource.extend({
+export const storedSchedule = revisedResource.extend({
   cronExpression: z.string().optional(),
   zoneId: z.string().optional(),
   cronSchedules: z.array(z.object({ cronExpression: z.string(), zoneId: z.string().optional() })).default([]),
@@ -56,7 +35,6 @@ const storedSchedule = revisedResource.extend({
   unreadable: z.string().optional(),
 });
 export type StoredSchedule = z.output<typeof storedSchedule>;
-const schedulePage = pageOf(storedSchedule);
 
 export interface ServerState {
   isDownbeat: boolean;
@@ -74,20 +52,14 @@ export interface ServerState {
   ownerOf(kind: Kind, name: string): string | undefined;
 }
 
-/** Kinds that are not asked for are left empty. */
+/** Kinds that are not asked for are left empty. The schedules come from `listSchedules`. */
 export async function readServerState(
-  context: Context,
+  api: Api,
   kinds: readonly Kind[],
-  withTags: boolean,
+  schedule: StoredSchedule[],
 ): Promise<ServerState> {
-  const { api, terminal } = context;
   const info = await serverInfo(api);
   const [isDownbeat, defaultZone] = [info !== undefined, info?.defaultZone];
-  const query = defaultZone ? { withTags, withRevision: true } : {};
-  const schedule = kinds.includes('schedule')
-    ? await terminal.withProgress('Reading schedules', (advance) => readSchedules(api, query, advance))
-    : [];
-  if (isDownbeat && withTags) await addMissingTags(api, schedule);
   const definitions = async (kind: Kind, path: string): Promise<StoredResource[]> =>
     kinds.includes(kind) ? understand(z.array(storedResource), await api.get(path)) : [];
   const calendars = isDownbeat && kinds.includes('calendar') ? await api.get(CALENDARS, { withRevision: true }) : [];
@@ -109,46 +81,4 @@ export async function readServerState(
 async function readRules(api: Api): Promise<RevisedResource> {
   const { body, revision } = await api.getWithRevision(RULES);
   return { name: RULES_NAME, rules: body, revision };
-}
-
-async function readSchedules(api: Api, query: Query, advance: Advance): Promise<StoredSchedule[]> {
-  for (let listing = 0; listing < MOST_LISTINGS; listing++) {
-    const schedules = await pageThrough(api, query, advance);
-    if (schedules) return schedules;
-  }
-  throw new Failure(EXIT.conflict, 'schedules are being created or deleted too fast to be listed whole; try again');
-}
-
-/** Pages overlap by one. Returns undefined if the overlap does not match: the list has shifted and may hide a schedule. */
-async function pageThrough(api: Api, query: Query, advance: Advance): Promise<StoredSchedule[] | undefined> {
-  const all: StoredSchedule[] = [];
-  for (let size = PAGE_SIZE; ; ) {
-    const last = all.pop();
-    const page = { ...query, start: all.length, size };
-    const reply = await api.get(`${SCHEDULES}/search`, page).catch(unlessNotFound);
-    if (reply === undefined) {
-      throw new Failure(
-        EXIT.notFound,
-        `${api.url} has no scheduler: the URL is wrong, or it is a Conductor without one`,
-      );
-    }
-    const { totalHits, results } = understand(schedulePage, reply);
-    if (last && results[0]?.name !== last.name) return undefined;
-    if (!last && query.withRevision && stringifyJson(reply).length < SMALL_PAGE_BYTES) size = LARGE_PAGE_SIZE;
-    all.push(...results);
-    advance(all.length, totalHits);
-    if (all.length >= totalHits) return all;
-    if (results.length < 2) return undefined;
-  }
-}
-
-/** Downbeat 0.1 does not list tags with the schedules. */
-function addMissingTags(api: Api, schedules: readonly StoredSchedule[]): Promise<void> {
-  return inParallel(
-    schedules.filter((schedule) => !schedule.tags && !schedule.unreadable),
-    async (schedule) => {
-      const reply = await api.get(`${schedulePath(schedule.name)}/tags`).catch(unlessNotFound);
-      schedule.tags = understand(tags, reply ?? []);
-    },
-  );
 }
