@@ -289,6 +289,16 @@ onEachStore('which slots run', (store) => {
     expect(sizes).toEqual([1000, 1000]);
   });
 
+  test.each([30, 119, 121, 200])(
+    'a slot %i s after its save is punctual, however seldom the node polls',
+    async (slot) => {
+      const world = await testWorld(store, { settings: { 'conductor.scheduler.polling-interval': '1h' } });
+      await world.save('a', `${slot % 60} ${Math.floor(slot / 60)} 0 * * *`);
+      await world.runTo(slot);
+      expect(world.started('a')).toEqual([slot]);
+    },
+  );
+
   test('the default zone comes from scheduler-time-zone', async () => {
     const world = await testWorld(store, { settings: { 'conductor.scheduler.scheduler-time-zone': 'Asia/Kolkata' } });
     expect(await world.save('a', '0 0 6 * * *')).toMatchObject({ zoneId: 'Asia/Kolkata', nextRunTime: at(1800) });

@@ -10,7 +10,7 @@ export const schedulerKeys = {
   pollingInterval: duration(
     `${prefix}.polling-interval`,
     '100',
-    'The longest time between two looks for due slots. A node also looks at the next known slot and after every change. While no slot is due within a minute, it waits at least 1 s, unless a pooler hides changes on other nodes from it.',
+    'The longest time between two looks for due slots. A node also looks at the next known slot, after a change that makes a slot due soon, and at least once a minute. While no slot is due within a minute, it waits at least 1 s, unless a pooler hides changes on other nodes from it.',
     { min: 1 },
   ),
   firstBatchSize: integer(

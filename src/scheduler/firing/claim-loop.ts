@@ -3,7 +3,7 @@
 import { once } from 'node:events';
 import { MINUTE, SECOND } from '../../common/clock.js';
 import { waitAtMost } from '../../common/lifecycle.js';
-import { briefly, type LoopParts, timeUntilWork, WHILE_LOCKED } from './loop-parts.js';
+import { briefly, LONGEST_SLEEP, type LoopParts, timeUntilWork, WHILE_LOCKED } from './loop-parts.js';
 import type { Signals } from './signals.js';
 
 const GROWTH = 15;
@@ -55,7 +55,8 @@ export class ClaimLoop {
     const { queue, clock } = this.parts;
     const nextTime = await queue.nextTime('punctual');
     const isQuiet = (nextTime ?? Infinity) > clock.now() + MINUTE && queue.hearsChanges();
-    return timeUntilWork(this.parts, nextTime, Math.max(this.options.pollingInterval, isQuiet ? SECOND : 0));
+    const interval = Math.max(this.options.pollingInterval, isQuiet ? SECOND : 0);
+    return timeUntilWork(this.parts, nextTime, Math.min(interval, LONGEST_SLEEP));
   }
 
   private becomeIdle(sleep: number): number {

@@ -4,6 +4,7 @@ import { batchesOf, firstBatchOf, isolateFailures } from '../../common/batches.j
 import { Unavailable } from '../../common/errors.js';
 import { giveWay } from '../../common/give-way.js';
 import { stringifyJson } from '../../common/json.js';
+import { needsWake } from '../firing/loop-parts.js';
 import type { WorkflowSchedule } from '../model.js';
 import type { Context } from './context.js';
 import { EditBatch, type Refusals } from './edit-batch.js';
@@ -138,9 +139,9 @@ export class Editing {
     { orgId, changesReferences, change }: Edits,
     names: readonly string[],
   ): Promise<{ batch: EditBatch; started: Promise<unknown> }> {
-    const { planner, path, queue, enabled, defaultZone } = this.context;
+    const { planner, path, queue, clock, enabled, defaultZone } = this.context;
     const keys = names.map((scheduleName) => ({ orgId, scheduleName }));
-    const { result, claimed, invalidated } = await planner.commit({
+    const { result, plans, claimed, invalidated } = await planner.commit({
       startsHere: enabled,
       purpose: 'edit',
       lock: async (tx) => {
@@ -155,9 +156,7 @@ export class Editing {
       },
     });
     // The notice only speeds other nodes up, so losing it must not fail an edit that is committed.
-    return {
-      batch: result,
-      started: Promise.all([path.startAndSettle(claimed), invalidated, queue.announceChange().catch(() => {})]),
-    };
+    const announced = plans.some((plan) => needsWake(plan, clock.now())) && queue.announceChange().catch(() => {});
+    return { batch: result, started: Promise.all([path.startAndSettle(claimed), invalidated, announced]) };
   }
 }

@@ -68,28 +68,21 @@ export async function applyPlans(plans: readonly Plan[], { tx, dao, writer, now,
 }
 
 async function writeSchedules(tx: Sql, plans: readonly Plan[]): Promise<void> {
-  const created = plans.filter(({ before }) => !before).map(({ after }) => after);
-  const existing = plans.filter(({ before }) => before);
-  const redefined = existing.filter((plan) => plan.redefined).map(({ after }) => after);
-  const wholeRow = (entry: StoredSchedule): Row<'workflow_schedule'> => ({
-    ...definitionColumns(entry.schedule),
-    ...stateColumns(entry),
-    incarnation: entry.incarnation,
-  });
+  const created = plans.filter(({ before }) => !before);
+  const redefined = plans.filter((plan) => plan.before && plan.redefined);
+  const others = plans.filter((plan) => plan.before && !plan.redefined);
+  const wholeRow = ({ after }: Plan): Row<'workflow_schedule'> =>
+    Object.assign(definitionColumns(after.schedule), stateColumns(after), { incarnation: after.incarnation });
   // A created schedule replaces a row that could not be read.
   await tx.insertMany('workflow_schedule', created.map(wholeRow), { updateOn: SCHEDULE_KEY });
+  await tx.updateMany('workflow_schedule', SCHEDULE_KEY, redefined.map(wholeRow));
   await tx.updateMany(
     'workflow_schedule',
     SCHEDULE_KEY,
-    redefined.map(({ schedule }) => definitionColumns(schedule)),
-  );
-  await tx.updateMany(
-    'workflow_schedule',
-    SCHEDULE_KEY,
-    existing.map(({ after }) => stateColumns(after)),
+    others.map(({ after }) => stateColumns(after)),
   );
 
-  const saved = [...created, ...redefined];
+  const saved = [...created, ...redefined].map(({ after }) => after);
   if (saved.length === 0) return;
   await tx.query.deleteFrom('schedule_reference').where(ofSchedules(tx, saved)).execute();
   await tx.insertMany('schedule_reference', saved.flatMap(referenceRows), 'ignore');
