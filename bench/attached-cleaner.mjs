@@ -87,7 +87,7 @@ export const cases = [100, 5000].flatMap((queueSize) => {
   return Object.entries({ downbeat: throughDownbeat, bare: throughBareClient }).map(([name, through]) => ({
     name: `attached-cleaner/queue-${queueSize}/${name}`,
     group: `attached cleaner with a queue of ${queueSize}`,
-    runs: 1,
+    runs: 3,
     measure: async ({ quick }) => through(await stack.get(), quick ? 100 : 500, queueSize),
     end: stack.end,
   }));

@@ -16,7 +16,7 @@ const HERD = 1000;
 /** As many requests at once as Downbeat sends by default. */
 const CLIENTS = 16;
 const LEAD_MS = 4000;
-const WAITING = { timeoutMs: 300_000, everyMs: 100 };
+const WAITING = { timeoutMs: 90_000, everyMs: 100 };
 
 let herds = 0;
 
@@ -29,7 +29,9 @@ async function herd(conductor, count, start) {
   const watch = async () => {
     await sleepUntil(slot - 100);
     if ((await queued()) > 0) throw new Error('Runs began before their slot');
-    await until(`${count} tasks`, async () => (await queued()) >= count, WAITING);
+    await until(`${count} tasks`, async () => (await queued()) >= count, WAITING).catch(async (error) => {
+      throw new Error(`${error.message}; ${await queued()} came`);
+    });
     return Date.now() - slot;
   };
   const [lastMs] = await Promise.all([watch(), start(name, slot)]);
@@ -41,11 +43,11 @@ async function herd(conductor, count, start) {
   return { lastMs };
 }
 
-const throughBareClient = (conductor, count) =>
+const throughBareClient = (conductor, count, clients = CLIENTS) =>
   herd(conductor, count, async (name, slot) => {
     const { send, close } = leanClient(conductor.url);
     await sleepUntil(slot);
-    await eachOf(count, CLIENTS, (customer) => {
+    await eachOf(count, clients, (customer) => {
       const injected = { _startedByScheduler: `herd-${customer}`, _scheduledTime: slot, _executedTime: slot };
       const input = { customer, ...injected, _executionId: randomUUID(), scheduledTime: slot };
       return send('POST', '/api/workflow', { name, version: 1, input });
@@ -69,7 +71,13 @@ const throughDownbeat = (conductor, count) =>
     return { ...figures, outcomesMs: Date.now() - ended };
   });
 
-const stack = sharedStack({ prepare: (conductor) => throughBareClient(conductor, HERD / 2) });
+/** The first starts go one at a time, because simultaneous ones deadlock in MySQL while Conductor's tables are empty. */
+async function warmUp(conductor) {
+  await throughBareClient(conductor, 50, 1);
+  await throughBareClient(conductor, HERD);
+}
+
+const stack = sharedStack({ prepare: warmUp });
 
 export const cases = Object.entries({ downbeat: throughDownbeat, bare: throughBareClient }).map(([name, through]) => ({
   name: `attached/${name}`,

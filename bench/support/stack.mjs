@@ -10,7 +10,10 @@ export function sharedStack({ properties, prepare = async () => {} } = {}) {
     if (stackMissing(DEFAULT_STACK)) throw new Error(`This benchmark needs ${stackMissing(DEFAULT_STACK)}`);
     const { conductor, stop } = await startStack(DEFAULT_STACK, { properties });
     const client = { ...jsonClient(conductor.origin), apiUrl: conductor.url };
-    await prepare(client);
+    await prepare(client).catch(async (error) => {
+      await stop();
+      throw error;
+    });
     return { client, stop };
   };
   return {

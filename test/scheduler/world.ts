@@ -71,6 +71,7 @@ export class World {
   events = new Events();
   nodes = [];
   private callsUnderWay = 0;
+  private callsMade = 0;
 
   constructor(
     readonly clock,
@@ -129,6 +130,7 @@ export class World {
     return async (...parameters) => {
       if (strike('before')) return NEVER;
       this.callsUnderWay++;
+      this.callsMade++;
       const result = await member.apply(target, parameters).finally(() => this.callsUnderWay--);
       return strike('after') ? NEVER : result;
     };
@@ -143,8 +145,11 @@ export class World {
 
   /** Resolves when every node has done all that it can at the present time. */
   async quiet() {
-    for (let idleTicks = 0; idleTicks < MOST_YIELDS + 3; idleTicks = this.callsUnderWay === 0 ? idleTicks + 1 : 0) {
+    for (let idleTicks = 0; idleTicks < MOST_YIELDS + 3; ) {
+      const before = this.callsMade;
       await (this.callsUnderWay === 0 ? tick() : new Promise((resolve) => setTimeout(resolve)));
+      // On SQLite a call begins and ends between two ticks.
+      idleTicks = this.callsUnderWay === 0 && this.callsMade === before ? idleTicks + 1 : 0;
     }
   }
 
