@@ -8,7 +8,7 @@ import type { Claim, ClaimSummary, Lease, WorkflowScheduleExecution } from './mo
 export type Settlement = { claim: ClaimSummary; holder: string } & (
   | { state: 'EXECUTED'; workflowId: string; lateness: number }
   | { state: 'FAILED'; reason: string }
-  | { state: 'POLLED'; reason: string; retryAt: number; retrySince: number | undefined; inDoubt: boolean }
+  | { state: 'POLLED'; reason: string; retryAt: number; retrySince: number | undefined; isUnconfirmed: boolean }
 );
 
 export interface ClaimLimits {

@@ -299,6 +299,20 @@ onEachStore('which slots run', (store) => {
     },
   );
 
+  test('records are settled during a steady stream of slots, not only after it', async () => {
+    const world = await testWorld(store, { settings: { 'conductor.scheduler.poll-batch-size': 1 } });
+    const request = { cronExpression: EVERY_TEN, startWorkflowRequest: { name: 'job' }, policy: { jitterMaxMs: 1000 } };
+    await world.node.schedules.saveAll(range(1, 150).map((index) => ({ name: `s${index}`, ...request })));
+    // Each step finds several slots due, so each begins with a full batch.
+    for (let step = 1; step <= 20; step++) {
+      world.clock.set(at(10) + step * 40);
+      await world.quiet();
+    }
+    const pending = await world.node.dao.getPendingExecutionRecordIds('default');
+    expect(world.engine.runs.size).toBeGreaterThan(100);
+    expect(pending.length).toBeLessThan(40);
+  });
+
   test('the default zone comes from scheduler-time-zone', async () => {
     const world = await testWorld(store, { settings: { 'conductor.scheduler.scheduler-time-zone': 'Asia/Kolkata' } });
     expect(await world.save('a', '0 0 6 * * *')).toMatchObject({ zoneId: 'Asia/Kolkata', nextRunTime: at(1800) });

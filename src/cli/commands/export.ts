@@ -137,12 +137,14 @@ function inOrder(items: Item[]): string[] {
   return items.sort((a, b) => (a.label < b.label ? -1 : 1)).map(({ text }) => text);
 }
 
-const jsonArrayOf = (texts: readonly string[]): string => (texts.length > 0 ? `[\n${texts.join(',\n')}\n]` : '[]');
+function asJsonArray(texts: readonly string[]): string[] {
+  return texts.length === 0 ? ['[]'] : ['[', ...texts.slice(0, -1).map((text) => `${text},`), ...texts.slice(-1), ']'];
+}
 
 async function write({ terminal }: Context, texts: string[], asJson: boolean, file: string | undefined): Promise<void> {
-  const whole = asJson ? jsonArrayOf(texts) : texts.join('\n');
-  if (file === undefined) return terminal.lines(whole === '' ? [] : whole.split('\n'));
-  await writeFile(file, `${whole}\n`).catch((error: unknown) => {
+  const parts = asJson ? asJsonArray(texts) : texts;
+  if (file === undefined) return terminal.lines(parts.flatMap((text) => text.split('\n')));
+  await writeFile(file, `${parts.join('\n')}\n`).catch((error: unknown) => {
     throw new Failure(EXIT.failed, `cannot write ${file}: ${messageOf(error)}`);
   });
   terminal.note(`Wrote ${counted(texts.length, 'item')} to ${file}.`);

@@ -9,7 +9,7 @@ import type { Signals } from './signals.js';
 const GROWTH = 15;
 /** On SQLite a batch holds up requests, so none takes much more than 50 ms. */
 const LARGEST_BATCH = 1000;
-const LONGEST_TURN = 50;
+const LONGEST_START_DELAY = 50;
 
 /** `busy` means that the last batch came back full, so more is probably due. */
 type State = { kind: 'idle' } | { kind: 'busy'; batchSize: number };
@@ -38,17 +38,18 @@ export class ClaimLoop {
     const { result: taken, claimed } = await path.claim(limits);
     const isFull = taken > 0 && taken >= limits.rows;
     // The starts go on while the next batch is claimed.
-    void path.startAndSettle(claimed, isFull || this.isBusy ? 'later' : 'now', this.turnToStart(taken));
+    void path.startAndSettle(claimed, isFull || this.isBusy ? 'later' : 'now', this.untilNextClaim(taken));
     if (!isFull) return this.becomeIdle(taken > 0 ? 0 : WHILE_LOCKED);
     this.state = { kind: 'busy', batchSize: Math.max(Math.min(batchSize * GROWTH, LARGEST_BATCH), firstBatchSize) };
     return 0;
   }
 
-  /** A large batch starts while PostgreSQL writes the next claim. Otherwise the two would work, and wait, in turns. */
-  private turnToStart(taken: number): Promise<unknown> | undefined {
-    const { signals, clock, isShared } = this.parts;
-    if (taken < LARGEST_BATCH || !isShared) return undefined;
-    return waitAtMost(clock, LONGEST_TURN, once(signals, 'claimPlanned'));
+  /** A large batch starts while PostgreSQL writes the next claim. Otherwise each would wait while the other works. */
+  private untilNextClaim(taken: number): Promise<unknown> | undefined {
+    const { signals, clock, capacity, isShared } = this.parts;
+    // The engine does not yet count a delayed batch, so it must have room for both.
+    if (!isShared || taken < LARGEST_BATCH || capacity.room() < 2 * taken) return undefined;
+    return waitAtMost(clock, LONGEST_START_DELAY, once(signals, 'claimPlanned'));
   }
 
   private async timeUntilDue(): Promise<number> {

@@ -12,7 +12,7 @@ export interface FlushOptions<Item> {
 
 export class FlushBuffer<Item> {
   private items: Item[] = [];
-  private timer: AbortController | undefined;
+  private timer: { endsAt: number; cancel: AbortController } | undefined;
 
   constructor(private readonly options: FlushOptions<Item>) {}
 
@@ -20,23 +20,25 @@ export class FlushBuffer<Item> {
   async add(items: readonly Item[]): Promise<void> {
     this.items = this.items.concat(items);
     if (this.items.length >= this.options.maxItems) await this.flush();
-    else if (!this.timer) void this.flushAfter(this.options.maxAge);
+    else void this.flushAfter(this.options.maxAge);
   }
 
   async flush(): Promise<void> {
     const { items } = this;
-    this.timer?.abort();
+    this.timer?.cancel.abort();
     [this.items, this.timer] = [[], undefined];
     if (items.length > 0) await this.options.write(items);
   }
 
-  /** Replaces the wait that is under way. */
+  /** Can bring the next write forward, but never puts it off. */
   async flushAfter(delay: number): Promise<void> {
-    if (this.items.length === 0) return;
-    const timer = new AbortController();
-    this.timer?.abort();
-    this.timer = timer;
-    await this.options.clock.sleep(delay, timer.signal);
-    if (!timer.signal.aborted) await this.flush();
+    const { clock } = this.options;
+    const endsAt = clock.now() + delay;
+    if (this.items.length === 0 || (this.timer && this.timer.endsAt <= endsAt)) return;
+    const cancel = new AbortController();
+    this.timer?.cancel.abort();
+    this.timer = { endsAt, cancel };
+    await clock.sleep(delay, cancel.signal);
+    if (!cancel.signal.aborted) await this.flush();
   }
 }

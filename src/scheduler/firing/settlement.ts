@@ -24,14 +24,14 @@ export function settlementOf(
   const reason = storableText(outcome.reason);
   if (outcome.kind === 'refused') return { claim, holder, state: 'FAILED', reason };
 
-  const { inDoubt = false, outage = false } = outcome;
+  const { inDoubt: isUnconfirmed = false, outage = false } = outcome;
   const retrySince = outage ? undefined : (claim.retrySince ?? now);
   const failingFor = now - (retrySince ?? now);
-  if (!outage && failingFor >= Math.max(retryTime, inDoubt ? LEAST_TIME_UNCONFIRMED : 0)) {
-    const gaveUp = `Gave up after ${Math.round(failingFor / SECOND)} s${inDoubt ? ', outcome unknown' : ''}`;
+  if (!outage && failingFor >= Math.max(retryTime, isUnconfirmed ? LEAST_TIME_UNCONFIRMED : 0)) {
+    const gaveUp = `Gave up after ${Math.round(failingFor / SECOND)} s${isUnconfirmed ? ', outcome unknown' : ''}`;
     return { claim, holder, state: 'FAILED', reason: `${gaveUp}: ${reason}` };
   }
   // Exponential backoff: wait as long as the start has been failing.
   const retryAt = outcome.retryAt ?? now + Math.min(Math.max(failingFor, FIRST_RETRY), LONGEST_RETRY);
-  return { claim, holder, state: 'POLLED', reason, retryAt: Math.ceil(retryAt), retrySince, inDoubt };
+  return { claim, holder, state: 'POLLED', reason, retryAt: Math.ceil(retryAt), retrySince, isUnconfirmed };
 }

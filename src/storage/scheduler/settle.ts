@@ -71,7 +71,7 @@ async function writeRecords(tx: Sql, settlements: readonly Settlement[]): Promis
     } else {
       const { reason, retryAt: lease_until, retrySince: retry_since } = settlement;
       const retry = { org_id, execution_id, reason, lease_until, retry_since };
-      if (settlement.inDoubt) byColumns.unconfirmed.push(retry);
+      if (settlement.isUnconfirmed) byColumns.unconfirmed.push(retry);
       else byColumns.notSent.push({ ...retry, sent_time: null });
     }
   }

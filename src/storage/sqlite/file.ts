@@ -59,7 +59,7 @@ function prepareFile(file: SqliteFile): void {
   file.exec('PRAGMA journal_mode = WAL');
   file.exec('PRAGMA synchronous = FULL');
   file.exec('PRAGMA cache_size = -32768');
-  // Commits are durable in the log. Copying it to the file only every 32 MB keeps that work out of most herds.
+  // Commits are durable in the log. It is copied to the file when commits pause, or else every 32 MB.
   file.exec('PRAGMA wal_autocheckpoint = 8000');
   file.exec('PRAGMA journal_size_limit = 41943040');
 }
