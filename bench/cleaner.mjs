@@ -76,6 +76,8 @@ async function cleanIntoArchive(kind, store, size) {
     return clean(store, size, { settings: { [key('directory')]: folder.path } }).finally(folder.remove);
   }
   const s3 = await startS3();
+  // SeaweedFS holds its second write until 15 s after its start.
+  await s3.put();
   const bucket = { [key('url')]: `s3://${s3.bucket}/bench`, [key('endpoint')]: s3.url };
   return clean(store, size, { settings: bucket, env: S3_ENV }).finally(s3.stop);
 }

@@ -7,7 +7,7 @@ import { STORES, withServer } from './support/server.mjs';
 import { cpuPercentDuring, usageOf } from './support/usage.mjs';
 
 /** Left out of the CPU figure: the end of starting up, and the garbage collection that follows it. */
-const SETTLING_MS = 12_000;
+const SETTLING_MS = 30_000;
 
 async function searchTimes(server, count) {
   const search = (query, hits) =>
@@ -27,7 +27,7 @@ async function idleOn(database, count, watchedMs) {
   return withServer({ database }, async (server) => {
     await server.get('/health');
     const readyMs = performance.now() - began;
-    await sleep(Math.min(SETTLING_MS, 2 * watchedMs));
+    await sleep(Math.min(SETTLING_MS, 3 * watchedMs));
     const cpuPercent = await cpuPercentDuring(server.pid, () => sleep(watchedMs));
     const searches = await searchTimes(server, count);
     return { readyMs, cpuPercent, ...searches, peakMemoryMb: usageOf(server.pid).peakMemoryMb };

@@ -5,18 +5,12 @@
  */
 
 import { SECOND } from '../../common/clock.js';
-import { MARK_PREFIX, type PostgresConnection } from './connection.js';
+import { MARK_PREFIX } from './connection.js';
 
 export const FROZEN_AFTER = 5 * SECOND;
 
-/** A role may end its own sessions. Returns how many were ended. */
-export async function endFrozenSessions(connection: PostgresConnection): Promise<number> {
-  const { rows } = await connection.run(
-    `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-    WHERE usename = session_user AND datname = current_database() AND starts_with(query, $1)
-      AND state = 'active' AND wait_event IN ('ClientRead', 'ClientWrite')
-      AND query_start < clock_timestamp() - interval '${FROZEN_AFTER} milliseconds'`,
-    [MARK_PREFIX],
-  );
-  return rows.length;
-}
+/** A role may end its own sessions. It selects how many were ended. */
+export const END_FROZEN_SESSIONS = `SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity
+  WHERE usename = session_user AND datname = current_database() AND starts_with(query, '${MARK_PREFIX}')
+    AND state = 'active' AND wait_event IN ('ClientRead', 'ClientWrite')
+    AND query_start < clock_timestamp() - interval '${FROZEN_AFTER} milliseconds'`;

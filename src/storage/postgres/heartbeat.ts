@@ -14,7 +14,7 @@ import { DatabaseFault } from '../faults.js';
 import type { Notice } from '../topics.js';
 import { NoReply, type PostgresConnection } from './connection.js';
 import { unreachable } from './faults.js';
-import { endFrozenSessions } from './frozen-nodes.js';
+import { END_FROZEN_SESSIONS } from './frozen-nodes.js';
 import { NewerFormat, READ_FORMAT, refuseNewerFormat } from './newer-format.js';
 import { NoticeQueue } from './notice-queue.js';
 import { ServerClock } from './server-clock.js';
@@ -23,6 +23,17 @@ import { openSession, type Session } from './session.js';
 const HEARTBEAT = SECOND;
 /** Notices of this long gather into one statement. */
 const GATHERING = 5;
+
+/** One statement, because an idle node does little else. */
+const BEAT = `SELECT (${END_FROZEN_SESSIONS}) AS sessions, (${READ_FORMAT}) AS value,
+  current_setting('transaction_read_only') AS mode, extract(epoch FROM clock_timestamp()) * 1000 AS time`;
+
+interface Beat {
+  sessions: number;
+  value: string;
+  mode: string;
+  time: number;
+}
 
 interface HeartbeatOptions {
   config: pg.ClientConfig;
@@ -121,15 +132,14 @@ export class Heartbeat {
 
   private async beat(connection: PostgresConnection): Promise<void> {
     await this.clock.synchronise(async () => {
-      const { rows } = await connection.run<{ time: number; mode: string }>(
-        "SELECT extract(epoch FROM clock_timestamp()) * 1000 AS time, current_setting('transaction_read_only') AS mode",
-      );
-      if (rows[0]?.mode !== 'off') throw new DatabaseFault('PostgreSQL is read-only. Is it a standby?');
-      return rows[0].time;
+      const result = await connection.run<Beat>(BEAT);
+      const [beat] = result.rows;
+      if (beat?.mode !== 'off') throw new DatabaseFault('PostgreSQL is read-only. Is it a standby?');
+      refuseNewerFormat(result);
+      if (beat.sessions > 0)
+        this.options.log.warn({ sessions: beat.sessions }, 'Ended the database sessions of a frozen node');
+      return beat.time;
     });
-    refuseNewerFormat(await connection.run(READ_FORMAT));
-    const sessions = await endFrozenSessions(connection);
-    if (sessions > 0) this.options.log.warn({ sessions }, 'Ended the database sessions of a frozen node');
     this.nextBeat = performance.now() + HEARTBEAT;
   }
 

@@ -36,7 +36,7 @@ async function flagsFor(folder, port) {
   return [...flags, ...small, '-s3.port.iceberg=0', '-master.telemetry=false', '-master.electionTimeout=100ms'];
 }
 
-/** Answers `{port, url, bucket, keys(prefix)}` and the controls of `restartable`. */
+/** Answers `{port, url, bucket, keys(prefix), put()}` and the controls of `restartable`. */
 export function startS3() {
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
   const folder = scratch('s3');
@@ -44,12 +44,11 @@ export function startS3() {
     const [url, flags] = [`http://${LOOPBACK}:${port}`, await flagsFor(folder.path, port)];
     const region = S3_ENV.AWS_REGION;
     const client = new S3Client({ endpoint: url, region, credentials, forcePathStyle: true, maxAttempts: 1 });
+    // A tiny object would need no volume.
+    const put = () => client.send(new PutObjectCommand({ Bucket, Key: 'ready', Body: Buffer.alloc(100_000) }));
     const isWritable = async () => {
       await client.send(new CreateBucketCommand({ Bucket })).catch(() => {});
-      // A tiny object would not wait for the first volume, which SeaweedFS creates 15 s after its start.
-      return client
-        .send(new PutObjectCommand({ Bucket, Key: 'ready', Body: Buffer.alloc(100_000) }))
-        .catch(() => false);
+      return put().catch(() => false);
     };
     const controls = await restartable(folder, async () => {
       const program = new Program(weed, ['server', ...flags], { cwd: folder.path });
@@ -60,6 +59,6 @@ export function startS3() {
       const { Contents = [] } = await client.send(new ListObjectsV2Command({ Bucket, Prefix }));
       return Contents.map(({ Key }) => Key);
     };
-    return Object.assign(controls, { port, url, bucket: Bucket, keys });
+    return Object.assign(controls, { port, url, bucket: Bucket, keys, put });
   });
 }
