@@ -3,6 +3,7 @@
 import { once } from 'node:events';
 import { MINUTE, SECOND } from '../../common/clock.js';
 import { waitAtMost } from '../../common/lifecycle.js';
+import type { WorkflowStarter } from '../workflow-starter.js';
 import { briefly, LONGEST_SLEEP, type LoopParts, timeUntilWork, WHILE_LOCKED } from './loop-parts.js';
 import type { Signals } from './signals.js';
 
@@ -18,7 +19,7 @@ export class ClaimLoop {
   private state: State = { kind: 'idle' };
 
   constructor(
-    private readonly parts: LoopParts & { signals: Signals; isShared: boolean },
+    private readonly parts: LoopParts & { signals: Signals; starter: WorkflowStarter; isShared: boolean },
     private readonly options: { firstBatchSize: number; pollingInterval: number },
   ) {}
 
@@ -46,9 +47,9 @@ export class ClaimLoop {
 
   /** A large batch starts while PostgreSQL writes the next claim. Otherwise each would wait while the other works. */
   private untilNextClaim(taken: number): Promise<unknown> | undefined {
-    const { signals, clock, capacity, isShared } = this.parts;
+    const { signals, clock, starter, isShared } = this.parts;
     // The engine does not yet count a delayed batch, so it must have room for both.
-    if (!isShared || taken < LARGEST_BATCH || capacity.room() < 2 * taken) return undefined;
+    if (!isShared || taken < LARGEST_BATCH || starter.capacity() < 2 * taken) return undefined;
     return waitAtMost(clock, LONGEST_START_DELAY, once(signals, 'claimPlanned'));
   }
 
