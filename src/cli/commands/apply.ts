@@ -11,6 +11,7 @@ import { askForWarnings } from '../resources/check-warnings.js';
 import { checkWorkflows } from '../resources/check-workflows.js';
 import { readEntries } from '../resources/files.js';
 import { Findings } from '../resources/findings.js';
+import { keepHeapSmall } from '../resources/heap.js';
 import { KINDS, ofKind, type Resource } from '../resources/kinds.js';
 import { resourceParser } from '../resources/parse.js';
 import { planChanges } from '../resources/plan.js';
@@ -114,6 +115,7 @@ async function readBothSides(
   options: ApplyOptions,
   findings: Findings,
 ): Promise<{ declared: Resource[]; server: ServerState }> {
+  keepHeapSmall();
   const list = (): Promise<StoredSchedule[]> => listSchedules(context, true, (stored) => stored);
   let listing: Promise<StoredSchedule[]> | undefined;
   const { allowUnknownKeys = false } = options;
