@@ -27,7 +27,8 @@ async function fill(conductor, count) {
     return (await conductor.get(`/api/${kind}/search?size=1&query=${query}`)).totalHits;
   };
   await defineWorkflow(conductor, name, TASKS);
-  await eachOf(count, CLIENTS, async () => ids.push(await conductor.post('/api/workflow', { name })));
+  // One at a time, because simultaneous starts sometimes deadlock in MySQL.
+  while (ids.length < count) ids.push(await conductor.post('/api/workflow', { name }));
   const isIndexed = async () => (await hits('workflow')) === count;
   await until('the workflows to be indexed', isIndexed, { timeoutMs: 300_000, everyMs: 500 });
   const countEntries = async () => (await hits('workflow')) + (await hits('tasks'));
