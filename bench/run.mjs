@@ -100,7 +100,7 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exi
 
 const options = readArguments();
 const describe = ({ name, runs = DEFAULT_RUNS, onRequest }) =>
-  `${name.padEnd(30)}${runs} × ${onRequest ? '(only when named)' : ''}`;
+  `${name.padEnd(40)}${runs} × ${onRequest ? '(only when named)' : ''}`;
 if (options.help) console.log(USAGE);
 else if (options.list) console.log(allCases.map(describe).join('\n'));
 else if (options.report) publish(readResults());

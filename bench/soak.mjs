@@ -25,7 +25,8 @@ async function sample(server, { url }, lengthMs) {
   while (samples.length < SAMPLES) {
     await sleep(lengthMs / SAMPLES);
     const { memoryMb, handles } = usageOf(server.pid);
-    samples.push({ memoryMb, handles, fileMb: (sizeOf(url) + sizeOf(`${url}-wal`)) / 1e6 });
+    const [databaseMb, walMb] = [sizeOf(url) / 1e6, sizeOf(`${url}-wal`) / 1e6];
+    samples.push({ memoryMb, handles, fileMb: databaseMb + walMb, databaseMb, walMb });
     if (samples.length % 7 === 0) print(`  ${samples.length}/${SAMPLES}`, samples.at(-1));
   }
   return samples;

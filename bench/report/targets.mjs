@@ -146,7 +146,8 @@ function levelling([run]) {
   const measures = [
     ['memoryMb', 'memory', megabytes],
     ['handles', 'handles', number],
-    ['fileMb', 'file', megabytes],
+    ['databaseMb', 'database', megabytes],
+    ['fileMb', 'with its write-ahead log', megabytes],
   ].map(([key, word, show]) => ({ word, show, middle: run[`${key}Middle`], last: run[`${key}Last`] }));
   return [
     measures.map(({ word, show, middle, last }) => `${word} ${show(middle)}, then ${show(last)}`).join('; '),
