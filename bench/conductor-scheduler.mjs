@@ -91,7 +91,8 @@ function throughConductor(conductor, count, leadMs) {
 
 const attachedCase = (name, guessMs, through) => ({
   name,
-  runs: 1,
+  group: 'attached herd against the scheduler of Conductor',
+  runs: 5,
   measure({ quick }) {
     const count = quick ? HERD / 10 : HERD;
     return withLead({ key: name, count, guessMs, marginMs: 2 * CALM_MS }, (leadMs) =>
