@@ -1,5 +1,6 @@
 /** What the scheduler stores. */
 
+import { groupBy } from '../common/group-by.js';
 import type { Schedule } from '../wire/schedule.js';
 import type { Backfill, ExecutionRecord } from '../wire/schedule-history.js';
 import type { OverlapRule } from '../wire/schedule-policy.js';
@@ -166,11 +167,5 @@ export function keyOf({ orgId, scheduleName }: ScheduleKey): string {
 }
 
 export function groupByKey<Item extends ScheduleKey>(items: readonly Item[]): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
+  return groupBy(items, keyOf);
 }

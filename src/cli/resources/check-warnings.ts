@@ -2,6 +2,7 @@
 
 import { batchesOf } from '../../common/batches.js';
 import type { FieldProblem } from '../../common/errors.js';
+import { groupBy } from '../../common/group-by.js';
 import { stringifyJson } from '../../common/json.js';
 import { MAX_BULK_SIZE } from '../../wire/replies.js';
 import type { Api } from '../client/api.js';
@@ -52,12 +53,6 @@ export async function askForWarnings(
 
 /** The server checks each distinct timing once in a request. */
 function groupedByCron(resources: readonly Resource[]): Resource[] {
-  const groups = new Map<string | undefined, Resource[]>();
-  for (const resource of resources) {
-    const cron = resource.kind === 'schedule' ? resource.value.cronExpression : undefined;
-    const group = groups.get(cron) ?? [];
-    groups.set(cron, group);
-    group.push(resource);
-  }
+  const groups = groupBy(resources, ({ kind, value }) => (kind === 'schedule' ? value.cronExpression : undefined));
   return [...groups.values()].flat();
 }

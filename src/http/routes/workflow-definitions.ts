@@ -2,6 +2,7 @@
 
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
+import { groupBy } from '../../common/group-by.js';
 import type { MetadataService } from '../../engine/metadata/metadata-service.js';
 import type { EngineChecks } from '../../warnings/engine-checks.js';
 import { Warnings } from '../../warnings/warnings.js';
@@ -24,9 +25,7 @@ function summarize({ name, version, createTime, updateTime }: WorkflowDef): Summ
 }
 
 function byName(definitions: WorkflowDef[]): Map<string, WorkflowDef[]> {
-  const groups = new Map<string, WorkflowDef[]>(definitions.map(({ name }) => [name, []]));
-  for (const definition of definitions) groups.get(definition.name)?.push(definition);
-  return groups;
+  return groupBy(definitions, ({ name }) => name);
 }
 
 function writingRoutes(api: Api, metadata: MetadataService, checks: EngineChecks): void {

@@ -1,5 +1,6 @@
 /** Writes audit entries, in the transaction that deletes their workflows or learns that they are gone. */
 
+import { groupBy } from '../../common/group-by.js';
 import type { Attribution, Removal } from '../../retention/history.js';
 import type { Note } from '../../retention/stores.js';
 import type { Row, Sql } from '../database.js';
@@ -13,11 +14,9 @@ export function notesFor({ members, rules }: Removal, attribution: Attribution):
 }
 
 function groupsOf(notes: readonly Note[]): [Note, ...Note[]][] {
-  const groups = new Map<string, [Note, ...Note[]]>();
-  for (const note of notes) {
-    const key = JSON.stringify([note.member.workflowName, note.member.scheduleName, note.rule, note.attribution]);
-    groups.get(key)?.push(note) ?? groups.set(key, [note]);
-  }
+  const groups = groupBy(notes, ({ member, rule, attribution }) =>
+    JSON.stringify([member.workflowName, member.scheduleName, rule, attribution]),
+  );
   return [...groups.values()];
 }
 
