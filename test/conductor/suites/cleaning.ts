@@ -1,6 +1,7 @@
 /** Passes over workflows that have just ended, where the index misleads or cannot keep up. */
 
 import { expect, test } from 'vitest';
+import { REQUESTS_AT_ONCE } from '../../../src/retention/remote-families.js';
 import { faultyGateway } from '../../support/faulty-gateway.js';
 import { attachedCleaner, completedRuns, NOOP, newWorkflow, remaining, runsOf, uniqueName } from '../harness.js';
 
@@ -39,22 +40,31 @@ export function cleaning(server) {
     expect(await remaining(server.api, ids)).toEqual(ids.slice(2));
   });
 
-  test('keepLatest leaves three when the latest are deleted in Conductor during a pass', async () => {
-    const gateway = await faultyGateway(server.origin);
-    const name = await newWorkflow(server.api, NOOP);
-    const ids = await completedRuns(server.api, name, 12);
-    const removeLatest = () =>
-      Promise.all(ids.slice(-3).map((id) => server.api.delete(`/api/workflow/${id}/remove?archiveWorkflow=false`)));
-    let removed: Promise<unknown> | undefined;
-    gateway.faultFor = ({ method }) => {
-      if (method === 'DELETE') removed ??= removeLatest();
-      return { until: removed };
-    };
-    const app = await attachedCleaner(gateway.url);
-    await app.pass([{ workflow: name, ...KEEP_THREE }]);
-    // Which runs go before the latest do depends on the order in which Conductor answers the reads.
-    expect((await remaining(server.api, ids)).length).toBeGreaterThanOrEqual(3);
-  });
+  test.for([0, 3])(
+    'keepLatest leaves the next three when the latest are deleted in Conductor during a pass, with %i slow reads',
+    async (slowReads) => {
+      const gateway = await faultyGateway(server.origin);
+      const name = await newWorkflow(server.api, NOOP);
+      const ids = await completedRuns(server.api, name, 12);
+      const idIn = ({ path }) => ids.find((id) => path.includes(id));
+      const removeLatest = () =>
+        Promise.all(ids.slice(-3).map((id) => server.api.delete(`/api/workflow/${id}/remove?archiveWorkflow=false`)));
+      const slow = new Set(ids.slice(0, slowReads));
+      let removed: Promise<unknown> | undefined;
+      gateway.faultFor = (request) => {
+        if (request.method === 'DELETE') removed ??= removeLatest();
+        return { until: slow.delete(idIn(request)) ? 1000 : removed };
+      };
+      const app = await attachedCleaner(gateway.url);
+      await app.pass([{ workflow: name, ...KEEP_THREE }]);
+      // The first deletes were already checked when the latest runs went. They follow the order of Conductor's answers.
+      const deletes = gateway.requests.filter(({ method }) => method === 'DELETE');
+      const firstDeleted = deletes.slice(0, REQUESTS_AT_ONCE).map(idIn);
+      const others = ids.slice(0, -3).filter((id) => !firstDeleted.includes(id));
+      const left = await remaining(server.api, ids);
+      expect(left.slice(-3)).toEqual(others.slice(-3));
+    },
+  );
 
   // SQLite's index removes entries at once.
   if (server.index !== 'sqlite')
