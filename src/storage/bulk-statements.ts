@@ -13,7 +13,7 @@ export function conflictClause(
   return `ON CONFLICT (${onConflict.updateOn.map(quoted)}) DO UPDATE SET ${assignments}`;
 }
 
-/** What follows `UPDATE table`, where `given` is a table of that name with the new values and their keys. */
+/** The SET, FROM and WHERE of an UPDATE. `given` is SQL for a table named `given`, with the keys and the new values. */
 export function updateClauses(
   table: string,
   keys: readonly string[],
@@ -25,7 +25,7 @@ export function updateClauses(
   return `SET ${assignments} FROM ${given} WHERE ${matches.join(' AND ')}`;
 }
 
-/** Those that differ between the rows, or else the last, so that the rows can still be counted. */
+/** The columns whose values differ between rows. If none does, the last column: a statement needs one to get every row. */
 export function varyingColumns(rows: readonly object[], columns: readonly string[]): string[] {
   const varying = columns.filter((column) => {
     const first = cell(rows[0] ?? {}, column);

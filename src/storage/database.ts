@@ -22,7 +22,7 @@ export interface Sql {
     rows: readonly Insertable<Tables[Name]>[],
     onConflict?: OnConflict<Name>,
   ): Promise<number>;
-  /** Sets the first row's other columns wherever the `keys`, which no two rows share, match. Returns how many rows changed. */
+  /** Updates by `keys`, which must be unique among `rows`. The first row names the columns. Returns how many rows changed. */
   updateMany<Name extends Table>(
     table: Name,
     keys: readonly Column<Name>[],

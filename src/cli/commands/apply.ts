@@ -129,7 +129,7 @@ async function readBothSides(
     // Thrown below, unless the files have mistakes.
     listing.catch(() => {});
   });
-  // Its progress bar must be gone before a mistake is printed.
+  // The listing's progress bar must be gone before a mistake is printed.
   await Promise.allSettled([listing]);
   checkDeclared(declared, options, findings);
 

@@ -22,13 +22,13 @@ import { messageOf } from '../../common/errors.js';
 import { parseJson } from '../../common/json.js';
 import { FaultAtLine, lineAt } from './text.js';
 
-/** Where a document is, or an item of one that is a list. */
+/** The place in a file of a document, or of an item if the document is a list. */
 export interface FileEntry {
   /** `file:line` of the field at this dotted path, or of the nearest field around it. */
   placeOf(path?: string): string;
 }
 
-/** The two are apart so that the value, once parsed, need not stay in memory. */
+/** `value` is kept out of `entry`, so that it can be freed once it is parsed. */
 export interface ReadEntry {
   entry: FileEntry;
   value: unknown;

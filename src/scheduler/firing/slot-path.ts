@@ -23,7 +23,7 @@ import type { Signals } from './signals.js';
 
 /** In a herd, starting the rest matters more than settling the first. The age stays well inside the lease. */
 const UNSETTLED = { maxItems: 50_000, maxAge: 2 * SECOND };
-/** The first polls for a herd's last tasks go before its settling. */
+/** Lets workers poll a herd's last tasks before settling takes up the database. */
 const PAUSE_AFTER_HERD = 50;
 /** Few, because the workers' polls for a herd's tasks wait between these transactions. */
 const SETTLED_AT_ONCE = 500;
@@ -126,7 +126,7 @@ export class SlotPath {
     if (this.underWay.size > 0) await Promise.race(this.underWay);
   }
 
-  /** Ends the wait of what was left for `later`, shortly after the starts that are under way now. */
+  /** Waits for the starts that are under way now, and settles the buffered ones after a short pause. */
   async settleSoon(): Promise<void> {
     await Promise.all(this.underWay);
     await this.unsettled.flushAfter(PAUSE_AFTER_HERD);

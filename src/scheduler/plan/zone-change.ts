@@ -11,7 +11,7 @@ import type { Timetable, ZonedCron } from './timetable.js';
 /** No change of rules moves a slot further, so a slot this long after the last one is not that one again. */
 const LARGEST_MOVE = 3 * HOUR;
 
-/** The answer is the same at every instant. */
+/** Whether the zone's offset ever changes. Any `instant` gives the same answer, but a recent one is found faster. */
 function hasRules({ zone }: ZonedCron, instant: number): boolean {
   const { from, until } = zone.spanAt(instant);
   return Number.isFinite(from) || Number.isFinite(until);

@@ -9,7 +9,7 @@ import { MARK_PREFIX } from './connection.js';
 
 export const FROZEN_AFTER = 5 * SECOND;
 
-/** A role may end its own sessions. It selects how many were ended. */
+/** Selects how many sessions it ended. It needs no privilege, because a role may end its own sessions. */
 export const END_FROZEN_SESSIONS = `SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity
   WHERE usename = session_user AND datname = current_database() AND starts_with(query, '${MARK_PREFIX}')
     AND state = 'active' AND wait_event IN ('ClientRead', 'ClientWrite')

@@ -13,7 +13,7 @@ type Statement = [text: string, parameters: unknown[]];
 
 /** A statement for one row, and one for the rows of a table named `given`. */
 interface Texts {
-  /** Always part of `given`. SQLite would take a constant key for a selective one, and read a whole org for it. */
+  /** Bound for every row. If a key such as `org_id` were bound once, SQLite would search by it alone and read a whole org. */
   keys?: readonly string[];
   forOne: string;
   forMany(given: string): string;
